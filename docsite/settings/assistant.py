@@ -1,0 +1,1 @@
+"""The assistant: which model it talks to, and its limits."""

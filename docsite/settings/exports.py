@@ -1,0 +1,1 @@
+"""Exports: the seal, the audit keys and delivery."""

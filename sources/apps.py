@@ -1,0 +1,25 @@
+from typing import Any
+
+from django.apps import AppConfig
+from django.db.models.signals import post_migrate
+
+
+class SourcesConfig(AppConfig):
+    name = "sources"
+
+    def ready(self) -> None:
+        post_migrate.connect(install, sender=self)
+
+
+def install(using: str, **kwargs: Any) -> None:
+    """Create the roles and the installed sources, after every migration and every flush."""
+    from django.contrib.auth.models import Group
+
+    from sources.models.registry import INSTALLED, Source
+    from sources.roles import Role
+
+    for role in Role:
+        Group.objects.using(using).get_or_create(name=role)
+    for source_id, (label, kinds) in INSTALLED.items():
+        defaults = {"label": label, "kinds": kinds}
+        Source.objects.using(using).get_or_create(id=source_id, defaults=defaults)

@@ -1,0 +1,68 @@
+"""One value in a record, and how it is shown."""
+
+from dataclasses import dataclass
+from datetime import date
+from decimal import ROUND_HALF_UP, Decimal, localcontext
+
+from babel.dates import format_date
+from babel.numbers import format_currency, format_decimal
+from django.conf import settings
+
+from sources.vocabulary import FIGURES, ValueType, type_of
+
+BLANK = "—"
+UNITS: dict[ValueType, str] = {"percent": "%", "years": "years"}
+
+
+@dataclass(frozen=True, slots=True)
+class Cell:
+    name: str
+    raw: str
+    value: str | None  # A plain decimal, an ISO date or text. None is missing, which is not zero.
+    meaning: str = ""
+    unit: str = ""  # A currency code, "%" or "years".
+    place: str = ""  # Where it stood in its file.
+    note: str = ""  # Printed in Provenance when the file did not state the value itself.
+
+    @classmethod
+    def typed(cls, meaning: str, value: object, currency: str = "") -> "Cell":
+        """A cell that a person entered, named after its meaning."""
+        text = f"{value:f}" if isinstance(value, Decimal) else str(value)
+        unit = currency if type_of(meaning) == "money" else UNITS.get(type_of(meaning), "")
+        return cls(meaning, text, text, meaning, unit)
+
+    @property
+    def type(self) -> ValueType:
+        return type_of(self.meaning)
+
+    @property
+    def display(self) -> str:
+        return display(self.value, self.type, self.unit)
+
+
+def same_value(one: str | None, other: str | None, type: ValueType) -> bool:
+    """11.9 and 11.90 are the same figure."""
+    if type in FIGURES and one and other:
+        return Decimal(one) == Decimal(other)
+    return one == other
+
+
+def display(value: str | None, type: ValueType, unit: str) -> str:
+    """A value as people read it. This is the only place that rounds."""
+    if value is None:
+        return BLANK
+    locale = settings.CITEBOUND_LOCALE
+    with localcontext(rounding=ROUND_HALF_UP, prec=60):
+        match type:
+            case "money":
+                return format_currency(Decimal(value), unit, locale=locale)
+            case "percent":
+                return format_decimal(Decimal(value), "#,##0.00", locale=locale) + "%"
+            case "number" | "years":
+                number = format_decimal(Decimal(value), locale=locale, decimal_quantization=False)
+                return (
+                    number if type == "number" else f"{number} year{'' if number == '1' else 's'}"
+                )
+            case "date":
+                return format_date(date.fromisoformat(value), "long", locale=locale)
+    return value

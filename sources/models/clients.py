@@ -1,0 +1,69 @@
+"""Clients, their accounts, and who may see them."""
+
+from typing import Any
+
+from django.conf import settings
+from django.contrib.auth.models import Group
+from django.db import models
+from django.db.models import Q
+from django.db.models.signals import m2m_changed
+from django.dispatch import receiver
+
+from sources.roles import Role, User, roles_of
+
+
+class ClientQuerySet(models.QuerySet["Client"]):
+    def advised_by(self, user: User) -> "ClientQuerySet":
+        """The user's own clients, and the members of their households."""
+        if Role.ADVISER not in roles_of(user):
+            return self.none()
+        own = Client.advisers.through.objects.filter(user=user).values("client")
+        members = Client.objects.filter(household__in=own).values("pk")
+        return self.filter(pk__in=own.union(members))
+
+    def visible_to(self, user: User) -> "ClientQuerySet":
+        if roles_of(user) & {Role.COMPLIANCE, Role.ADMIN}:
+            return self
+        return self.advised_by(user)
+
+
+class Client(models.Model):
+    """A person, or a household of persons."""
+
+    reference = models.CharField(max_length=60, unique=True)
+    name = models.CharField(max_length=200, db_index=True)
+    is_household = models.BooleanField(default=False)
+    household = models.ForeignKey(
+        "self", models.PROTECT, null=True, blank=True, related_name="members"
+    )
+    advisers = models.ManyToManyField(settings.AUTH_USER_MODEL, blank=True, related_name="clients")
+
+    objects = ClientQuerySet.as_manager()
+
+    def __str__(self) -> str:
+        return self.name or self.reference
+
+    def with_members(self) -> ClientQuerySet:
+        return Client.objects.filter(Q(pk=self.pk) | Q(household=self))
+
+
+@receiver(m2m_changed, sender=Client.advisers.through)
+def grant_adviser_role(
+    instance: Any, action: str, reverse: bool, pk_set: set[int], **kwargs: Any
+) -> None:
+    """Giving someone a client makes them an adviser. Losing the role still ends their access."""
+    if action == "post_add" and pk_set:
+        Group.objects.get(name=Role.ADVISER).user_set.add(*([instance.pk] if reverse else pk_set))
+
+
+class Account(models.Model):
+    reference = models.CharField(max_length=60, unique=True)
+    provider = models.CharField(max_length=100, blank=True)
+    wrapper = models.CharField(max_length=100, blank=True)
+    currency = models.CharField(max_length=3, default="GBP")
+    owners = models.ManyToManyField(Client, related_name="accounts")
+    closed_on = models.DateField(null=True, blank=True)
+
+    def __str__(self) -> str:
+        name = " ".join(filter(None, [self.provider, self.wrapper]))
+        return f"{name} ({self.reference})" if name else self.reference

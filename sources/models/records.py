@@ -1,0 +1,159 @@
+"""Records and their versions."""
+
+from collections.abc import Iterable
+from dataclasses import asdict
+from functools import cached_property
+from typing import Any
+
+from django.conf import settings
+from django.db import models, transaction
+from django.db.models import Q
+from simple_history.models import HistoricalRecords
+
+from sources.cells import Cell
+from sources.locks import lock_records_for_change
+from sources.models.audit import AuditEvent
+from sources.models.clients import Account, Client
+from sources.models.registry import Kind, Source
+from sources.roles import User
+
+
+class Sheet(models.Model):
+    """One table of one file. It describes each column once, for all of its records."""
+
+    file_name = models.CharField(max_length=255)
+    name = models.CharField(max_length=255, blank=True)
+    columns = models.JSONField(default=dict)  # {cell name: {"meaning", "unit", "place"}}
+
+
+def pack(cells: Iterable[Cell]) -> list[list[Any]]:
+    """Cells as stored: `[name, raw, value, extra]`, where `extra` overrides the sheet's column."""
+    described = ("meaning", "unit", "place", "note")
+    return [
+        [
+            cell.name,
+            cell.raw,
+            cell.value,
+            {k: v for k, v in asdict(cell).items() if v and k in described},
+        ]
+        for cell in cells
+    ]
+
+
+class CellReader(models.Model):
+    """Reads the cells of a record, or of one of its past versions."""
+
+    class Meta:
+        abstract = True
+
+    @cached_property
+    def cells(self) -> dict[str, Cell]:
+        sheet, packed = self.sheet, self.packed_cells  # type: ignore[attr-defined]
+        columns = sheet.columns if sheet else {}
+        return {
+            name: Cell(name, raw, value, **columns.get(name, {}) | (extra[0] if extra else {}))
+            for name, raw, value, *extra in packed
+        }
+
+    def cell_meaning(self, meaning: str) -> Cell | None:
+        """The first cell with this meaning that holds a value."""
+        cells = self.cells.values()
+        return next((c for c in cells if c.meaning == meaning and c.value is not None), None)
+
+    def value_of(self, meaning: str) -> str | None:
+        cell = self.cell_meaning(meaning)
+        return cell.value if cell else None
+
+
+class RecordQuerySet(models.QuerySet["Record"]):
+    def current(self) -> "RecordQuerySet":
+        return self.filter(withdrawn=False)
+
+    def readable(self) -> "RecordQuerySet":
+        """With all that showing a record needs, in the same query."""
+        return self.select_related("source", "sheet", "client", "account", "author")
+
+    def about(self, client: Client) -> "RecordQuerySet":
+        """Records of this client, its members and their accounts."""
+        people = client.with_members()
+        accounts = Account.objects.filter(owners__in=people)
+        return self.filter(Q(client__in=people) | Q(client=None, account__in=accounts))
+
+    @transaction.atomic
+    def enter(self, *, cells: Iterable[Cell], by: User | None, **columns: Any) -> "Record":
+        """Store one new record. `by` is the person who typed it."""
+        lock_records_for_change()
+        record = Record(packed_cells=pack(cells), author=by, **columns)
+        record.save_version("record_entered", by=by)
+        return record
+
+
+class Record(CellReader):
+    source = models.ForeignKey(Source, models.PROTECT, db_index=False)
+    record_id = models.CharField(max_length=120)
+    as_of = models.DateField()
+    kind = models.CharField(max_length=12, choices=Kind)
+
+    # Whom it is about. With neither, it is about the whole firm.
+    client = models.ForeignKey(Client, models.PROTECT, null=True, related_name="records")
+    account = models.ForeignKey(Account, models.PROTECT, null=True, related_name="records")
+    valuation = models.ForeignKey("self", models.PROTECT, null=True, related_name="positions")
+    # On a position: the record id of the instrument record that would classify it.
+    instrument = models.CharField(max_length=120, blank=True, db_index=True)
+
+    sheet = models.ForeignKey(Sheet, models.PROTECT, null=True)
+    row = models.CharField(max_length=120, blank=True)  # A row number or a JSON path.
+    packed_cells = models.JSONField()
+
+    version = models.PositiveIntegerField(default=0)
+    withdrawn = models.BooleanField(default=False)
+    # Who typed or corrected this version. Nobody, when it is as its file gave it.
+    author = models.ForeignKey(
+        settings.AUTH_USER_MODEL, models.PROTECT, null=True, related_name="+"
+    )
+    # On a valuation whose rows miss its stated total: why it was stored all the same.
+    mismatch_reason = models.TextField(blank=True)
+    mismatch_accepted_by = models.ForeignKey(
+        settings.AUTH_USER_MODEL, models.PROTECT, null=True, related_name="+"
+    )
+
+    objects = RecordQuerySet.as_manager()
+    history = HistoricalRecords(bases=[CellReader])
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(
+                fields=["source", "record_id", "as_of"], name="one_record_per_id_and_date"
+            )
+        ]
+        indexes = [models.Index(fields=["kind", "as_of"])]
+
+    def __str__(self) -> str:
+        return self.record_id
+
+    def refresh_from_db(self, *args: Any, **kwargs: Any) -> None:
+        super().refresh_from_db(*args, **kwargs)
+        self.__dict__.pop("cells", None)
+
+    def save_version(self, action: str, *, by: User | None, reason: str = "") -> None:
+        self.version += 1
+        self._history_user, self._change_reason = by, reason
+        self.save()
+        self.__dict__.pop("cells", None)
+        AuditEvent.objects.log(f"record:{self.pk}", action, by, version=self.version)
+
+    @transaction.atomic
+    def restate(self, cells: Iterable[Cell], reason: str, *, by: User | None) -> None:
+        """Replace these cells, because their old values were wrong."""
+        lock_records_for_change()
+        self.refresh_from_db()
+        self.packed_cells = pack((self.cells | {cell.name: cell for cell in cells}).values())
+        self.author = by
+        self.save_version("record_restated", by=by, reason=reason)
+
+    @transaction.atomic
+    def withdraw(self, reason: str, *, by: User | None) -> None:
+        lock_records_for_change()
+        self.refresh_from_db()
+        self.withdrawn = True
+        self.save_version("record_withdrawn", by=by, reason=reason)

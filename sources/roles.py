@@ -1,0 +1,61 @@
+"""The three roles, which are Django groups."""
+
+from collections.abc import Callable
+from enum import StrEnum
+from functools import wraps
+from typing import TYPE_CHECKING, Any, TypeAlias
+
+from django.contrib.auth import get_user_model
+from django.contrib.auth.models import AnonymousUser
+from django.core.exceptions import PermissionDenied
+from django.http import HttpRequest
+from django.http.response import HttpResponseBase
+
+if TYPE_CHECKING:
+    # django-stubs resolves this to the project's own user model, which this app may not import.
+    from django.contrib.auth.models import _User
+
+    User: TypeAlias = _User
+else:
+    User = Any
+
+View: TypeAlias = Callable[..., HttpResponseBase]
+
+
+class Role(StrEnum):
+    ADVISER = "Advisers"
+    COMPLIANCE = "Compliance"
+    ADMIN = "Source admins"
+
+
+class SignedInRequest(HttpRequest):
+    """The type of a request that has passed LoginRequiredMiddleware."""
+
+    user: User
+
+
+def roles_of(user: "User | AnonymousUser") -> set[Role]:
+    """Read afresh each time, so that a role taken away stops a turn or a job that is running."""
+    if not user.is_authenticated:
+        return set()
+    names = set(
+        get_user_model()
+        .objects.filter(pk=user.pk, is_active=True)
+        .values_list("groups__name", flat=True)
+    )
+    roles = {role for role in Role if role in names}
+    # A superuser may administer sources, but advises and approves only through the groups.
+    return roles | {Role.ADMIN} if names and user.is_superuser else roles
+
+
+def role_required(*roles: Role) -> Callable[[View], View]:
+    def decorate(view: View) -> View:
+        @wraps(view)
+        def checked(request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponseBase:
+            if roles_of(request.user).isdisjoint(roles):
+                raise PermissionDenied(f"This page is for {' or '.join(roles)}.")
+            return view(request, *args, **kwargs)
+
+        return checked
+
+    return decorate

@@ -1,0 +1,23 @@
+"""The meanings that a cell can have, read from vocabulary.toml."""
+
+import tomllib
+from dataclasses import dataclass
+from importlib.resources import files
+from typing import Literal, TypeAlias
+
+ValueType: TypeAlias = Literal["text", "money", "percent", "number", "years", "date"]
+FIGURES: frozenset[ValueType] = frozenset({"money", "percent", "number", "years"})
+
+
+@dataclass(frozen=True)
+class Meaning:
+    label: str
+    type: ValueType = "text"
+
+
+_vocabulary = tomllib.loads(files("sources").joinpath("vocabulary.toml").read_text("utf-8"))
+MEANINGS = {name: Meaning(**entry) for name, entry in _vocabulary["meanings"].items()}
+
+
+def type_of(meaning: str) -> ValueType:
+    return MEANINGS[meaning].type if meaning in MEANINGS else "text"
