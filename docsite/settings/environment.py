@@ -1,21 +1,47 @@
 """The environment, and the folder in which one installation keeps what it owns."""
 
+import contextlib
+import os
 import secrets
+import tempfile
 from pathlib import Path
+from typing import Any
 
 import environ
+from django.core.exceptions import ImproperlyConfigured
 
-env = environ.Env()
-if Path(".env").is_file():
-    env.read_env(".env")
 
-DATA_DIR: Path = Path(env.str("CITEBOUND_DATA_DIR", "data")).resolve()
-DATA_DIR.mkdir(parents=True, exist_ok=True, mode=0o700)
+class Environment(environ.Env):  # type: ignore[misc]
+    def get_value(self, var: str, *args: Any, **kwargs: Any) -> Any:
+        try:
+            return super().get_value(var, *args, **kwargs)
+        except ValueError:
+            raise ImproperlyConfigured(f"{var} must be a number.") from None
+
+
+env = Environment()
+ENV_FILE = Path(env.str("CITEBOUND_ENV_FILE", ".env"))
+if ENV_FILE.is_file():
+    env.read_env(ENV_FILE)
+elif "CITEBOUND_ENV_FILE" in env and not ENV_FILE.exists():
+    raise ImproperlyConfigured(f"CITEBOUND_ENV_FILE: there is no file at {ENV_FILE}.")
+
+DATA_DIR: Path = Path(env.str("CITEBOUND_DATA_DIR", "data")).expanduser().resolve()
+with contextlib.suppress(OSError):
+    DATA_DIR.mkdir(parents=True, exist_ok=True, mode=0o700)
+if not (DATA_DIR.is_dir() and os.access(DATA_DIR, os.W_OK)):
+    raise ImproperlyConfigured(f"CITEBOUND_DATA_DIR: {DATA_DIR} is not a folder open to writing.")
 
 
 def generated_secret(name: str) -> str:
+    """A secret kept in the data folder, made on first use."""
     path = DATA_DIR / name
     if not path.exists():
-        path.touch(mode=0o600)
-        path.write_text(secrets.token_urlsafe(48))
-    return path.read_text()
+        # Linking is atomic, so processes that start together agree on one whole secret.
+        with tempfile.NamedTemporaryFile("w", dir=DATA_DIR) as draft:
+            draft.write(secrets.token_urlsafe(48))
+            draft.flush()
+            os.fsync(draft.fileno())
+            with contextlib.suppress(FileExistsError):
+                path.hardlink_to(draft.name)
+    return path.read_text().strip()

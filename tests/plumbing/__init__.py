@@ -1,0 +1,1 @@
+"""Real browsers, workers and commands for tests. pyproject.toml loads the fixtures as plugins."""
