@@ -4,7 +4,10 @@ import pytest
 from django.contrib.auth import get_user_model
 from django.contrib.auth.models import Group
 
+from documents.actors import Actor
+from documents.models import Document
 from sources.roles import Role
+from tests.factories import make_client, make_draft
 
 PASSWORD = "a test password"
 
@@ -37,3 +40,25 @@ def reviewer(db):
 @pytest.fixture
 def admin(db):
     return person("admin", "Sam Okoro", Role.ADMIN)
+
+
+@pytest.fixture
+def me(adviser):
+    return Actor(adviser)
+
+
+@pytest.fixture
+def customer(adviser):
+    """The adviser's client. (`client` is Django's test client.)"""
+    return make_client(adviser)
+
+
+@pytest.fixture
+def blank(me, customer):
+    return Document.objects.start("suitability-record", customer, by=me)
+
+
+@pytest.fixture
+def draft(adviser, customer):
+    """A suitability record, filled from its sources."""
+    return make_draft(adviser, customer)

@@ -1,0 +1,73 @@
+"""Blueprints: the TOML files that declare a document's sections and fields."""
+
+import tomllib
+from functools import lru_cache
+from pathlib import Path
+from typing import Any
+
+from django.conf import settings
+from pydantic import ValidationError
+
+from documents.blueprints.schema import Blueprint
+from documents.blueprints.validation import problems
+
+
+class InvalidBlueprint(ValueError):
+    pass
+
+
+@lru_cache(maxsize=64)
+def parse(text: str) -> Blueprint:
+    try:
+        data = tomllib.loads(text)
+        blueprint = Blueprint.model_validate(data)
+    except tomllib.TOMLDecodeError as error:
+        raise InvalidBlueprint(str(error)) from None
+    except ValidationError as error:
+        found = [f"{place(data, each['loc'])}: {each['msg']}" for each in error.errors()]
+        raise InvalidBlueprint("; ".join(found)) from None
+    if found := problems(blueprint):
+        raise InvalidBlueprint("; ".join(found))
+    return blueprint
+
+
+def place(data: dict[str, Any], location: tuple[int | str, ...]) -> str:
+    """Name a field by its key, which is easier to find than its index."""
+    match location:
+        case ("sections", int(section), "fields", int(index), *rest):
+            field = data["sections"][section]["fields"][index]
+            name = field.get("key", index + 1) if isinstance(field, dict) else index + 1
+            return ", ".join([f"field {name}", *map(str, rest[1:])])
+        case ("sections", int(section), *rest):
+            return ", ".join([f"section {section + 1}", *map(str, rest)])
+    return ".".join(map(str, location))
+
+
+def files() -> list[Path]:
+    """Ours, then the firm's, so that a firm's blueprint replaces ours of the same id."""
+    folders = (Path(__file__).parent, Path(settings.CITEBOUND_BLUEPRINT_DIR))
+    return [path for folder in folders for path in sorted(folder.glob("*.toml"))]
+
+
+def read(path: Path) -> str:
+    try:
+        text = path.read_text("utf-8-sig")
+        parse(text)
+    except (InvalidBlueprint, UnicodeDecodeError) as error:
+        raise InvalidBlueprint(f"{path.name}: {error}") from None
+    return text
+
+
+def installed_texts() -> dict[str, str]:
+    texts = {}
+    for path in files():
+        try:
+            text = read(path)
+        except InvalidBlueprint:
+            continue  # The system check names it. One bad file must not stop other documents.
+        texts[parse(text).id] = text
+    return texts
+
+
+def installed() -> dict[str, Blueprint]:
+    return {name: parse(text) for name, text in installed_texts().items()}

@@ -1,0 +1,296 @@
+"""One field of one document: its value, where it came from, and whether that still holds."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Generic, TypeVar, cast
+
+from documents.actors import Actor
+from documents.blueprints.schema import (
+    ABSENCES,
+    Derived,
+    FieldSpec,
+    Negotiated,
+    Section,
+    Sourced,
+    Table,
+)
+from documents.contents import clauses, derived, slots, tables
+from documents.models.fields import Field, Subject
+from sources.cells import BLANK, display, same_value
+from sources.models import Kind, Record
+from sources.vocabulary import ValueType, type_of
+
+if TYPE_CHECKING:
+    from documents.contents import Contents
+
+T = TypeVar("T")
+WITHHELD = "withheld"
+
+
+class remembered(Generic[T]):
+    """A property that is worked out once, until any field of the document changes."""
+
+    def __init__(self, compute: Callable[["Entry"], T]) -> None:
+        self.compute = compute
+
+    def __get__(self, entry: "Entry", owner: type) -> T:
+        memo, key = entry.contents.memo, (entry.key, self.compute.__name__)
+        if key not in memo:
+            memo[key] = self.compute(entry)
+        return cast("T", memo[key])
+
+
+def stored_display(contents: "Contents", field: Field, spec: FieldSpec | None) -> str:
+    """A field's stored value, or a past one, as people read it."""
+    if field.record and not contents.library.owns(field.record):
+        return WITHHELD
+    if field.rows is not None:
+        return tables.summary(field.rows)
+    if isinstance(spec, Negotiated) and field.value in spec.options:
+        return spec.options[field.value]
+    return display(field.value or None, type_of(field.meaning), field.unit)
+
+
+@dataclass(eq=False)
+class Entry:
+    contents: "Contents"
+    section: Section
+    spec: FieldSpec
+    subject: Subject | None
+    stored: Field  # Unsaved until the field is first filled.
+
+    @property
+    def key(self) -> str:
+        return self.stored.key
+
+    @property
+    def title(self) -> str:
+        if self.subject is None:
+            return self.spec.label
+        whose = self.subject.label if self.subject.kind == "person" else self.subject.reference
+        return f"{self.spec.label} ({whose})"
+
+    @property
+    def required(self) -> bool:
+        return self.spec.required
+
+    @remembered
+    def shown(self) -> bool:
+        contents, spec = self.contents, self.spec
+        if not (contents.shows(self.section, self.subject) and contents.shows(spec, self.subject)):
+            return False
+        if isinstance(spec, Derived):
+            return all(
+                any(entry.shown for entry in contents.resolve(key, self.subject))
+                for key in spec.inputs
+            )
+        if isinstance(spec, Sourced) and spec.then:
+            return slots.cited_last_time(self) is not None
+        if isinstance(spec, Sourced) and spec.paired_with:
+            return bool(slots.paired_id(self))
+        return True
+
+    # The value
+
+    @remembered
+    def result(self) -> "derived.Result | None":
+        return derived.compute(self, self.spec) if isinstance(self.spec, Derived) else None
+
+    @property
+    def inputs(self) -> list["Entry"]:
+        keys = self.spec.inputs if isinstance(self.spec, Derived) else []
+        return [
+            each for key in keys for each in self.contents.resolve(key, self.subject) if each.shown
+        ]
+
+    @property
+    def filled(self) -> bool:
+        return not self.result.why_blank if self.result else not self.stored.is_blank
+
+    @property
+    def value(self) -> str | None:
+        """A plain decimal, an ISO date, an option or text. An attested absence has none."""
+        if self.result:
+            return self.result.value
+        return None if self.absence else self.stored.value or None
+
+    @property
+    def type(self) -> ValueType:
+        return self.result.type if self.result else type_of(self.stored.meaning)
+
+    @property
+    def unit(self) -> str:
+        return self.result.unit if self.result else self.stored.unit
+
+    @property
+    def absence(self) -> str:
+        attested = self.stored.meaning == "absence"
+        return next(
+            (key for key, words in ABSENCES.items() if attested and words == self.stored.value), ""
+        )
+
+    @property
+    def is_prose(self) -> bool:
+        """Wording and statements, whose text may refer to other fields."""
+        return self.stored.meaning in ("wording", "statement")
+
+    @remembered
+    def withheld(self) -> bool:
+        """Whether it rests on a record that has turned out to be another client's."""
+        foreign = self.record is not None and not self.contents.library.owns(self.record)
+        return foreign or any(each.withheld for each in self.inputs)
+
+    @remembered
+    def display(self) -> str:
+        if self.withheld:
+            return WITHHELD
+        if not self.filled:
+            return BLANK
+        if self.result:
+            return self.result.display
+        if self.is_prose:
+            return clauses.expand(self, self.stored.value)
+        return stored_display(self.contents, self.stored, self.spec)
+
+    @remembered
+    def grid(self) -> "tables.Grid | None":
+        if self.withheld:
+            return None
+        if isinstance(self.spec, Table) and self.stored.rows is not None:
+            return tables.grid(self.spec, self.stored.rows)
+        return self.result.grid if self.result else None
+
+    # Where it came from
+
+    @property
+    def record(self) -> Record | None:
+        return self.stored.record
+
+    @property
+    def cited_records(self) -> list[Record]:
+        if self.record is None:
+            return []
+        return [self.record, *(tables.cited_records(self, self.record) if self.stored.rows else [])]
+
+    @property
+    def valuation_id(self) -> int | None:
+        """The valuation that it is read from, unless it looks back to last time's."""
+        if self.record is None or not (
+            isinstance(self.spec, Sourced | Table) and self.spec.follows_valuation
+        ):
+            return None
+        return self.record.pk if self.record.kind == Kind.VALUATION else self.record.valuation_id
+
+    @property
+    def citation(self) -> str:
+        if self.record is None:
+            return ""
+        if self.withheld:
+            return WITHHELD
+        return " · ".join(
+            [self.record.source.label, self.record.record_id, self.stored.cell or "every position"]
+        )
+
+    @property
+    def unusual(self) -> bool:
+        """Whether it cites a cell that its slot accepts, but not the usual one."""
+        spec, record = self.spec, self.record
+        usual_kind = isinstance(spec, Sourced) and record and record.kind == spec.record[0]
+        return bool(
+            usual_kind
+            and isinstance(spec, Sourced)
+            and not self.absence
+            and self.stored.meaning != spec.meanings[0]
+        )
+
+    @remembered
+    def broken(self) -> str:
+        """Why the stored value no longer holds, or nothing while it does."""
+        stored, record = self.stored, self.record
+        if stored.is_blank or isinstance(self.spec, Derived):
+            return ""
+        if record is None:
+            listed = isinstance(self.spec, Negotiated) and stored.value in self.spec.options
+            return "" if listed else "The blueprint no longer offers that option."
+        if self.withheld:
+            return "Its record is now another client’s, so the value is withheld."
+        was = f"It was cited as {stored_display(self.contents, stored, self.spec)}"
+        if record.withdrawn:
+            return f"{was}, and {record.record_id} has been withdrawn."
+        if stored.owner != slots.owner_of(record):
+            return f"{was}, and {record.record_id} is now about someone else or another account."
+        cell = record.cells.get(stored.cell)
+        if stored.rows is None and not (
+            cell
+            and cell.unit == stored.unit
+            and cell.type == self.type
+            and same_value(cell.value, stored.value, self.type)
+        ):
+            return (
+                f"{was}, and {record.record_id} now says "
+                f"{cell.display if cell and cell.value else 'nothing'}."
+            )
+        if misfit := slots.misfit(self, slots.Choice(record, cell)):
+            return f"{was}, which no longer fits. {misfit}"
+        return tables.difference(self, record) if isinstance(self.spec, Table) else ""
+
+    @remembered
+    def newer(self) -> "slots.Choice | None":
+        """The newest record that fits and has succeeded the cited one."""
+        return slots.newer(self)
+
+    # What can be done about it
+
+    @remembered
+    def why_blank(self) -> str:
+        if self.filled:
+            return ""
+        if self.result:
+            return self.result.why_blank
+        best = slots.best(self)
+        return (
+            best
+            if isinstance(best, str)
+            else "A record fits, and filling from the sources will cite it."
+        )
+
+    @property
+    def was_cleared(self) -> bool:
+        return self.stored.is_blank and self.stored.chosen_by in (
+            Field.Chooser.PERSON,
+            Field.Chooser.ASSISTANT,
+        )
+
+    @property
+    def takes_statement(self) -> bool:
+        return (
+            isinstance(self.spec, Sourced)
+            and self.spec.record[0] == Kind.STATEMENT
+            and not self.section.regulated
+        )
+
+    @property
+    def absences(self) -> dict[str, str]:
+        return (
+            {key: ABSENCES[key] for key in self.spec.absent}
+            if isinstance(self.spec, Sourced)
+            else {}
+        )
+
+    @property
+    def supplier(self) -> str:
+        if not isinstance(self.spec, Sourced | Table) or (
+            isinstance(self.spec, Sourced) and self.spec.is_chosen
+        ):
+            return "You"
+        if self.spec.follows_account:
+            return "An admin’s import, or a form"
+        is_wording = isinstance(self.spec, Sourced) and Kind.WORDING in self.spec.record
+        return (
+            "Compliance, in the wording library"
+            if is_wording
+            else "You, from the client’s fact-find"
+        )
+
+    def may_be_cleared_by(self, by: Actor) -> bool:
+        return not self.section.regulated or not (by.assistant or self.required)

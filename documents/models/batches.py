@@ -1,0 +1,45 @@
+"""Starting and filling drafts for many clients at once."""
+
+from django.conf import settings
+from django.db import models, transaction
+from django.utils import timezone
+
+from documents.actors import Actor
+from documents.models.document import Document
+from documents.refusals import Refused
+from sources.models import Client
+
+
+class Batch(models.Model):
+    blueprint = models.CharField(max_length=50)
+    as_at = models.DateField()
+    adviser = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, related_name="+")
+    started_at = models.DateTimeField(auto_now_add=True)
+
+
+class BatchItem(models.Model):
+    batch = models.ForeignKey(Batch, models.CASCADE, related_name="items")
+    client = models.ForeignKey(Client, models.PROTECT, related_name="+")
+    nudged_at = models.DateTimeField(default=timezone.now)
+    done = models.BooleanField(default=False, db_index=True)
+    document = models.ForeignKey(Document, models.PROTECT, null=True, related_name="+")
+    lacking = models.JSONField(default=dict)  # {who can supply it: [what is blank]}
+    problem = models.TextField(blank=True)
+
+    @transaction.atomic
+    def run(self) -> None:
+        """Safe to repeat: the draft and the mark that it is done commit together."""
+        if not BatchItem.objects.filter(pk=self.pk, done=False).update(done=True):
+            return
+        batch, by = self.batch, Actor(self.batch.adviser)
+        try:
+            self.document = Document.objects.start(
+                batch.blueprint, self.client, by=by, as_at=batch.as_at
+            )
+            self.document.fill_from_sources(by=by)
+        except Refused as refusal:
+            self.problem = refusal.detail
+        else:
+            self.lacking = self.document.contents().lacking()
+        self.done = True
+        self.save()

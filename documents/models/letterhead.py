@@ -1,0 +1,31 @@
+import base64
+
+from django.core.validators import RegexValidator
+from django.db import models
+
+
+class Letterhead(models.Model):
+    """The firm's details. There is one row, and a review freezes a copy of it."""
+
+    name = models.CharField("Firm’s name", max_length=120)
+    address = models.TextField(max_length=400, blank=True)
+    colour = models.CharField(
+        max_length=7, default="#12607a", validators=[RegexValidator(r"\A#[0-9a-fA-F]{6}\Z")]
+    )
+    logo = models.BinaryField(default=b"", blank=True)  # Always a PNG that we encoded.
+
+    @classmethod
+    def current(cls) -> "Letterhead":
+        return cls.objects.first() or cls(pk=1)
+
+    @property
+    def logo_uri(self) -> str:
+        return f"data:image/png;base64,{base64.b64encode(self.logo).decode()}" if self.logo else ""
+
+    def frozen(self) -> dict[str, str]:
+        return {
+            "name": self.name,
+            "address": self.address,
+            "colour": self.colour,
+            "logo": self.logo_uri,
+        }

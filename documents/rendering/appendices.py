@@ -1,0 +1,151 @@
+"""What follows the body: where each value came from, what is blank, and what changed."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from datetime import UTC, date
+
+from django.template.defaultfilters import pluralize
+from django.utils.text import Truncator, get_text_list
+
+from documents.blueprints.schema import Derived
+from documents.contents import Contents, Entry
+from documents.contents.derived import formula
+from documents.rendering.body import day
+from documents.rendering.markdown import code, escape, table
+from documents.revisions import revisions
+from sources.cells import BLANK
+from sources.models import Kind, Record
+
+PLAIN_WORDS: dict[str, str] = {
+    Kind.VALUATION: "Values and holdings",
+    Kind.POSITION: "Values and holdings",
+    Kind.INSTRUMENT: "Types of investment",
+    Kind.CHARGE: "Charges",
+    Kind.COST: "Costs",
+    Kind.MOVEMENT: "Money in and out, and returns",
+    Kind.RESPONSE: "What you told us",
+}
+
+
+def origin(entry: Entry) -> str:
+    """Where a filled field's value came from, in one line."""
+    if isinstance(entry.spec, Derived):
+        return formula(entry)
+    record = entry.record
+    if record is None:
+        return "Chosen from a closed list"
+    if entry.withheld:
+        return entry.citation
+    notes = []
+    if (cell := record.cells.get(entry.stored.cell)) and cell.note:
+        notes.append(cell.note)
+    if record.kind == Kind.WORDING:
+        notes += [f"version {version}"] if (version := record.value_of("version")) else []
+    elif record.author:
+        verb = "attested" if record.kind == Kind.STATEMENT else "typed or corrected"
+        notes.append(f"{verb} by {record.author}")
+    if rows := entry.cited_records[1:]:
+        notes.append(", ".join(dict.fromkeys(f"{row.record_id}{typed_by(row)}" for row in rows)))
+    return entry.citation + (f" ({'; '.join(notes)})" if notes else "")
+
+
+def typed_by(record: Record) -> str:
+    return f" by {record.author}" if record.author else ""
+
+
+def evidence(contents: Contents) -> Iterator[str]:
+    yield "## Provenance"
+    yield table(
+        ["Field", "Value", "Cited as", "Dated"],
+        [
+            [
+                code(e.key),
+                escape(Truncator(e.display).chars(80)),
+                escape(origin(e)),
+                e.record.as_of.isoformat() if e.record else BLANK,
+            ]
+            for e in contents.shown
+            if e.filled
+        ],
+    )
+
+    yield "## Completeness"
+    if blank := contents.blank:
+        yield (
+            f"{len(blank)} of {len(contents.shown)} fields {pluralize(len(blank), 'is,are')} blank:"
+        )
+        yield "\n".join(f"- {code(entry.key)}{why_blank(entry)}" for entry in blank)
+    else:
+        yield f"All {len(contents.shown)} fields are filled."
+
+    yield "## Sources"
+    by_source = defaultdict(list)
+    for record in contents.cited_records:
+        by_source[record.source.label, record.source_id].append(record.as_of)
+    yield table(
+        ["Source", "Id", "Records cited", "Dated"],
+        [
+            [escape(label), code(id), str(len(dates)), span(dates)]
+            for (label, id), dates in sorted(by_source.items())
+        ],
+    )
+
+
+def why_blank(entry: Entry) -> str:
+    if entry.result:
+        return f": {escape(entry.result.why_blank)}"
+    return " (required)" if entry.required else ""
+
+
+def span(dates: list[date]) -> str:
+    first, last = min(dates), max(dates)
+    return day(first) if first == last else f"{day(first)} to {day(last)}"
+
+
+def revision_history(contents: Contents) -> Iterator[str]:
+    yield "## Revision history"
+    yield table(
+        ["No.", "When (UTC)", "Field", "Before", "After", "Reason", "By"],
+        [
+            [
+                str(r.number),
+                f"{r.at.astimezone(UTC):%Y-%m-%d %H:%M}",
+                code(r.key),
+                escape(r.before),
+                escape(r.after),
+                code(r.reason),
+                escape(r.author),
+            ]
+            for r in revisions(contents)
+        ],
+    )
+
+
+def plain_sources(contents: Contents) -> Iterator[str]:
+    """Provenance for a client, with no ids or keys."""
+    found: dict[str, dict[str, set[date]]] = defaultdict(lambda: defaultdict(set))
+    authors = set()
+    for record in contents.cited_records:
+        if record.kind == Kind.STATEMENT:
+            authors.add(str(record.author))
+        elif record.kind in PLAIN_WORDS:
+            found[PLAIN_WORDS[record.kind]][record.source.label].add(record.as_of)
+    lines = [
+        f"- **{what}:** "
+        + "; ".join(
+            f"{escape(label)}, {get_text_list([day(d) for d in sorted(dates)], 'and')}"
+            for label, dates in sources.items()
+        )
+        + "."
+        for what, sources in found.items()
+    ]
+    if authors:
+        lines.append(
+            f"- **Advice and reasons:** written by {escape(get_text_list(sorted(authors), 'and'))}."
+        )
+    if any(isinstance(entry.spec, Derived) and entry.filled for entry in contents.shown):
+        lines.append(
+            "- **Totals and shares:** worked out from those figures, and rounded only for printing."
+        )
+    yield "## Where these figures come from"
+    yield "\n".join(lines)

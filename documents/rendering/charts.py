@@ -1,0 +1,42 @@
+"""A bar chart of a grouped table's shares, drawn from the same rows that are printed."""
+
+from decimal import Decimal
+from typing import TypedDict
+
+from django.template.loader import render_to_string
+from django.utils.text import Truncator
+
+from documents.blueprints.schema import Derived
+from documents.contents import Contents
+from documents.contents.tables import Grid
+from documents.rendering.markdown import INVISIBLE
+
+ROW_HEIGHT = 26
+LONGEST_BAR = 330
+
+
+class Chart(TypedDict):
+    head: list[str]  # It stands above the table that has this header row.
+    svg: str
+
+
+def charts(contents: Contents, colour: str) -> list[Chart]:
+    return [
+        Chart(head=entry.grid.head, svg=draw(entry.spec.label, entry.grid, colour))
+        for entry in contents.shown
+        if isinstance(entry.spec, Derived) and entry.spec.chart and entry.grid
+    ]
+
+
+def draw(title: str, grid: Grid, colour: str) -> str:
+    bars = [
+        {
+            "y": index * ROW_HEIGHT,
+            "name": Truncator(INVISIBLE.sub("", row[0])).chars(30),
+            "width": round(max(share, Decimal(0)) / max(grid.shares) * LONGEST_BAR),
+            "share": row[-1],
+        }
+        for index, (row, share) in enumerate(zip(grid.rows, grid.shares, strict=True))
+    ]
+    context = {"title": title, "bars": bars, "height": len(bars) * ROW_HEIGHT, "colour": colour}
+    return render_to_string("documents/chart.svg", context).strip()

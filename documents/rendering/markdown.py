@@ -1,0 +1,41 @@
+"""Writing Markdown in which every value stays text."""
+
+import re
+from collections.abc import Iterable, Sequence
+
+# Controls, and the marks that reorder or hide the text around them.
+INVISIBLE = re.compile(
+    "[\x00-\x08\x0e-\x1f\x7f-\x84\x86-\x9f\u061c\u200b\u200e\u200f\u202a-\u202e\u2066-\u2069\ufeff]"
+)
+MARKUP = re.compile(
+    r"""
+    [\\`*\[\]<>|~\#]
+    | &(?=[\w\#]+;)               # an entity
+    | (?<![^\W_])_ | _(?![^\W_])  # an underscore, except inside a word
+    | :(?=//) | (?<=www)\. | @    # what some viewers turn into a link
+    """,
+    re.VERBOSE | re.IGNORECASE,
+)
+# A list marker or a rule, which only counts at the start of a line.
+LINE_START = re.compile(r"^(\d*)((?<=\d)[.)](?=\s|$)|(?<!\d)[-+=](?=[-=\s]|$))")
+
+
+def escape(value: object) -> str:
+    """One line of text that no Markdown reader will take for markup."""
+    text = re.sub(r"[^\S\xa0\u202f]+", " ", INVISIBLE.sub("", str(value))).strip()
+    return LINE_START.sub(r"\1\\\2", MARKUP.sub(r"\\\g<0>", text))
+
+
+def paragraphs(text: str) -> str:
+    return "\n\n".join(filter(None, map(escape, re.split(r"\n\s*\n", text))))
+
+
+def code(key: str) -> str:
+    """A field key. One that holds an awkward reference is escaped instead."""
+    return f"`{key}`" if re.fullmatch(r"[\w@.-]+", key) else escape(key)
+
+
+def table(head: Sequence[str], rows: Iterable[Sequence[str]], figures: Sequence[bool] = ()) -> str:
+    """The cells are Markdown already."""
+    rule = ["---:" if is_figure else "---" for is_figure in figures or [False] * len(head)]
+    return "\n".join(f"| {' | '.join(row)} |" for row in (head, rule, *rows))
