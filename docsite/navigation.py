@@ -1,14 +1,34 @@
-"""The links across the top of every page, by role."""
+"""The links across the top of every page, and where each role starts."""
 
 from dataclasses import dataclass
 from typing import Any
 
 from django.http import HttpRequest
-from django.urls import reverse
+from django.urls import NoReverseMatch
+from django.urls import reverse as _reverse
 
-from sources.roles import Role, roles_of
+from sources.roles import Role, User, roles_of
 
-LINKS: list[tuple[str, str, set[Role]]] = []
+
+def reverse(name: str) -> str:
+    try:
+        return _reverse(name)
+    except NoReverseMatch:
+        return ""
+
+
+LANDING_PAGES = {
+    Role.ADVISER: "documents:list",
+    Role.COMPLIANCE: "documents:queue",
+    Role.ADMIN: "sources:imports",
+}
+LINKS: list[tuple[str, str, set[Role]]] = [
+    ("Documents", "documents:list", {Role.ADVISER, Role.COMPLIANCE}),
+    ("Review queue", "documents:queue", {Role.COMPLIANCE}),
+    ("Imports", "sources:imports", {Role.ADMIN}),
+    ("People", "people", {Role.ADMIN}),
+    ("Letterhead", "documents:letterhead", {Role.ADMIN}),
+]
 
 
 @dataclass(frozen=True)
@@ -18,9 +38,15 @@ class Link:
     current: bool
 
 
+def landing_page(user: User) -> str | None:
+    roles = roles_of(user)
+    return next((reverse(page) for role, page in LANDING_PAGES.items() if role in roles), None)
+
+
 def links_for(request: HttpRequest) -> list[Link]:
     roles = roles_of(request.user)
     urls = {label: reverse(name) for label, name, allowed in LINKS if roles & allowed}
+    urls = {label: url for label, url in urls.items() if url}
     nearest = max(
         (url for url in urls.values() if request.path.startswith(url)), key=len, default=""
     )

@@ -1,23 +1,26 @@
+"""Django itself: apps, middleware, templates and locale."""
+
+import zoneinfo
 from pathlib import Path
 
 import django_stubs_ext
+from django.core.exceptions import ImproperlyConfigured
 
-from docsite.settings.environment import DATA_DIR, env, generated_secret
+from docsite.settings.environment import env
 
 django_stubs_ext.monkeypatch()
 
 PACKAGE_DIR = Path(__file__).resolve().parent.parent
-
-SECRET_KEY = env.str("CITEBOUND_SECRET_KEY", "") or generated_secret("secret-key")
-DEBUG = env.bool("CITEBOUND_DEBUG", False)
-ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]"]
 
 INSTALLED_APPS = [
     "docsite",
     "agent",
     "documents",
     "sources",
-    "django.contrib.admin",
+    "allauth",
+    "allauth.account",
+    "allauth.mfa",
+    "django.contrib.admin.apps.SimpleAdminConfig",
     "django.contrib.auth",
     "django.contrib.contenttypes",
     "django.contrib.humanize",
@@ -26,20 +29,26 @@ INSTALLED_APPS = [
     "django.contrib.staticfiles",
     "django.forms",
     "django_htmx",
+    "ninja",
     "simple_history",
 ]
 
 MIDDLEWARE = [
+    "docsite.middleware.health",
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
+    "csp.middleware.CSPMiddleware",
+    "django.middleware.clickjacking.XFrameOptionsMiddleware",
+    "docsite.middleware.no_store",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
-    "django.contrib.auth.middleware.LoginRequiredMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",
-    "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "django_htmx.middleware.HtmxMiddleware",
+    "allauth.account.middleware.AccountMiddleware",
+    "docsite.middleware.SignInRequired",
+    "docsite.middleware.no_nul_in_path",
 ]
 
 ROOT_URLCONF = "docsite.urls"
@@ -63,25 +72,17 @@ TEMPLATES = [
 ]
 FORM_RENDERER = "django.forms.renderers.TemplatesSetting"
 
-DATABASES = {"default": env.db("DATABASE_URL", f"sqlite:///{DATA_DIR / 'citebound.sqlite3'}")}
-if DATABASES["default"]["ENGINE"].endswith("sqlite3"):
-    # SQLite has no row locks. Taking the write lock at BEGIN makes writers queue, not fail.
-    DATABASES["default"]["OPTIONS"] = {
-        "transaction_mode": "IMMEDIATE",
-        "timeout": 30,
-        "init_command": "PRAGMA journal_mode=WAL; PRAGMA recursive_triggers=ON",
-    }
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
-
-AUTH_USER_MODEL = "docsite.User"
-LOGIN_REDIRECT_URL = "home"
-LOGOUT_REDIRECT_URL = "home"
 
 LANGUAGE_CODE = "en-gb"
 TIME_ZONE = env.str("CITEBOUND_TIME_ZONE", "Europe/London")
+try:
+    zoneinfo.ZoneInfo(TIME_ZONE)
+except (KeyError, ValueError, OSError):
+    raise ImproperlyConfigured("CITEBOUND_TIME_ZONE must be a name like Europe/London.") from None
 
-MEDIA_ROOT = DATA_DIR / "files"
 STATIC_URL = "/static/"
+# Served from the packages that hold them, so there is no `collectstatic` step.
 WHITENOISE_USE_FINDERS = True
 
 SIMPLE_HISTORY_REVERT_DISABLED = True

@@ -44,7 +44,8 @@ def start_worker(transactional_db, tmp_path):
 
     def start(queues="celery,chat,bulk", **extra):
         command = [sys.executable, "-m", "celery", "-A", "docsite", "worker", "-Q", queues]
-        command += ["--concurrency=2", "--loglevel=INFO", "--without-mingle", "--without-gossip"]
+        command += ["--concurrency=2", "--without-mingle", "--without-gossip"]
+        extra = {"CITEBOUND_LOG_LEVEL": "INFO", "CELERY_SKIP_CHECKS": "1", **extra}
         worker = Process(command, tmp_path / f"worker-{len(workers)}.log", env=environment(**extra))
         workers.append(worker)
         worker.wait_for(" ready.")

@@ -1,0 +1,1 @@
+"""Running one installation: checking its services, serving it, backing it up."""

@@ -1,0 +1,52 @@
+from typing import Any
+
+from django.conf import settings
+from django.core.management import CommandError, CommandParser, call_command
+from django.utils.crypto import salted_hmac
+
+from docsite.installation import first_run, supervisor
+from docsite.management.commands import serve
+from docsite.models import User
+
+
+class Command(serve.Command):
+    help = "Load an invented firm, and serve it on this machine."
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        parser.add_argument("--no-serve", action="store_true", help="only load the data")
+        parser.add_argument("--port", type=int, default=8000, help="default: %(default)s")
+
+    def handle(self, *args: Any, **options: Any) -> None:
+        from docsite.demo import load
+
+        host, port = "127.0.0.1", options["port"]
+        if not options["no_serve"]:
+            supervisor.check_free(host, port)
+        self.check_services()
+        call_command("migrate", verbosity=0)
+        if first_run.has_happened() or settings.CITEBOUND_URL.startswith("https://"):
+            raise CommandError(
+                "These are a real firm’s settings, and records can never be deleted. "
+                "Run the demo from an empty folder, with its own CITEBOUND_DATA_DIR."
+            )
+        self.stdout.write("Loading the invented firm…")
+        self.stdout.flush()
+        sign_ins = self.sign_ins(list(load()))
+        if options["no_serve"]:
+            self.stdout.write(sign_ins)
+        else:
+            notice = f"\nThe demo is running at {self.url(host, port)}\n\n{sign_ins}\n"
+            self.serve(supervisor.PARTS, host, port, 1, f"{notice}\nPress Ctrl-C to stop.")
+
+    def sign_ins(self, people: list[User]) -> str:
+        # Made from this installation's own key: the same on every run, and shipped to nobody.
+        password = f"demo-{salted_hmac('demo', '', algorithm='sha256').hexdigest()[:8]}"
+        rows = [("Role", "Name", "Username", "Password")]
+        for person in people:
+            # Setting it afresh would sign out a browser left open from the last run.
+            if not person.check_password(password):
+                person.set_password(password)
+                person.save(update_fields=["password"])
+            rows.append((", ".join(person.roles), str(person), person.username, password))
+        widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+        return "\n".join("  " + "   ".join(map(str.ljust, row, widths)).rstrip() for row in rows)

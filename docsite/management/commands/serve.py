@@ -1,0 +1,78 @@
+import os
+from collections.abc import Sequence
+from typing import Any
+
+from django.conf import settings
+from django.core.management import BaseCommand, CommandError, CommandParser, call_command
+from django.db import connection
+from django.db.migrations.executor import MigrationExecutor
+
+from docsite.installation import first_run, supervisor
+from docsite.installation.services import first_fault
+from docsite.pango import missing_pango
+
+
+class Command(BaseCommand):
+    help = "Run the web server, the workers and the schedule, or only the parts named."
+    requires_system_checks: list[str] = []
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        parser.add_argument("parts", nargs="*", help=f"any of: {', '.join(supervisor.PARTS)}")
+        parser.add_argument("--host", default="127.0.0.1", help="default: %(default)s")
+        parser.add_argument("--port", type=int, default=8000, help="default: %(default)s")
+        parser.add_argument("--web-workers", type=int, default=2, help="default: %(default)s")
+
+    def handle(self, *args: Any, **options: Any) -> None:
+        parts, host, port = options["parts"] or supervisor.PARTS, options["host"], options["port"]
+        if unknown := set(parts) - set(supervisor.PARTS):
+            raise CommandError(f"{min(unknown)} is not one of: {', '.join(supervisor.PARTS)}.")
+        if options["web_workers"] < 1:
+            raise CommandError("--web-workers must be 1 or more.")
+        if "web" in parts:
+            supervisor.check_free(host, port)
+        self.check_services()
+        self.check_schema()
+        self.check()
+        url = self.url(host, port)
+        notice = (
+            f"Citebound is running at {url}" if "web" in parts else f"Running {' '.join(parts)}"
+        )
+        if path := first_run.path():
+            notice += f"\nTo set up your firm, open {url}{path}"
+        self.serve(parts, host, port, options["web_workers"], notice)
+
+    def check_services(self) -> None:
+        if fault := missing_pango() or first_fault():
+            raise CommandError(fault)
+
+    def check_schema(self) -> None:
+        """An empty database is set up unasked. One that holds data waits for its backup."""
+        executor = MigrationExecutor(connection)
+        if not executor.loader.applied_migrations:
+            call_command("migrate", verbosity=0)
+        elif executor.migration_plan(executor.loader.graph.leaf_nodes()):
+            raise CommandError("The database needs upgrading: back up, then `citebound migrate`.")
+
+    def url(self, host: str, port: int) -> str:
+        public: str = settings.CITEBOUND_URL
+        if public.startswith("https://"):
+            return public
+        return f"http://{supervisor.address('::1' if host == '::1' else '127.0.0.1', port)}"
+
+    def serve(self, parts: Sequence[str], host: str, port: int, workers: int, notice: str) -> None:
+        def announce() -> None:
+            self.stdout.write(notice)
+            self.stdout.flush()
+
+        connection.close()
+        commands = supervisor.commands(host, port, workers)
+        environment = {
+            "CELERY_SKIP_CHECKS": "1",
+            "CITEBOUND_URL": self.url(host, port),
+            "PYTHONPATH": ":".join(
+                filter(None, [str(settings.PACKAGE_DIR.parent), os.environ.get("PYTHONPATH")])
+            ),
+        }
+        supervisor.Supervisor({part: commands[part] for part in parts}, environment).run(
+            lambda: "web" not in parts or supervisor.is_listening(host, port), announce
+        )

@@ -1,0 +1,89 @@
+"""What holds for every request: who may ask, and what a browser may keep."""
+
+import time
+from collections.abc import Callable
+from typing import Any, TypeAlias
+from urllib.parse import urlsplit
+
+from allauth.mfa.utils import is_mfa_enabled
+from django.conf import settings
+from django.contrib import messages
+from django.contrib.auth.middleware import LoginRequiredMiddleware
+from django.contrib.auth.views import redirect_to_login
+from django.http import Http404, HttpRequest, JsonResponse
+from django.http.response import HttpResponseBase
+from django.shortcuts import redirect
+from django.utils.cache import add_never_cache_headers
+from django_htmx.http import HttpResponseClientRedirect
+
+from docsite.installation.services import readiness
+
+Handler: TypeAlias = Callable[[HttpRequest], HttpResponseBase]
+
+
+def health(get_response: Handler) -> Handler:
+    """Answered before the host and HTTPS checks, as a load balancer asks by bare address."""
+
+    def middleware(request: HttpRequest) -> HttpResponseBase:
+        if request.path not in {"/healthz", "/readyz"}:
+            return get_response(request)
+        services = readiness() if request.path == "/readyz" else {}
+        # Work is saved without the broker, so its absence is reported but turns nobody away.
+        ready = all(up for name, up in services.items() if name != "broker")
+        response = JsonResponse({"ok": ready, **services}, status=200 if ready else 503)
+        add_never_cache_headers(response)
+        return response
+
+    return middleware
+
+
+def no_store(get_response: Handler) -> Handler:
+    def middleware(request: HttpRequest) -> HttpResponseBase:
+        response = get_response(request)
+        add_never_cache_headers(response)
+        return response
+
+    return middleware
+
+
+def no_nul_in_path(get_response: Handler) -> Handler:
+    """No reference holds a NUL, and PostgreSQL would refuse to look one up."""
+
+    def middleware(request: HttpRequest) -> HttpResponseBase:
+        if "\0" in request.path:
+            raise Http404
+        return get_response(request)
+
+    return middleware
+
+
+def note_activity(request: HttpRequest, **kwargs: Any) -> None:
+    """Saving the session restarts the idle clock. Once a minute spares the database."""
+    if time.time() - request.session.get("active_at", 0) > 60:
+        request.session["active_at"] = time.time()
+
+
+class SignInRequired(LoginRequiredMiddleware):
+    """Every view needs a signed-in person, with a second factor where the firm requires one."""
+
+    def process_view(
+        self, request: HttpRequest, view_func: Any, view_args: Any, view_kwargs: Any
+    ) -> HttpResponseBase | None:
+        if not getattr(view_func, "login_required", True):
+            return None
+        response: HttpResponseBase
+        if not request.user.is_authenticated:
+            page = urlsplit(request.headers.get("HX-Current-URL", "")).path
+            response = redirect_to_login(page or request.get_full_path())
+        elif self.lacks_second_factor(request) and not view_func.__module__.startswith("allauth"):
+            messages.info(request, "Your firm requires two-factor sign-in. Set it up to go on.")
+            response = redirect("mfa_activate_totp")
+        else:
+            note_activity(request)
+            return None
+        # htmx would follow a redirect itself, and put the sign-in page inside a fragment.
+        from_htmx = "HX-Request" in request.headers
+        return HttpResponseClientRedirect(response["Location"]) if from_htmx else response
+
+    def lacks_second_factor(self, request: HttpRequest) -> bool:
+        return bool(settings.CITEBOUND_REQUIRE_TWO_FACTOR) and not is_mfa_enabled(request.user)

@@ -1,0 +1,79 @@
+"""An invitation is a link that works once. It is the only way to join after the first admin."""
+
+from collections.abc import Collection
+from datetime import timedelta
+
+from django.core.exceptions import ValidationError
+from django.db import models, transaction
+from django.db.models import Q
+from django.utils import timezone
+
+from docsite.models.people import User, act_as_admin
+from docsite.models.secrets import digest_of, new_secret
+from sources.locks import lock
+from sources.models import AuditEvent
+from sources.roles import Role
+
+LIFETIME = timedelta(days=7)
+
+
+def check_unused(email: str) -> None:
+    if User.objects.filter(Q(email__iexact=email) | Q(username__iexact=email)).exists():
+        raise ValidationError(f"{email} already has an account.")
+
+
+class Invitations(models.Manager["Invitation"]):
+    @transaction.atomic
+    def invite(self, email: str, roles: Collection[str], *, by: User) -> str:
+        """Returns the link's secret. Any earlier link for that address stops working."""
+        act_as_admin(by)
+        email, secret = email.lower(), new_secret()
+        check_unused(email)
+        self.filter(email=email).delete()
+        invitation = self.create(
+            email=email,
+            roles=[role.value for role in Role if role in roles],
+            digest=digest_of(secret),
+            invited_by=by,
+            expires_at=timezone.now() + LIFETIME,
+        )
+        AuditEvent.objects.log(f"invitation:{invitation.pk}", "invited", by, roles=invitation.roles)
+        return secret
+
+    def open(self) -> models.QuerySet["Invitation"]:
+        """A link is only as good as its sender's present right to send it."""
+        by_an_admin = Q(invited_by__groups__name=Role.ADMIN) | Q(invited_by__is_superuser=True)
+        return self.filter(by_an_admin, expires_at__gt=timezone.now())
+
+    def for_secret(self, secret: str) -> "Invitation | None":
+        return self.open().filter(digest=digest_of(secret)).first()
+
+
+class Invitation(models.Model):
+    email = models.EmailField(unique=True)
+    roles = models.JSONField()
+    digest = models.CharField(max_length=64, unique=True)
+    invited_by = models.ForeignKey(User, models.PROTECT, related_name="invitations")
+    expires_at = models.DateTimeField()
+
+    objects = Invitations()
+
+    @property
+    def has_expired(self) -> bool:
+        return self.expires_at <= timezone.now()
+
+    @transaction.atomic
+    def accept(self, user: User) -> None:
+        lock("people")
+        if not Invitation.objects.open().filter(pk=self.pk).exists():
+            raise ValidationError("This invitation has just been used or withdrawn.")
+        check_unused(self.email)
+        user.username = user.email = self.email
+        user.join(self.roles, invited_by=self.invited_by)
+        self.delete()
+
+    @transaction.atomic
+    def withdraw(self, *, by: User) -> None:
+        act_as_admin(by)
+        if Invitation.objects.filter(pk=self.pk).delete()[0]:
+            AuditEvent.objects.log(f"invitation:{self.pk}", "withdrawn", by)

@@ -1,0 +1,76 @@
+"""The people of the firm, and their roles. A leaver is deactivated, so that their history stays."""
+
+from collections.abc import Collection
+
+from django.contrib.auth.models import AbstractUser, Group
+from django.core.exceptions import PermissionDenied, ValidationError
+from django.db import transaction
+from django.db.models import Q
+from django.utils import timezone
+
+from sources.locks import lock
+from sources.models import AuditEvent
+from sources.roles import Role, roles_of
+
+
+def act_as_admin(user: "User") -> None:
+    """One change to people at a time, so that two admins cannot remove each other."""
+    lock("people")
+    if Role.ADMIN not in roles_of(user):
+        raise PermissionDenied("Only an admin manages people.")
+
+
+class User(AbstractUser):
+    def __str__(self) -> str:
+        return self.get_full_name() or self.username
+
+    @property
+    def roles(self) -> list[str]:
+        """The roles given, even to a leaver. `roles_of` says which are in force."""
+        names = {group.name for group in self.groups.all()}
+        return [role.value for role in Role if role in names]
+
+    @transaction.atomic
+    def join(self, roles: Collection[str], *, invited_by: "User | None") -> None:
+        self.save()
+        self.groups.set(Group.objects.filter(name__in=roles))
+        self.log("joined", self, roles=self.roles, invited_by=invited_by and invited_by.pk)
+
+    @transaction.atomic
+    def set_roles(self, roles: Collection[str], *, seen: Collection[str], by: "User") -> None:
+        """`seen` is what the admin's page showed, so that a stale page undoes nobody's change."""
+        act_as_admin(by)
+        self.refresh_from_db()
+        before = self.roles
+        if set(before) == set(roles):
+            return
+        if set(before) != set(seen):
+            now = ", ".join(before) or "none"
+            raise ValidationError(f"Someone has just changed these roles. They are now: {now}.")
+        self.groups.remove(*Group.objects.filter(name__in=before))
+        self.groups.add(*Group.objects.filter(name__in=roles))
+        self.check_that_an_admin_remains()
+        self.log("roles_changed", by, before=before, after=self.roles)
+
+    @transaction.atomic
+    def set_active(self, active: bool, *, by: "User") -> None:
+        act_as_admin(by)
+        self.refresh_from_db()
+        if self.is_active == active:
+            raise ValidationError(f"{self} is already {'active' if active else 'deactivated'}.")
+        self.is_active = active
+        self.save(update_fields=["is_active"])
+        self.check_that_an_admin_remains()
+        if not active:
+            # For good: coming back must not wake a token or a link that left with them.
+            self.tokens.filter(revoked_at=None).update(revoked_at=timezone.now())
+            self.invitations.all().delete()
+        self.log("reactivated" if active else "deactivated", by)
+
+    def check_that_an_admin_remains(self) -> None:
+        admins = User.objects.filter(Q(groups__name=Role.ADMIN) | Q(is_superuser=True))
+        if not admins.filter(is_active=True).exists():
+            raise ValidationError(f"{self} is the only admin. Make someone else an admin first.")
+
+    def log(self, action: str, by: "User | None", **data: object) -> None:
+        AuditEvent.objects.log(f"user:{self.pk}", action, by, assistant=False, **data)

@@ -1,0 +1,122 @@
+"""Admins invite people, set their roles and deactivate leavers."""
+
+import logging
+
+from allauth.mfa.models import Authenticator
+from django.conf import settings
+from django.contrib import messages
+from django.core.exceptions import ValidationError
+from django.core.mail import send_mail
+from django.db.models import Exists, OuterRef, TextField, Value
+from django.db.models.functions import Concat
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.template.loader import render_to_string
+from django.urls import reverse
+from django.views.decorators.http import require_POST
+
+from docsite.forms import InviteForm, RolesForm
+from docsite.models import Invitation, User
+from sources.models import AuditEvent
+from sources.paging import page_of, search_text
+from sources.roles import Role, SignedInRequest, role_required, roles_of
+
+logger = logging.getLogger(__name__)
+
+
+def approval_is_possible() -> bool:
+    """Whether there is an adviser and, as another person, someone in Compliance."""
+    active = User.objects.filter(is_active=True).values_list("pk", flat=True)
+    advisers = set(active.filter(groups__name=Role.ADVISER)[:2])
+    reviewers = set(active.filter(groups__name=Role.COMPLIANCE)[:2])
+    return bool(advisers and reviewers) and len(advisers | reviewers) > 1
+
+
+@role_required(Role.ADMIN)
+def people(request: SignedInRequest) -> HttpResponse:
+    words = ("first_name", Value(" "), "last_name", Value(" "), "email", Value(" "), "username")
+    rows = User.objects.annotate(
+        text=Concat(*words, output_field=TextField()),
+        has_two_factor=Exists(Authenticator.objects.filter(user=OuterRef("pk"), type="totp")),
+    ).filter(text__icontains=search_text(request))
+    sorts = {"name": "text", "seen": "last_login", "status": "-is_active"}
+    context = {
+        "page": page_of(request, rows.prefetch_related("groups"), sorts),
+        "invitations": Invitation.objects.order_by("email"),
+        "approval_is_possible": approval_is_possible(),
+    }
+    return render(request, "docsite/people.html", context)
+
+
+@role_required(Role.ADMIN)
+def person(request: SignedInRequest, pk: int) -> HttpResponse:
+    person = get_object_or_404(User, pk=pk)
+    form = RolesForm(request.POST or None, initial={"roles": person.roles, "seen": person.roles})
+    if form.is_valid():
+        try:
+            person.set_roles(**form.cleaned_data, by=request.user)
+        except ValidationError as error:
+            messages.error(request, error.message)
+            return redirect("person", pk)
+        messages.success(request, f"{person}’s roles are now: {', '.join(person.roles) or 'none'}.")
+        return redirect("people" if roles_of(request.user) >= {Role.ADMIN} else "home")
+    events = AuditEvent.objects.filter(subject=f"user:{pk}").select_related("user")
+    context = {"person": person, "form": form, "events": events.order_by("-sequence")[:50]}
+    return render(request, "docsite/person.html", context)
+
+
+@role_required(Role.ADMIN)
+@require_POST
+def set_active(request: SignedInRequest, pk: int, active: bool) -> HttpResponse:
+    person = get_object_or_404(User, pk=pk)
+    try:
+        person.set_active(active, by=request.user)
+    except ValidationError as error:
+        messages.error(request, error.message)
+    else:
+        left = "is deactivated, and their history stays. Give their clients to another adviser."
+        messages.success(request, f"{person} {'can sign in again.' if active else left}")
+    return redirect("person", pk)
+
+
+@role_required(Role.ADMIN)
+def invite(request: SignedInRequest) -> HttpResponse:
+    form = InviteForm(request.POST or None, initial={"roles": request.GET.getlist("role")})
+    if form.is_valid():
+        try:
+            secret = Invitation.objects.invite(**form.cleaned_data, by=request.user)
+        except ValidationError as error:
+            form.add_error("email", error)
+        else:
+            email = form.cleaned_data["email"]
+            link = request.build_absolute_uri(reverse("join", args=[secret]))
+            mailed = mail_invitation(email, link, request.user)
+            context = {"email": email, "link": link, "mailed": mailed}
+            return render(request, "docsite/invited.html", context)
+    return render(
+        request,
+        "docsite/invite.html",
+        {"form": form, "approval_is_possible": approval_is_possible()},
+    )
+
+
+def mail_invitation(email: str, link: str, sender: User) -> bool:
+    if not settings.CITEBOUND_MAIL:
+        return False
+    text = render_to_string("docsite/invitation.txt", {"link": link, "sender": sender})
+    try:
+        return bool(send_mail("You are invited to Citebound", text, None, [email]))
+    except OSError:
+        logger.exception("An invitation could not be sent. Check EMAIL_URL.")
+        return False
+
+
+@role_required(Role.ADMIN)
+@require_POST
+def withdraw_invitation(request: SignedInRequest, pk: int) -> HttpResponse:
+    if invitation := Invitation.objects.filter(pk=pk).first():
+        invitation.withdraw(by=request.user)
+        messages.success(request, f"The link for {invitation.email} no longer works.")
+    else:
+        messages.warning(request, "That invitation had already been accepted or withdrawn.")
+    return redirect("people")

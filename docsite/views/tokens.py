@@ -1,0 +1,41 @@
+"""People make tokens for themselves. An admin sees and can revoke everyone's."""
+
+from django.contrib import messages
+from django.core.exceptions import ValidationError
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.views.decorators.http import require_POST
+
+from docsite.forms import TokenForm
+from docsite.models import Token
+from sources.paging import page_of, search_text
+from sources.roles import Role, SignedInRequest, role_required
+
+
+@role_required(*Role)
+def tokens(request: SignedInRequest) -> HttpResponse:
+    rows = Token.objects.visible_to(request.user).filter(name__icontains=search_text(request))
+    sorts = {"made": "-created_at", "name": "name", "used": "last_used_at"}
+    page = page_of(request, rows.select_related("user", "source"), sorts)
+    return render(request, "docsite/tokens.html", {"page": page})
+
+
+@role_required(*Role)
+def new_token(request: SignedInRequest) -> HttpResponse:
+    form = TokenForm(request.POST or None, user=request.user)
+    secret = None
+    if form.is_valid():
+        try:
+            secret = Token.objects.issue(**form.cleaned_data, by=request.user)
+        except ValidationError as error:
+            form.add_error("source", error)
+    return render(request, "docsite/new_token.html", {"form": form, "secret": secret})
+
+
+@role_required(*Role)
+@require_POST
+def revoke_token(request: SignedInRequest, pk: int) -> HttpResponse:
+    token = get_object_or_404(Token.objects.visible_to(request.user), pk=pk)
+    token.revoke(by=request.user)
+    messages.success(request, f"“{token.name}” is revoked and no longer works.")
+    return redirect("tokens")
