@@ -1,0 +1,13 @@
+from django.db import models
+from django.utils import timezone
+
+
+class Usage(models.Model):
+    """The tokens of one request to the model. It holds no text, so it outlives the transcript."""
+
+    turn = models.ForeignKey("Turn", models.SET_NULL, null=True, related_name="usage")
+    at = models.DateTimeField(default=timezone.now, db_index=True)
+    model = models.TextField()
+    input_tokens = models.PositiveIntegerField()
+    cached_tokens = models.PositiveIntegerField()  # Those of the input that the provider had seen.
+    output_tokens = models.PositiveIntegerField()
