@@ -1,15 +1,27 @@
 PYTHON ?= python3
 BIN := .venv/bin
 READY := .venv/.ready
+PYTEST := $(BIN)/pytest -n auto --maxprocesses 4 --dist worksteal
 
-.PHONY: demo test lint drill install
+.PHONY: demo test test-postgres test-installed lint drill install
 
 demo: $(READY)
 	@exec $(BIN)/python manage.py demo $(ARGS)
 
 test: $(READY)
 	@$(BIN)/python -m docsite.pango
-	$(BIN)/pytest -n auto --maxprocesses 4 --dist worksteal $(ARGS)
+	$(PYTEST) $(ARGS)
+
+# The same tests on a throwaway PostgreSQL, less those that never touch the test database.
+test-postgres: $(READY)
+	$(BIN)/python -m tests.plumbing.services $(PYTEST) -m "not installed and not standalone" $(ARGS)
+
+# The wheel and a git URL, installed outside the checkout, and PostgreSQL with Redis and S3.
+test-installed: $(READY)
+	$(PYTEST) -m installed $(ARGS)
+
+drill: $(READY)
+	$(BIN)/python -m tests.drills $(ARGS)
 
 lint: $(READY)
 	$(BIN)/ruff check .

@@ -19,7 +19,7 @@ def main() -> None:
     except OperationalError as error:
         reason = str(error).partition("\n")[0]
         if reason.startswith("no such table"):
-            sys.exit(f"The database in {settings.DATA_DIR} is not set up. Run `migrate` first.")
+            sys.exit("The database is not set up. Check CITEBOUND_DATA_DIR, or run `migrate`.")
         sys.exit(f"DATABASE_URL: cannot use the database ({reason})")
     except KeyboardInterrupt:
         sys.exit(130)

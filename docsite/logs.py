@@ -5,6 +5,8 @@ import logging
 import traceback
 from typing import Any
 
+from django.conf import settings
+
 
 class DiscreetFormatter(logging.Formatter):
     """Says which error arose, in which route and at which line, and never the error's words."""
@@ -13,6 +15,8 @@ class DiscreetFormatter(logging.Formatter):
         super().__init__("%(asctime)s %(levelname)s %(name)s[%(process)d] %(message)s")
 
     def format(self, record: logging.LogRecord) -> str:
+        if settings.DEBUG:
+            return super().format(record)
         record = copy.copy(record)
         record.exc_text = None
         if request := getattr(record, "request", None):
@@ -29,6 +33,8 @@ class DiscreetFormatter(logging.Formatter):
         return super().format(record)
 
     def formatException(self, exc_info: Any) -> str:
+        if settings.DEBUG:
+            return super().formatException(exc_info)
         return self.describe(exc_info[1], exc_info[2]) if exc_info[1] else ""
 
     def describe(self, error: BaseException, trace: Any) -> str:

@@ -43,7 +43,7 @@ class Encrypting(io.RawIOBase):
 @contextmanager
 def writing(file: IO[bytes], passphrase: str) -> Iterator[tarfile.TarFile]:
     stream = Encrypting(file, passphrase)
-    with tarfile.open(fileobj=stream, mode="w|gz", dereference=True) as tar:  # type: ignore[call-overload]
+    with tarfile.open(fileobj=stream, mode="w|gz", dereference=True) as tar:
         yield tar
     stream.finish()
 
@@ -75,3 +75,8 @@ def extract(archive: Path, passphrase: str, folder: Path) -> None:
                 target.touch(mode=0o600)
                 with target.open("wb") as copy:
                     shutil.copyfileobj(cast(IO[bytes], tar.extractfile(member)), copy)
+
+
+def is_backup(path: Path) -> bool:
+    with path.open("rb") as file:
+        return file.read(len(MAGIC)) == MAGIC

@@ -8,6 +8,7 @@ from django.urls import reverse
 from django.utils.crypto import constant_time_compare, salted_hmac
 
 from docsite.models import User
+from documents.models import Letterhead
 from sources.locks import lock
 from sources.models import AuditEvent
 from sources.roles import Role
@@ -36,8 +37,6 @@ def set_up(admin: User, roles: Collection[str], *, firm: str, address: str) -> N
     if User.objects.exists():
         raise ValidationError("Someone has just set this firm up. Ask them for an invitation.")
     admin.join([Role.ADMIN, *roles], invited_by=None)
-    from documents.models import Letterhead
-
     letterhead = Letterhead.current()
     letterhead.name, letterhead.address = firm, address
     letterhead.save()

@@ -10,6 +10,7 @@ import time
 from collections.abc import Callable, Mapping
 from typing import Any
 
+from django.conf import settings
 from django.core.management import CommandError
 
 logger = logging.getLogger(__name__)
@@ -42,6 +43,12 @@ def commands(host: str, port: int, web_workers: int) -> dict[str, list[str]]:
     }
 
 
+def child_environment(**extra: str) -> dict[str, str]:
+    """Lets a child import this code even when manage.py was run from another folder."""
+    path = filter(None, [os.environ.get("PYTHONPATH"), str(settings.PACKAGE_DIR.parent)])
+    return {**os.environ, "PYTHONPATH": os.pathsep.join(path), **extra}
+
+
 def address(host: str, port: int) -> str:
     return f"[{host}]:{port}" if ":" in host else f"{host}:{port}"
 
@@ -71,7 +78,7 @@ class Supervisor:
 
     def __init__(self, parts: Mapping[str, list[str]], environment: Mapping[str, str]) -> None:
         self.parts = parts
-        self.environment = {**os.environ, **environment}
+        self.environment = environment
         self.running: dict[str, tuple[subprocess.Popen[bytes], float]] = {}
         self.stopping = False
 

@@ -18,6 +18,13 @@ class Environment(environ.Env):  # type: ignore[misc]
         except ValueError:
             raise ImproperlyConfigured(f"{var} must be a number.") from None
 
+    def bool(self, var: str, default: Any) -> Any:
+        """django-environ reads a misspelt "true" as false, which could turn a safeguard off."""
+        word = self.str(var, "").lower()
+        if word not in {"", "0", "1", "false", "true", "no", "yes", "off", "on"}:
+            raise ImproperlyConfigured(f"{var} must be true or false.")
+        return word in {"1", "true", "yes", "on"} if word else default
+
 
 env = Environment()
 ENV_FILE = Path(env.str("CITEBOUND_ENV_FILE", ".env"))

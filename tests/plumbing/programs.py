@@ -99,3 +99,15 @@ class Process:
         with contextlib.suppress(ProcessLookupError, PermissionError):
             os.killpg(self.popen.pid, signal.SIGKILL)
         self.popen.wait()
+
+
+def group_of(process):
+    """The living members of its process group, as (pid, parent's pid, command)."""
+    columns = "pgid=,stat=,pid=,ppid=,args="
+    listing = subprocess.check_output(["ps", "-A", "-ww", "-o", columns], text=True)
+    rows = [line.split(maxsplit=4) for line in listing.splitlines()]
+    return [
+        (int(pid), int(parent), command)
+        for group, state, pid, parent, command in rows
+        if int(group) == process.popen.pid and not state.startswith("Z")
+    ]

@@ -1,3 +1,4 @@
+import os
 from typing import Any
 
 from django.conf import settings
@@ -35,6 +36,8 @@ class Command(serve.Command):
         if options["no_serve"]:
             self.stdout.write(sign_ins)
         else:
+            # In a container, three copies of Celery's warning about root would bury the sign-ins.
+            os.environ.setdefault("PYTHONWARNINGS", "ignore:You're running the worker")
             notice = f"\nThe demo is running at {self.url(host, port)}\n\n{sign_ins}\n"
             self.serve(supervisor.PARTS, host, port, 1, f"{notice}\nPress Ctrl-C to stop.")
 

@@ -1,4 +1,3 @@
-import os
 from collections.abc import Sequence
 from typing import Any
 
@@ -66,13 +65,9 @@ class Command(BaseCommand):
 
         connection.close()
         commands = supervisor.commands(host, port, workers)
-        environment = {
-            "CELERY_SKIP_CHECKS": "1",
-            "CITEBOUND_URL": self.url(host, port),
-            "PYTHONPATH": ":".join(
-                filter(None, [str(settings.PACKAGE_DIR.parent), os.environ.get("PYTHONPATH")])
-            ),
-        }
+        environment = supervisor.child_environment(
+            CELERY_SKIP_CHECKS="1", CITEBOUND_URL=self.url(host, port)
+        )
         supervisor.Supervisor({part: commands[part] for part in parts}, environment).run(
             lambda: "web" not in parts or supervisor.is_listening(host, port), announce
         )

@@ -1,0 +1,3 @@
+from docsite.cli import main
+
+main()

@@ -1,0 +1,27 @@
+from typing import Any
+
+from django.contrib.sessions.models import Session
+from django.core.management import BaseCommand
+from django.db import transaction
+from django.utils.crypto import get_random_string
+
+from sources.models import AuditEvent
+
+
+class Command(BaseCommand):
+    """A restored database does not know what was issued or delivered after its backup."""
+
+    help = "Make a database safe to use after pg_restore. `restore` does this itself."
+
+    @transaction.atomic
+    def handle(self, *args: Any, **options: Any) -> None:
+        # Random, so that restoring one backup twice cannot repeat a reference either.
+        series = "R" + get_random_string(4, "23456789ABCDEFGHJKMNPQRSTVWXYZ")
+        AuditEvent.objects.log("installation", "restored", None, series=series)
+        Session.objects.all().delete()
+        self.stdout.write(
+            f"New references will end in -{series}, so that none repeats one issued since.\n"
+            "Deliveries are paused until an admin resumes them.\n"
+            "Deactivate again anyone who left, and any token revoked, since the backup.\n"
+            "Now run `citebound verify`."
+        )
