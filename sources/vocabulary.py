@@ -21,3 +21,7 @@ MEANINGS = {name: Meaning(**entry) for name, entry in _vocabulary["meanings"].it
 
 def type_of(meaning: str) -> ValueType:
     return MEANINGS[meaning].type if meaning in MEANINGS else "text"
+
+
+def label_of(meaning: str) -> str:
+    return MEANINGS[meaning].label if meaning in MEANINGS else ""

@@ -3,3 +3,11 @@
 from docsite.settings.environment import env
 
 CITEBOUND_LOCALE = env.str("CITEBOUND_LOCALE", "en_GB")
+
+# How 02/09/2026 is read when nothing else in its file says: "day-first" or "month-first".
+CITEBOUND_DATE_ORDER = env.str(
+    "CITEBOUND_DATE_ORDER", "month-first" if CITEBOUND_LOCALE == "en_US" else "day-first"
+)
+
+# A JSON object of feeds by name. docs/feeds.md lists the keys.
+CITEBOUND_FEEDS = env.json("CITEBOUND_FEEDS", {})

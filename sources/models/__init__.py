@@ -1,6 +1,24 @@
 from sources.models.audit import AuditEvent
 from sources.models.clients import Account, Client
+from sources.models.files import StoredFile
+from sources.models.imports import Import, Layout, Turn
 from sources.models.records import Record, Sheet
 from sources.models.registry import Kind, Source
+from sources.models.staging import StagedChange
+from sources.models.wording import Proposal
 
-__all__ = ["Account", "AuditEvent", "Client", "Kind", "Record", "Sheet", "Source"]
+__all__ = [
+    "Account",
+    "AuditEvent",
+    "Client",
+    "Import",
+    "Kind",
+    "Layout",
+    "Proposal",
+    "Record",
+    "Sheet",
+    "Source",
+    "StagedChange",
+    "StoredFile",
+    "Turn",
+]

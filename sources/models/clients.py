@@ -9,6 +9,7 @@ from django.db.models import Q
 from django.db.models.signals import m2m_changed
 from django.dispatch import receiver
 
+from sources.models.staging import Published, Stageable
 from sources.roles import Role, User, roles_of
 
 
@@ -27,7 +28,7 @@ class ClientQuerySet(models.QuerySet["Client"]):
         return self.advised_by(user)
 
 
-class Client(models.Model):
+class Client(Stageable):
     """A person, or a household of persons."""
 
     reference = models.CharField(max_length=60, unique=True)
@@ -38,7 +39,8 @@ class Client(models.Model):
     )
     advisers = models.ManyToManyField(settings.AUTH_USER_MODEL, blank=True, related_name="clients")
 
-    objects = ClientQuerySet.as_manager()
+    objects = Published.from_queryset(ClientQuerySet)()
+    with_staged = models.Manager["Client"]()
 
     def __str__(self) -> str:
         return self.name or self.reference
@@ -56,13 +58,16 @@ def grant_adviser_role(
         Group.objects.get(name=Role.ADVISER).user_set.add(*([instance.pk] if reverse else pk_set))
 
 
-class Account(models.Model):
+class Account(Stageable):
     reference = models.CharField(max_length=60, unique=True)
     provider = models.CharField(max_length=100, blank=True)
     wrapper = models.CharField(max_length=100, blank=True)
     currency = models.CharField(max_length=3, default="GBP")
     owners = models.ManyToManyField(Client, related_name="accounts")
     closed_on = models.DateField(null=True, blank=True)
+
+    objects = Published["Account"]()
+    with_staged = models.Manager["Account"]()
 
     def __str__(self) -> str:
         name = " ".join(filter(None, [self.provider, self.wrapper]))

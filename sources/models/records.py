@@ -14,7 +14,9 @@ from sources.cells import Cell
 from sources.locks import lock_records_for_change
 from sources.models.audit import AuditEvent
 from sources.models.clients import Account, Client
+from sources.models.files import StoredFile
 from sources.models.registry import Kind, Source
+from sources.models.staging import Published, Stageable
 from sources.roles import User
 
 
@@ -22,7 +24,10 @@ class Sheet(models.Model):
     """One table of one file. It describes each column once, for all of its records."""
 
     file_name = models.CharField(max_length=255)
+    # The imported file, or the evidence attached to what a person typed.
+    original = models.ForeignKey(StoredFile, models.PROTECT, null=True, related_name="+")
     name = models.CharField(max_length=255, blank=True)
+    kind = models.CharField(max_length=12, choices=Kind, blank=True)
     columns = models.JSONField(default=dict)  # {cell name: {"meaning", "unit", "place"}}
 
 
@@ -40,6 +45,14 @@ def pack(cells: Iterable[Cell]) -> list[list[Any]]:
     ]
 
 
+def unpack(packed: list[list[Any]], sheet: Sheet | None) -> dict[str, Cell]:
+    columns = sheet.columns if sheet else {}
+    return {
+        name: Cell(name, raw, value, **columns.get(name, {}) | (extra[0] if extra else {}))
+        for name, raw, value, *extra in packed
+    }
+
+
 class CellReader(models.Model):
     """Reads the cells of a record, or of one of its past versions."""
 
@@ -48,12 +61,7 @@ class CellReader(models.Model):
 
     @cached_property
     def cells(self) -> dict[str, Cell]:
-        sheet, packed = self.sheet, self.packed_cells  # type: ignore[attr-defined]
-        columns = sheet.columns if sheet else {}
-        return {
-            name: Cell(name, raw, value, **columns.get(name, {}) | (extra[0] if extra else {}))
-            for name, raw, value, *extra in packed
-        }
+        return unpack(self.packed_cells, self.sheet)  # type: ignore[attr-defined]
 
     def cell_meaning(self, meaning: str) -> Cell | None:
         """The first cell with this meaning that holds a value."""
@@ -88,7 +96,7 @@ class RecordQuerySet(models.QuerySet["Record"]):
         return record
 
 
-class Record(CellReader):
+class Record(CellReader, Stageable):
     source = models.ForeignKey(Source, models.PROTECT, db_index=False)
     record_id = models.CharField(max_length=120)
     as_of = models.DateField()
@@ -101,7 +109,9 @@ class Record(CellReader):
     # On a position: the record id of the instrument record that would classify it.
     instrument = models.CharField(max_length=120, blank=True, db_index=True)
 
-    sheet = models.ForeignKey(Sheet, models.PROTECT, null=True)
+    # The import that wrote this version. None, when a person did.
+    batch = models.ForeignKey("Import", models.PROTECT, null=True, related_name="records")
+    sheet = models.ForeignKey(Sheet, models.PROTECT, null=True, db_index=False)
     row = models.CharField(max_length=120, blank=True)  # A row number or a JSON path.
     packed_cells = models.JSONField()
 
@@ -117,8 +127,16 @@ class Record(CellReader):
         settings.AUTH_USER_MODEL, models.PROTECT, null=True, related_name="+"
     )
 
-    objects = RecordQuerySet.as_manager()
-    history = HistoricalRecords(bases=[CellReader])
+    objects = Published.from_queryset(RecordQuerySet)()
+    with_staged = models.Manager["Record"]()
+    history = HistoricalRecords(
+        bases=[CellReader],
+        excluded_fields=["staged"],
+        # Versions are looked up by record and by import. Other indexes would only slow imports.
+        no_db_index=[
+            *("client", "account", "valuation", "instrument", "author", "mismatch_accepted_by")
+        ],
+    )
 
     class Meta:
         constraints = [
@@ -126,7 +144,10 @@ class Record(CellReader):
                 fields=["source", "record_id", "as_of"], name="one_record_per_id_and_date"
             )
         ]
-        indexes = [models.Index(fields=["kind", "as_of"])]
+        indexes = [
+            models.Index(fields=["kind", "as_of"]),
+            models.Index(fields=["id"], condition=Q(staged=True), name="staged_records"),
+        ]
 
     def __str__(self) -> str:
         return self.record_id
@@ -137,6 +158,7 @@ class Record(CellReader):
 
     def save_version(self, action: str, *, by: User | None, reason: str = "") -> None:
         self.version += 1
+        self.batch = None
         self._history_user, self._change_reason = by, reason
         self.save()
         self.__dict__.pop("cells", None)

@@ -1,0 +1,40 @@
+"""Telling what a file is from its bytes, since its name is often wrong."""
+
+import re
+
+from sources.importing import limits
+from sources.importing.json_files import read_json
+from sources.importing.limits import Unreadable
+from sources.importing.reading import Reading
+from sources.importing.tables import Table, find_tables
+from sources.importing.text_files import decode, read_delimited
+from sources.importing.workbooks import read_workbook
+
+WORKBOOKS = {b"PK\x03\x04": "xlsx", b"\xd0\xcf\x11\xe0": "xls"}
+REFUSED = {
+    b"%PDF": "a PDF, whose figures cannot be read safely",
+    b"\x89PNG": "a picture",
+    b"\xff\xd8\xff": "a picture",
+    b"\x1f\x8b": "compressed with gzip",
+}
+
+
+def read_tables(data: bytes, reading: Reading) -> tuple[list[Table], dict[str, str]]:
+    """The file's tables and, for JSON, the keys that stand outside them."""
+    if len(data) > limits.BYTES:
+        raise Unreadable(limits.TOO_BIG)
+    for start, what in REFUSED.items():
+        if data[:100].lstrip().startswith(start):
+            raise Unreadable(f"The file is {what}. Ask for a CSV, xlsx or JSON export.")
+    if format := WORKBOOKS.get(data[:4]):
+        sheets = read_workbook(data, reading)
+        return [table for name, rows in sheets for table in find_tables(name, rows, format)], {}
+    text = decode(data, reading)
+    if not text.strip():
+        raise Unreadable("The file is empty.")
+    if re.match(r"\s*<[?!a-zA-Z]", text):
+        raise Unreadable("The file is a web page or XML. Open it in Excel and save it as xlsx.")
+    if re.match(r'\s*(\{|\[\s*[\[\]{"])', text) or reading.file_name.lower().endswith(".json"):
+        return read_json(text)
+    rows, delimiter = read_delimited(text)
+    return list(find_tables("", rows, delimiter)), {}

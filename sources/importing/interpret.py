@@ -1,0 +1,308 @@
+"""From a file's tables to draft records."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from datetime import date
+from typing import Any
+
+from sources.cells import Cell, display
+from sources.importing.cells import TableReader
+from sources.importing.columns import Column, assign_meanings, name_columns, recognise
+from sources.importing.costs import add_cost_totals
+from sources.importing.files import read_tables
+from sources.importing.headers import KIND_MEANINGS
+from sources.importing.holdings import Book, HoldingsReader
+from sources.importing.labels import Labelled, labelled
+from sources.importing.limits import Unreadable, check_cell
+from sources.importing.notation import Notation
+from sources.importing.parties import Parties
+from sources.importing.reading import Draft, Reading, listed, quoted
+from sources.importing.rows import read_rows
+from sources.importing.tables import Table
+from sources.importing.valuations import settle_valuations
+from sources.importing.values import CURRENCIES, is_figure, unit_named
+from sources.models import Client, Kind, Layout, Sheet, Source
+from sources.models.registry import FIRM_RECORDS, STATEMENTS
+from sources.vocabulary import type_of
+
+USUAL_SOURCES = {
+    "response": "advice-factfind",
+    "wording": "disclosure-library",
+    "instrument": FIRM_RECORDS,
+}
+KINDS = {
+    "position": "Holdings",
+    "valuation": "Valuations",
+    "charge": "Charges",
+    "cost": "Costs",
+    "movement": "Returns and money in and out",
+    "response": "Fact-finds",
+    "client": "Clients and accounts",
+    "instrument": "Asset classes",
+    "wording": "Wording",
+}
+
+
+@dataclass
+class Contents:
+    parties: Parties
+    complete: list[Draft]  # The valuations whose positions the file lists in full.
+
+
+def interpret(data: bytes, reading: Reading) -> Contents:
+    check_options(reading)
+    tables, envelope = read_tables(data, reading)
+    parties = Parties(reading, trusted="_source_id" in envelope)
+    source = reading.options.source or envelope.get("_source_id", "")
+    if envelope.get("_source_id", source) != source:
+        raise Unreadable(
+            f"The file’s _source_id is {quoted(envelope['_source_id'])}, not {quoted(source)}."
+        )
+    notation, layouts = Notation(reading), list(Layout.objects.order_by("-saved"))
+    readers, titles = [], dict[str, Labelled]()
+    for number, table in enumerate(tables, 1):
+        titles = titles | read_titles(table, notation, first=number == 1)
+        if reader := prepare(
+            table, number, source, layouts, notation, parties, alone=len(tables) == 1
+        ):
+            reader.titles |= titles
+            readers.append(reader)
+    if not readers and not reading.stuck:
+        raise Unreadable(
+            "No table of records was found. A table needs a header row and a row under it."
+        )
+    if reading.stuck:
+        reading.tables = [describe(reader) for reader in readers]
+        return Contents(parties, [])
+    book: Book = {}
+    for reader in sorted(
+        readers, key=lambda each: (each.kind != "client", each.kind != "valuation")
+    ):
+        for column in reader.columns:
+            notation.settle(reader.table, column, reader.saved)
+        link_currencies(reader)
+        if column_of_accounts := reader.by_meaning.get("account"):
+            parties.look_up(column_of_accounts.texts(reader.table))
+        if reader.kind == Kind.POSITION:
+            HoldingsReader(reader, book).read()
+        else:
+            read_rows(reader)
+    complete = settle_valuations(book, reading)
+    add_cost_totals(reading)
+    reading.tables = [describe(reader) for reader in readers]
+    parties.check()
+    name_new_clients(parties, reading)
+    if not reading.drafts and not reading.stuck:
+        raise Unreadable("The file has a header and no records under it.")
+    return Contents(parties, complete)
+
+
+def check_options(reading: Reading) -> None:
+    options = reading.options
+    for text in (*vars(options).values(), *options.answers, *options.answers.values()):
+        if isinstance(text, str):
+            check_cell(text, "An option")
+    if options.currency and options.currency not in CURRENCIES:
+        raise Unreadable(f"{quoted(options.currency)} is not a currency code such as GBP.")
+    if options.client and not Client.objects.filter(reference=options.client).exists():
+        raise Unreadable(f"Unknown client {quoted(options.client)}. Add the client first.")
+    if options.layout and not Layout.objects.filter(name=options.layout).exists():
+        raise Unreadable(f"There is no saved layout called {quoted(options.layout)}.")
+
+
+def read_titles(table: Table, notation: Notation, *, first: bool) -> dict[str, Labelled]:
+    titles: dict[str, Labelled] = {}
+    for row in table.above:
+        found = list(labelled(row, titles=table.format != "json"))
+        for each in found:
+            titles.setdefault(each.meaning, each)
+            notation.observe_labelled(each.raw)
+        if table.format != "json":
+            roles = {"cash": "cash", "total_value": "total", "invested": "total"}
+            role = next((roles[each.meaning] for each in found if each.meaning in roles), "note")
+            notation.reading.account_for(role, table.place(row), row.cells)
+        elif first and row.label == "_as_of" and row.cells[1] and not found:
+            notation.reading.problem(f"_as_of: {quoted(row.cells[1])} is not a date.")
+    # A platform's own number for a client means nothing here.
+    if "client" in titles and not Client.objects.filter(reference=titles["client"].raw).exists():
+        del titles["client"]
+    return titles
+
+
+def find_layout(columns: list[Column], layouts: list[Layout], name: str) -> Layout | None:
+    """The one named, or else the closest of those that share all their meaningful columns."""
+    names = {column.name for column in columns}
+    if name:
+        return next((l for l in layouts if l.name == name and names & set(l.headers)), None)
+
+    def likeness(layout: Layout) -> float:
+        used = {
+            key.removeprefix("column:")
+            for key, said in layout.answers.items()
+            if key.startswith("column:") and said != "none"
+        }
+        return (
+            len(names & set(layout.headers)) / len(names | set(layout.headers))
+            if used <= names
+            else 0
+        )
+
+    best = max(layouts, key=likeness, default=None)
+    return best if best and likeness(best) >= 0.7 else None
+
+
+def prepare(
+    table: Table,
+    number: int,
+    source_id: str,
+    layouts: list[Layout],
+    notation: Notation,
+    parties: Parties,
+    *,
+    alone: bool,
+) -> TableReader | None:
+    reading, columns = notation.reading, name_columns(table)
+    if not columns:
+        return None
+    place = table.place(table.header)
+    kind = recognise(columns, table.named_kind)
+    if table.format == "json":
+        nested = table.named_kind == "client" and kind == "valuation"  # Accounts with their totals.
+        kind = kind if nested else table.named_kind or kind
+    layout = find_layout(columns, layouts, reading.options.layout)
+    if layout and (alone or kind in ("", layout.kind)):
+        kind = layout.kind
+        reading.assume(f"The saved layout {quoted(layout.name)} was used.")
+    else:
+        layout = None
+    has_figures = any(is_figure(cell) for row in table.rows[:20] for cell in row.filled)
+    key = f"kind:{number}"
+    if key in reading.options.answers or (not kind and (alone or has_figures)):
+        question = f"{place}: what does the table with columns {listed(quoted(c.name) for c in columns)} hold?"
+        kind = reading.ask(key, question, KINDS | {"skip": "Nothing to import"})
+    if kind == Kind.STATEMENT or source_id == STATEMENTS:
+        raise Unreadable(
+            "Statements cannot be imported. An adviser writes each one in its document."
+        )
+    if table.format != "json":
+        reading.account_for("header", place, table.header.cells)
+    if kind not in KIND_MEANINGS:
+        notation.observe(table, columns)
+        reading.roles["ignored"] += len(table.rows)
+        what = "lists transactions, and" if kind == "transactions" else "was not recognised, and"
+        reading.assume(f"{place}: this table {what} its {len(table.rows):,} rows were left out.")
+        if alone and kind == "transactions":
+            raise Unreadable("The file lists transactions. Ask the platform for holdings instead.")
+        return None
+    source_id = source_id or (
+        layout.source_id if layout else USUAL_SOURCES.get(kind, "custodian-extract")
+    )
+    source = Source.objects.filter(id=source_id).first()
+    if not source:
+        known = listed(Source.objects.exclude(id=STATEMENTS).values_list("id", flat=True))
+        raise Unreadable(f"Unknown source {quoted(source_id)}. The sources are {known}.")
+    for needed in {kind, "valuation" if kind == "position" else kind} - set(source.kinds):
+        reading.problem(f"{place}: {source.id} is not authoritative for {needed} records.")
+    saved: Mapping[str, str] = layout.answers if layout else {}
+    assign_meanings(columns, kind, table, saved, reading)
+    notation.observe(table, columns)
+    reader = TableReader(table, kind, source.id, columns, saved, notation, parties)
+    reader.number, reader.layout = number, layout.name if layout else ""
+    value = reader.by_meaning.get("value") or reader.by_meaning.get("total_value")
+    if value and value.heading.date:
+        reader.titles["as_of"] = Labelled("as_of", value.name, value.heading.date, table.header)
+    return reader
+
+
+def link_currencies(reader: TableReader) -> None:
+    """Say which column, if any, holds the currency of each column of money."""
+    money = [column for column in reader.columns if type_of(column.meaning) == "money"]
+    general = [column for column in reader.columns if column.meaning == "currency"]
+    of_price = reader.by_meaning.get("price_currency")
+    for column in money:
+        if column.meaning == "price" and of_price:
+            column.currency_column = of_price.index
+        elif general:
+            # With several, each stands on the same side of its amount as the first does.
+            side = -1 if general[0].index < money[0].index else 1
+            nearest = min(general, key=lambda each: abs(each.index - column.index - side * 0.75))
+            column.currency_column = nearest.index
+    value = reader.by_meaning.get("value")
+    if value and not value.unit and value.currency_column is not None:
+        beside = next(column for column in general if column.index == value.currency_column)
+        units = {unit_named(text) or "" for text in beside.texts(reader.table)} - {""}
+        if "GBX" in units or (len(units) > 1 and "account" not in reader.by_meaning):
+            known = (
+                units | {reader.reading.options.currency} | ({"GBP"} if "GBX" in units else set())
+            )
+            choices = {unit: f"All in {unit}" for unit in sorted(known - {"", "GBX"})}
+            question = (
+                f"Column {quoted(beside.name)} holds {listed(sorted(units))}, which may be the "
+                f"currency of the price alone. What is {quoted(value.name)} in?"
+            )
+            answer = reader.reading.ask(
+                f"unit:{value.name}",
+                question,
+                choices | {"row": "Each row’s own currency"},
+                reader.saved.get(f"unit:{value.name}", ""),
+            )
+            value.unit = "" if answer == "row" else answer or min(choices)
+
+
+def name_new_clients(parties: Parties, reading: Reading) -> None:
+    """A client that arrives in some other table still needs a record of their name."""
+    recorded = {draft.client for draft in reading.drafts if draft.kind == Kind.CLIENT}
+    sheet = Sheet(file_name=reading.file_name, kind=Kind.CLIENT)
+    for reference in parties.new_clients:
+        details = parties.clients[reference].details
+        if "is_household" in details:
+            details.setdefault("name", reference)
+        if reference not in recorded and "name" in details:
+            as_of = min(draft.as_of for draft in reading.drafts[:1]) if reading.drafts else date.min
+            draft = Draft(
+                FIRM_RECORDS, Kind.CLIENT, reference, as_of, sheet, "", "[]", client=reference
+            )
+            draft.add(
+                [
+                    Cell(
+                        "name",
+                        details["name"],
+                        details["name"],
+                        "name",
+                        place=parties.clients[reference].place,
+                    )
+                ]
+            )
+            reading.drafts.append(draft)
+
+
+def describe(reader: TableReader) -> dict[str, Any]:
+    """How a table was read, with the first rows' raw text beside their values."""
+    drafts = (d for d in reader.reading.drafts if d.sheet is reader.sheet and d.kind == reader.kind)
+    samples = [draft.cells for _, draft in zip(range(3), drafts, strict=False)]
+    return {
+        "number": reader.number,
+        "place": reader.table.place(reader.table.header),
+        "kind": reader.kind,
+        "source": reader.source,
+        "layout": reader.layout,
+        "decimal": {".": "point", ",": "comma"}.get("".join(reader.notation.marks), ""),
+        "dates": min(reader.notation.orders) if len(reader.notation.orders) == 1 else "",
+        "columns": [
+            {
+                "name": column.name,
+                "meaning": column.meaning,
+                "unit": column.unit,
+                "samples": [
+                    (cell.raw[:100], display(cell.value, cell.type, cell.unit)[:100])
+                    for cells in samples
+                    if (cell := cells.get(column.name))
+                ]
+                or [
+                    (raw[:100], "")
+                    for _, raw in zip(range(3), column.texts(reader.table), strict=False)
+                ],
+            }
+            for column in reader.columns
+        ],
+    }

@@ -1,0 +1,256 @@
+"""The clients and accounts that a file names, set against those already known."""
+
+import re
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from datetime import date
+from typing import Any
+
+from django.contrib.auth import get_user_model
+
+from sources.importing.reading import Reading, listed, quoted
+from sources.importing.values import CURRENCIES, unit_named
+from sources.models import Account, Client
+from sources.roles import Role
+
+
+@dataclass(slots=True)
+class Named:
+    """A client or an account, as the file describes it."""
+
+    place: str
+    declared: bool = False  # The file or the admin introduced it, rather than just mentioned it.
+    details: dict[str, Any] = field(default_factory=dict)  # Model fields.
+    links: set[str] = field(default_factory=set)  # A client's advisers, or an account's owners.
+    household: str = ""
+    as_of: date = date.min
+
+
+def several(text: str) -> list[str]:
+    return list(filter(None, map(str.strip, re.split(r"[;|]| & ", text))))
+
+
+def in_batches(items: Iterable[Any], size: int = 900) -> Iterable[list[Any]]:
+    batch = []
+    for item in items:
+        batch.append(item)
+        if len(batch) == size:
+            yield batch
+            batch = []
+    if batch:
+        yield batch
+
+
+class Parties:
+    def __init__(self, reading: Reading, *, trusted: bool) -> None:
+        """`trusted` is a file that names its own source: the clients that it mentions exist."""
+        self.reading, self.trusted = reading, trusted
+        self.clients: dict[str, Named] = {}
+        self.accounts: dict[str, Named] = {}
+        self.known_clients: dict[str, Client] = {}
+        self.known_accounts: dict[str, Account] = {}
+        self.looked_up: set[str] = set()
+        self.new_owners: dict[str, set[str]] = {}
+        self.advisers: dict[str, int] = {}
+        self.stated_accounts: dict[str, None] = {}
+
+    def look_up(self, references: Iterable[str]) -> None:
+        wanted = set(references) - self.looked_up
+        self.looked_up |= wanted
+        for batch in in_batches(wanted):
+            found = Account.objects.filter(reference__in=batch).prefetch_related(
+                "owners__household"
+            )
+            self.known_accounts |= {account.reference: account for account in found}
+
+    def currency_of(self, reference: str) -> str:
+        if reference in self.known_accounts:
+            return self.known_accounts[reference].currency
+        named = self.accounts.get(reference)
+        return str(named.details.get("currency", "")) if named else ""
+
+    def account_for(self, stated: str) -> str:
+        """The account that a row is about. The one given stands in for a platform's own number."""
+        given = self.reading.options.account
+        if stated:
+            self.stated_accounts[stated] = None
+        if (reference := given or stated) and reference not in self.looked_up:
+            self.look_up([reference])
+        return reference
+
+    def note(
+        self, place: str, client: str, account: str, values: Mapping[str, str], *, declares: bool
+    ) -> list[str]:
+        """Learn from one row, and return the clients that it is about."""
+        given = self.reading.options.client
+        references = several(client) or ([given] if given else [])
+        if given and client and given not in references and not declares:
+            self.clients.setdefault(given, Named(place))
+        for reference in references:
+            person = self.clients.setdefault(reference, Named(place))
+            if len(references) == 1 and (name := values.get("name")):
+                person.details["name"] = name
+                person.declared |= declares
+            person.declared |= self.trusted
+            person.links.update(several(values.get("adviser", "").replace(",", ";")))
+            if (household := values.get("household")) and household != reference:
+                person.household = household
+                group = self.clients.setdefault(household, Named(place))
+                group.declared, group.details["is_household"] = True, True
+                if "household_name" in values:
+                    group.details["name"] = values["household_name"]
+        if account:
+            named = self.accounts.setdefault(account, Named(place))
+            named.links.update(references)
+            named.declared |= bool(references) and (declares or references == [given])
+            if declares or account not in self.known_accounts:
+                named.details |= {
+                    key: values[key] for key in ("provider", "wrapper") if key in values
+                }
+            if declares and "closed" in values:
+                named.details["closed_on"] = date.fromisoformat(values["closed"])
+            if declares and "currency" in values:
+                named.details["currency"] = unit_named(values["currency"]) or values["currency"]
+            if not references and "adviser" in values and account in self.known_accounts:
+                for owner in self.known_accounts[account].owners.all():
+                    self.note(
+                        place, owner.reference, "", {"adviser": values["adviser"]}, declares=False
+                    )
+        return references
+
+    def check(self) -> None:
+        for batch in in_batches(self.clients):
+            found = Client.objects.filter(reference__in=batch).select_related("household")
+            self.known_clients |= {c.reference: c for c in found.prefetch_related("advisers")}
+        self.check_details()
+        self.check_given()
+        self.check_unknown()
+        self.check_owners()
+        self.check_advisers()
+
+    def check_details(self) -> None:
+        for model, group in ((Client, self.clients), (Account, self.accounts)):
+            for reference, named in group.items():
+                for key, text in (named.details | {"reference": reference}).items():
+                    most = getattr(model._meta.get_field(key), "max_length", None)
+                    if key == "currency" and text not in CURRENCIES:
+                        self.reading.problem(f"{named.place}: {quoted(text)} is not a currency.")
+                    elif most and (
+                        len(text) > most or (key == "reference" and not text.isprintable())
+                    ):
+                        self.reading.problem(
+                            f"{named.place}: the {key} {quoted(text)} must be one line of at "
+                            f"most {most} characters."
+                        )
+                known = self.known_clients.get(reference) if model is Client else None
+                is_household = known.is_household if known else "is_household" in named.details
+                if (named.household and is_household) or (
+                    "is_household" in named.details and not is_household
+                ):
+                    self.reading.problem(
+                        f"{named.place}: {reference} cannot be both a person and a household."
+                    )
+
+    def check_given(self) -> None:
+        options, stated = self.reading.options, list(self.stated_accounts)
+        if options.account and stated and stated != [options.account]:
+            self.look_up(stated)
+            if len(stated) > 1 or stated[0] in self.known_accounts:
+                self.reading.problem(
+                    f"The file is about {listed(stated)}, but the account given is {options.account}."
+                )
+            self.reading.assume(f"The file’s account, {stated[0]}, is stored as {options.account}.")
+        if options.client:
+            others = [
+                reference
+                for reference, named in self.clients.items()
+                if options.client not in (reference, named.household)
+                and "is_household" not in named.details
+                and not any({reference, options.client} <= a.links for a in self.accounts.values())
+                and str(
+                    getattr(
+                        getattr(self.known_clients.get(reference), "household", None),
+                        "reference",
+                        "",
+                    )
+                )
+                != options.client
+            ]
+            if others:
+                self.reading.problem(
+                    f"The file is about {listed(others)}, but the client given is {options.client}."
+                )
+
+    @property
+    def new_clients(self) -> list[str]:
+        return [reference for reference in self.clients if reference not in self.known_clients]
+
+    @property
+    def new_accounts(self) -> list[str]:
+        return [reference for reference in self.accounts if reference not in self.known_accounts]
+
+    def check_unknown(self) -> None:
+        if ownerless := [ref for ref in self.new_accounts if not self.accounts[ref].links]:
+            self.reading.need(
+                "client",
+                f"{self.accounts[ownerless[0]].place}: unknown account {listed(ownerless)}. Whose "
+                "is it? For several clients, import a list of clients and accounts first.",
+            )
+        unknown = [
+            f"client {reference} ({self.clients[reference].place})"
+            for reference in self.new_clients
+            if not self.clients[reference].declared
+        ] + [
+            f"account {reference} of {listed(sorted(named.links))}"
+            for reference in self.new_accounts
+            if (named := self.accounts[reference]).links and not (named.declared or self.trusted)
+        ]
+        if unknown:
+            question = f"These are unknown: {listed(unknown, 30)}. Are they new?"
+            self.reading.ask("unknown", question, {"create": "Yes, add them all"})
+
+    def check_owners(self) -> None:
+        disputes = {}
+        for reference, named in self.accounts.items():
+            if account := self.known_accounts.get(reference):
+                owners = {owner.reference for owner in account.owners.all()}
+                households = {o.household.reference for o in account.owners.all() if o.household}
+                if named.links - owners - households:
+                    disputes[reference] = owners
+        if disputes:
+            cases = (
+                f"{reference} belongs to {listed(sorted(owners)) or 'nobody'}, not "
+                + listed(sorted(self.accounts[reference].links - owners))
+                for reference, owners in disputes.items()
+            )
+            choices = {
+                "keep": "Keep the present owners",
+                "add": "Add the new owners, as joint accounts",
+                "replace": "Move the accounts to the new owners",
+            }
+            answer = self.reading.ask("owners", f"Account {listed(cases)}. Who owns it?", choices)
+            for reference, owners in disputes.items():
+                if answer in ("add", "replace"):
+                    kept = owners if answer == "add" else set()
+                    self.new_owners[reference] = self.accounts[reference].links | kept
+
+    def check_advisers(self) -> None:
+        wanted = {name for named in self.clients.values() for name in named.links}
+        if not wanted:
+            return
+        matches: dict[str, set[int]] = {}
+        for user in get_user_model().objects.filter(groups__name=Role.ADVISER, is_active=True):
+            for name in (user.get_username(), user.email, user.get_full_name()):
+                matches.setdefault(name.casefold(), set()).add(user.pk)
+        self.advisers = {
+            name: min(found)
+            for name in wanted
+            if len(found := matches.get(name.casefold(), set())) == 1
+        }
+        if strangers := sorted(wanted - self.advisers.keys()):
+            self.reading.ask(
+                "advisers",
+                f"No one adviser has the username, email or name {listed(map(quoted, strangers))}. "
+                "Add them under People first, or go on without them.",
+                {"skip": "Import without assigning them"},
+            )

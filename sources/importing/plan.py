@@ -1,0 +1,298 @@
+"""What storing a file's records would change."""
+
+import hashlib
+import json
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from datetime import date
+from decimal import Decimal
+from typing import Any, NamedTuple
+
+from django.db.models import F, QuerySet, TextField
+from django.db.models.functions import Cast
+from django.utils import timezone
+
+from sources.cells import Cell
+from sources.importing.interpret import Contents
+from sources.importing.parties import in_batches
+from sources.importing.reading import Draft, Reading, listed, quoted
+from sources.models import Kind, Proposal, Record, Sheet
+from sources.models.records import unpack
+from sources.vocabulary import FIGURES
+
+MOST_CHANGES_LISTED = 50
+
+
+class Stored(NamedTuple):
+    """As much of a record as comparing needs. Models would take ten times as long to build."""
+
+    pk: int
+    source_id: str
+    record_id: str
+    as_of: date
+    kind: str
+    version: int
+    withdrawn: bool
+    author_id: int | None
+    batch_id: int | None
+    valuation_id: int | None
+    sheet_id: int | None
+    mismatch_reason: str
+    client_reference: str | None
+    account_reference: str | None
+    packed: str
+
+    @property
+    def by_hand(self) -> bool:
+        return self.author_id is not None or (self.withdrawn and self.batch_id is None)
+
+
+def stored(records: QuerySet[Record]) -> Iterator[Stored]:
+    rows = records.annotate(
+        client_reference=F("client__reference"),
+        account_reference=F("account__reference"),
+        packed=Cast("packed_cells", TextField()),
+    )
+    return map(Stored._make, rows.values_list(*Stored._fields))
+
+
+def content(cells: Iterable[Cell], *, ignoring: str = "-") -> dict[str, Any]:
+    """What a record says, leaving out how and where it was written."""
+    return {
+        cell.name: (
+            cell.meaning,
+            cell.unit,
+            Decimal(cell.value) if cell.type in FIGURES else cell.value,
+        )
+        for cell in cells
+        if cell.value is not None and cell.meaning != ignoring
+    }
+
+
+@dataclass
+class Plan:
+    reading: Reading
+    contents: Contents
+    new: list[Draft] = field(default_factory=list)
+    restated: list[tuple[Draft, int]] = field(default_factory=list)  # With the version replaced.
+    withdrawn: list[tuple[int, int]] = field(default_factory=list)  # A pk and its version.
+    proposed: list[Draft] = field(default_factory=list)
+    unchanged: int = 0
+    changes: list[dict[str, Any]] = field(default_factory=list)  # The first few, for the preview.
+    sheets: dict[int | None, Sheet | None] = field(default_factory=lambda: {None: None})
+
+    @property
+    def counts(self) -> dict[str, int]:
+        return {
+            "new": len(self.new),
+            "unchanged": self.unchanged,
+            "restated": len(self.restated),
+            "withdrawn": len(self.withdrawn),
+            "proposed": len(self.proposed),
+        }
+
+    @property
+    def touched(self) -> list[tuple[int, int]]:
+        return [(draft.pk or 0, version) for draft, version in self.restated] + self.withdrawn
+
+    @property
+    def fingerprint(self) -> str:
+        """Differs if the records have moved on since the preview."""
+        parties = self.contents.parties
+        owners = {account: sorted(owners) for account, owners in parties.new_owners.items()}
+        state = [self.counts, self.touched, parties.new_clients, parties.new_accounts, owners]
+        return hashlib.sha256(json.dumps(state).encode()).hexdigest()
+
+    def cells_of(self, record: Stored) -> dict[str, Cell]:
+        if record.sheet_id not in self.sheets:
+            self.sheets[record.sheet_id] = Sheet.objects.get(pk=record.sheet_id or 0)
+        return unpack(json.loads(record.packed), self.sheets[record.sheet_id])
+
+    def same(self, draft: Draft, record: Stored) -> bool:
+        about = record.kind, record.client_reference or "", record.account_reference or ""
+        if record.withdrawn or about != (draft.kind, draft.client, draft.account):
+            return False
+        if draft.valuation and draft.valuation.pk != record.valuation_id:
+            return False
+        return content(draft.cells.values()) == content(self.cells_of(record).values())
+
+    def note_change(self, record: Stored, draft: Draft | None) -> None:
+        if len(self.changes) < MOST_CHANGES_LISTED:
+            old, new = self.cells_of(record), draft.cells if draft else {}
+            before, after = content(old.values()), content(new.values())
+            cells = [
+                [name, *(side[name].display[:200] if name in side else "—" for side in (old, new))]
+                for name in (old | new if draft else ())
+                if before.get(name) != after.get(name)
+            ]
+            self.changes.append(
+                {
+                    "pk": record.pk,
+                    "record_id": record.record_id,
+                    "cells": cells,
+                    "withdrawn": not draft,
+                }
+            )
+
+
+def make_plan(reading: Reading, contents: Contents, *, trust_approval: bool) -> Plan:
+    plan = Plan(reading, contents)
+    drafts = set_wording_aside(plan, trust_approval=trust_approval)
+    date_the_undated(plan, drafts)
+    check_ids(drafts, reading)
+    drafts.sort(key=lambda draft: draft.kind == Kind.POSITION)  # A valuation before its positions.
+    corrected: list[tuple[Draft | None, Stored]] = []
+    accepted: dict[Draft, Stored] = {}
+    for draft, record in matched(drafts):
+        if not record:
+            plan.new.append(draft)
+            continue
+        draft.pk = record.pk
+        check_identity(draft, record, plan)
+        if plan.same(draft, record):
+            plan.unchanged += 1
+            if draft.kind == Kind.VALUATION:
+                accepted[draft] = record
+        elif record.by_hand:
+            corrected.append((draft, record))
+        else:
+            change(plan, draft, record)
+    present = {draft.pk for draft in drafts}
+    for batch in in_batches(valuation.pk for valuation in contents.complete if valuation.pk):
+        positions = Record.objects.current().filter(valuation__in=batch)
+        missing = [pk for pk in positions.values_list("pk", flat=True) if pk not in present]
+        for pks in in_batches(missing):
+            for record in stored(Record.objects.filter(pk__in=pks).order_by("pk")):
+                if record.by_hand:
+                    corrected.append((None, record))
+                else:
+                    change(plan, None, record)
+    ask_about_corrections(plan, corrected)
+    ask_about_mismatches(plan, accepted)
+    return plan
+
+
+def change(plan: Plan, draft: Draft | None, record: Stored) -> None:
+    if draft:
+        plan.restated.append((draft, record.version))
+    else:
+        plan.withdrawn.append((record.pk, record.version))
+    plan.note_change(record, draft)
+
+
+def matched(drafts: list[Draft]) -> Iterator[tuple[Draft, Stored | None]]:
+    for batch in in_batches(drafts):
+        records = Record.objects.filter(
+            source__in={draft.source for draft in batch},
+            record_id__in={draft.record_id for draft in batch},
+            as_of__in={draft.as_of for draft in batch},
+        )
+        found = {(each.source_id, each.record_id, each.as_of): each for each in stored(records)}
+        yield from ((draft, found.get(draft.key)) for draft in batch)
+
+
+def check_ids(drafts: list[Draft], reading: Reading) -> None:
+    seen: dict[tuple[str, date], dict[str, Draft]] = defaultdict(dict)
+    for draft in drafts:
+        first = seen[draft.source, draft.as_of].setdefault(draft.record_id, draft)
+        if first is not draft:
+            reading.problem(
+                f"{draft.place}: duplicate record id {quoted(draft.record_id)} for "
+                f"{draft.as_of}. {first.place} has it too."
+            )
+
+
+def check_identity(draft: Draft, record: Stored, plan: Plan) -> None:
+    if record.kind != draft.kind:
+        plan.reading.problem(
+            f"{draft.place}: {quoted(draft.record_id)} is already a {record.kind} record."
+        )
+    was = record.client_reference or record.account_reference
+    if was and was != (now := draft.client or draft.account) and not record.withdrawn:
+        plan.reading.ask(
+            "moved",
+            f"{draft.place}: {quoted(draft.record_id)} is stored as a record of {was}, and the "
+            f"file gives it to {now}. Move it, and any others like it?",
+            {"move": "Yes, they were stored under the wrong owner"},
+        )
+
+
+def date_the_undated(plan: Plan, drafts: list[Draft]) -> None:
+    """A client's details hold until they change, so importing them again tomorrow adds nothing."""
+    today = timezone.localdate()
+    for batch in in_batches(draft for draft in drafts if draft.as_of == date.min):
+        records = Record.objects.current().filter(
+            source__in={draft.source for draft in batch},
+            record_id__in={draft.record_id for draft in batch},
+        )
+        latest = {
+            (each.source_id, each.record_id): each for each in stored(records.order_by("as_of"))
+        }
+        for draft in batch:
+            record = latest.get((draft.source, draft.record_id))
+            draft.as_of = record.as_of if record and plan.same(draft, record) else today
+
+
+def set_wording_aside(plan: Plan, *, trust_approval: bool) -> list[Draft]:
+    """Wording that nobody here has approved goes to Compliance. Returns the other drafts."""
+    others, wording = [], []
+    for draft in plan.reading.drafts:
+        approved = draft.kind != Kind.WORDING or (
+            trust_approval
+            and any(c.meaning == "approved" and c.value for c in draft.cells.values())
+        )
+        (others if approved else wording).append(draft)
+    check_ids(wording, plan.reading)
+    for draft in wording:
+        about = {"source": draft.source, "record_id": draft.record_id}
+        known = [
+            *Record.objects.current().filter(**about),
+            *Proposal.objects.waiting().filter(**about),
+        ]
+        said = content(draft.cells.values(), ignoring="approved")
+        if any(content(each.cells.values(), ignoring="approved") == said for each in known):
+            plan.unchanged += 1
+        else:
+            plan.proposed.append(draft)
+    return others
+
+
+def ask_about_corrections(plan: Plan, corrected: list[tuple[Draft | None, Stored]]) -> None:
+    if not corrected:
+        return
+    answer = plan.reading.ask(
+        "corrections",
+        f"A person has corrected or withdrawn {listed(record.record_id for _, record in corrected)}, "
+        "and this file would undo that. Which is right?",
+        {"keep": "Keep what the person did", "overwrite": "Use the file"},
+    )
+    for draft, record in corrected:
+        if answer == "overwrite":
+            change(plan, draft, record)
+        else:
+            plan.unchanged += 1
+
+
+def ask_about_mismatches(plan: Plan, unchanged: dict[Draft, Stored]) -> None:
+    """An acceptance holds for the rows that were accepted, and for no others."""
+    changed = [*plan.new, *(draft for draft, _ in plan.restated)]
+    moved = {draft.valuation or draft for draft in changed}
+    shrunk = {
+        pk
+        for batch in in_batches(pk for pk, _ in plan.withdrawn)
+        for pk in Record.objects.filter(pk__in=batch).values_list("valuation", flat=True)
+    }
+    mismatches = [draft.mismatch for draft in changed if draft.mismatch]
+    for draft, record in unchanged.items():
+        if (draft in moved or draft.pk in shrunk) and (draft.mismatch or record.mismatch_reason):
+            plan.unchanged -= 1
+            change(plan, draft, record)
+            mismatches += filter(None, [draft.mismatch])
+    if mismatches:
+        text = "The totals do not match. " + " ".join(mismatches[:10])
+        more = f" So it is with {len(mismatches) - 10:,} more." if mismatches[10:] else ""
+        plan.reading.need("accept_mismatch", f"{text}{more} It is stored only if you accept that.")
+        plan.reading.questions[
+            "accept_mismatch"
+        ].answer = plan.reading.options.accept_mismatch.strip()

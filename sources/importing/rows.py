@@ -1,0 +1,237 @@
+"""Records from the rows of every kind of table but holdings."""
+
+from collections.abc import Callable
+from datetime import date
+
+from sources.cells import Cell
+from sources.importing.cells import Line, TableReader
+from sources.importing.columns import NO_MEANING, Column, meaning_of
+from sources.importing.headers import KIND_MEANINGS, LABELS, words
+from sources.importing.labels import labelled
+from sources.importing.reading import Draft, id_part, quoted
+from sources.importing.tables import Row
+from sources.vocabulary import label_of, type_of
+
+ANSWERS = [
+    *("circumstances", "objective", "time_horizon", "risk_profile"),
+    *("capacity_for_loss", "knowledge_experience"),
+]
+COSTS = [
+    meaning
+    for meaning in KIND_MEANINGS["cost"]
+    if type_of(meaning) == "money" and meaning != "amount"
+]
+
+
+def instrument_id(code: str, holding: str) -> str:
+    return f"INS-{id_part(code or holding)}" if code or holding else ""
+
+
+def valuation_id(account: str, as_of: date) -> str:
+    return f"VAL-{as_of}-{account}"
+
+
+def overflows(reader: TableReader, row: Row) -> bool:
+    return any(row.cells[reader.columns[-1].index + 1 :])
+
+
+def read_rows(reader: TableReader) -> None:
+    reading, table = reader.reading, reader.table
+    rows = []
+    for row in table.rows:
+        filled = row.filled
+        if table.format == "json":
+            rows.append(row)
+        elif LABELS.get(words(filled[0])) == "total_value" and filled[0] != reader.text(
+            row, "category"
+        ):
+            reading.account_for("total", table.place(row), filled)
+        elif len(filled) == 1 or (len(filled) == 2 and filled[0].endswith(":")):
+            reading.account_for("note", table.place(row), filled)
+            for found in labelled(row, titles=False):
+                reader.titles.setdefault(found.meaning, found)
+        elif overflows(reader, row):
+            reading.problem(
+                f"{table.place(row)} has more cells than the header. Put quotation marks round "
+                "any value that holds the separator."
+            )
+        else:
+            rows.append(row)
+    for row in rows:
+        reading.roles[reader.kind] += 1
+        BUILDERS[reader.kind](reader, row)
+
+
+def account_line(reader: TableReader, row: Row, columns: list[Column] | None = None) -> Line:
+    """Read a row that must be about an account."""
+    stated = reader.text(row, "account") or reader.title("account")
+    account = reader.parties.account_for(stated)
+    line = reader.read(row, account, columns)
+    place = reader.table.place(row)
+    if not account:
+        reader.reading.need("account", f"{place}: the file does not say which account this is.")
+    reader.parties.note(place, line.values.get("client", ""), account, line.values, declares=False)
+    return line
+
+
+def client(reader: TableReader, row: Row) -> None:
+    account = reader.parties.account_for(reader.text(row, "account") or reader.title("account"))
+    line = reader.read(row, account)
+    values, place = line.values, reader.table.place(row)
+    parts = [values[part] for part in ("first_name", "last_name") if part in values]
+    if "name" not in values and parts:
+        values["name"] = name = " ".join(parts)
+        described = {"meaning": "name", "note": "the first and last names, joined"}
+        line.packed.append(["full_name", name, name, described])
+    stated = values.get("client") or reader.title("client")
+    if not stated and not reader.reading.options.client:
+        known = reader.parties.known_accounts.get(account)
+        owners = [owner.reference for owner in known.owners.all()] if known else []
+        stated = values.get("record_id", "") if "name" in values else ";".join(owners)
+    references = reader.parties.note(place, stated, account, values, declares=True)
+    if not references:
+        reader.reading.problem(f"{place} has no client reference.")
+    as_of = reader.date_of(line, "as_of")
+    if len(references) > 1:
+        # A joint account's name is not the name of either owner.
+        line.packed = [c for c in line.packed if c[2] is None or c[2] != values.get("name")]
+        values.pop("record_id", None)
+    for reference in references:
+        named = reader.parties.clients[reference]
+        named.as_of = max(named.as_of, as_of)
+        record_id = f"{reference}-{account}"[:120] if account else reference
+        reader.draft(line, record_id, as_of, client=reference, account=account)
+
+
+def valuation(reader: TableReader, row: Row) -> None:
+    line = account_line(reader, row)
+    as_of = reader.date_of(line, "valuation_date")
+    draft = reader.draft(line, valuation_id(line.account, as_of), as_of, account=line.account)
+    if "valuation_date" not in line.values:
+        draft.add([date_cell(reader, as_of)])
+
+
+def date_cell(reader: TableReader, as_of: date) -> Cell:
+    found = reader.titles.get("as_of") or reader.titles.get("created")
+    day = as_of.isoformat()
+    if found and not reader.reading.options.as_of:
+        cell = reader.labelled_cell(found, "valuation_date", "")
+        if cell.value == day:
+            return Cell("valuation_date", cell.raw, day, "valuation_date", place=cell.place)
+    note = (
+        "the date given at import"
+        if as_of == reader.reading.options.as_of
+        else "the date of its rows"
+    )
+    return Cell("valuation_date", "", day, "valuation_date", note=note)
+
+
+def charge(reader: TableReader, row: Row) -> None:
+    line = account_line(reader, row)
+    reader.draft(line, f"CHG-{line.account}", reader.date_of(line, "as_of"), account=line.account)
+
+
+def over_a_period(reader: TableReader, line: Line, record_id: str) -> Draft:
+    as_of = reader.date_of(line, "period_end", "as_of")
+    if as_of != date.min and line.values.get("period_start", "") > as_of.isoformat():
+        reader.reading.problem(f"{reader.table.place(line.row)}: the period ends before it starts.")
+    return reader.draft(line, record_id, as_of, account=line.account)
+
+
+def movement(reader: TableReader, row: Row) -> None:
+    line = account_line(reader, row)
+    over_a_period(reader, line, f"MOV-{line.account}")
+
+
+def recast(reader: TableReader, row: Row, generic: str, meaning: str) -> list[Column]:
+    """The columns, with the one that holds this row's answer or amount given its meaning."""
+    return [
+        reader.alone(column, meaning, reader.text(row, generic))
+        if column.meaning == generic
+        else column
+        for column in reader.columns
+    ]
+
+
+def cost(reader: TableReader, row: Row) -> None:
+    if "amount" not in reader.by_meaning:
+        line = account_line(reader, row)
+        basis = f"-{id_part(line.values['cost_basis'])}" if "cost_basis" in line.values else ""
+        over_a_period(reader, line, f"COST-{line.account}{basis}")
+        return
+    category = reader.text(row, "category")
+    key = f"category:{category[:100]}"
+    meaning = meaning_of(category, COSTS) or reader.reading.ask(
+        key,
+        f"{reader.table.place(row)}: which kind of cost is {quoted(category)}?",
+        {meaning: label_of(meaning) for meaning in COSTS} | {NO_MEANING: "None of these"},
+        reader.saved.get(key, ""),
+    )
+    amount = reader.by_meaning["amount"]
+    columns = [
+        Column(**vars(column) | {"meaning": meaning})
+        if column is amount and meaning in COSTS
+        else column
+        for column in reader.columns
+    ]
+    line = account_line(reader, row, columns)
+    over_a_period(reader, line, f"COST-{line.account}-{id_part(category)}")
+
+
+def response(reader: TableReader, row: Row) -> None:
+    """A row for each answer, or a row for each client. Either way, a record for each answer."""
+    answers = [column for column in reader.columns if column.meaning in ANSWERS]
+    shared = [column for column in reader.columns if column not in answers]
+    if "answer" in reader.by_meaning:
+        question = reader.text(row, "question")
+        meaning = meaning_of(question, ANSWERS)
+        if not meaning:
+            key = f"category:{question[:100]}"
+            meaning = reader.reading.ask(
+                key,
+                f"What does the question {quoted(question)} ask for?",
+                {meaning: label_of(meaning) for meaning in ANSWERS} | {"answer": "Something else"},
+                reader.saved.get(key, "answer"),
+            )
+        groups = {
+            (meaning if meaning in ANSWERS else question): recast(reader, row, "answer", meaning)
+        }
+    else:
+        groups = {
+            column.meaning: [*shared, column]
+            for column in answers
+            if reader.text(row, column.meaning)
+        }
+    place = reader.table.place(row)
+    for topic, columns in groups.items():
+        line = reader.read(row, "", columns)
+        stated = line.values.get("client") or reader.title("client")
+        references = reader.parties.note(place, stated, "", line.values, declares=False)
+        if len(references) != 1:
+            reader.reading.need("client", f"{place}: which one client gave this answer?")
+            continue
+        if len(groups) > 1 and "record_id" in line.values:
+            line.values["record_id"] += f"-{id_part(topic)}"
+        record_id = f"FF-{references[0]}-{id_part(topic)}"
+        reader.draft(line, record_id, reader.date_of(line, "as_of"), client=references[0])
+
+
+def instrument(reader: TableReader, row: Row) -> None:
+    line = reader.read(row, "")
+    record_id = instrument_id(line.values.get("code", ""), line.values.get("holding", ""))
+    if not record_id:
+        reader.reading.problem(f"{reader.table.place(row)} names no instrument.")
+    reader.draft(line, record_id, reader.date_of(line, "as_of"))
+
+
+def wording(reader: TableReader, row: Row) -> None:
+    line = reader.read(row, "")
+    for meaning in {"record_id", "wording"} - line.values.keys():
+        reader.reading.problem(f"{reader.table.place(row)} has no {label_of(meaning).lower()}.")
+    reader.draft(line, "", reader.date_of(line, "approved"))
+
+
+BUILDERS: dict[str, Callable[[TableReader, Row], None]] = {
+    build.__name__: build
+    for build in (client, valuation, charge, movement, cost, response, instrument, wording)
+}

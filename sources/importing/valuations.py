@@ -1,0 +1,204 @@
+"""A valuation for each account and date, reconciled with the totals that its file states."""
+
+from collections import defaultdict
+from dataclasses import replace
+from datetime import date
+from decimal import Decimal
+
+from sources.cells import Cell, display
+from sources.importing.holdings import Book, Holdings
+from sources.importing.parties import in_batches
+from sources.importing.reading import Draft, Reading, listed, quoted, to_json
+from sources.importing.rows import date_cell, valuation_id
+from sources.models import Kind, Record
+
+SUMMED = "the sum of its rows"
+
+
+def close(one: Decimal, other: Decimal, rows: int) -> bool:
+    """Each row may have been rounded by half a penny. No count of rows excuses over a pound."""
+    return abs(one - other) <= min(Decimal("0.005") * (rows + 1), 1)
+
+
+def by_meaning(draft: Draft) -> dict[str, Cell]:
+    return {cell.meaning: cell for cell in draft.cells.values() if cell.value is not None}
+
+
+def amount(cell: Cell | None) -> Decimal:
+    return Decimal(cell.value or 0) if cell else Decimal(0)
+
+
+def worked_out(meaning: str, value: Decimal | None, unit: str, note: str = SUMMED) -> Cell:
+    return Cell(meaning, "", None if value is None else f"{value:f}", meaning, unit, note=note)
+
+
+def settle_valuations(book: Book, reading: Reading) -> list[Draft]:
+    """Returns the valuations whose positions the file lists in full."""
+    stated: dict[str, list[Draft]] = defaultdict(list)
+    for draft in reading.drafts:
+        if draft.kind == Kind.VALUATION:
+            stated[draft.account].append(draft)
+    stored = stored_valuations({account for account, _ in book} | set(stated))
+    for drafts in stated.values():
+        for draft in drafts:
+            twin = stored.get((draft.source, draft.account, draft.as_of))
+            if twin and "record_id" not in by_meaning(draft):
+                draft.record_id = twin.record_id
+    complete = []
+    for (account, as_of), group in book.items():
+        name_positions(account, group)
+        own = [draft for draft in stated[account] if draft.as_of == as_of]
+        if not own and "as_of" not in group.reader.by_meaning:
+            own = stated[account]
+        if len(own) > 1:
+            reading.problem(
+                f"{own[1].place}: account {account} has more than one valuation that its "
+                "positions could belong to. Give each position and valuation its date."
+            )
+        twin = stored.get((group.reader.source, account, as_of))
+        valuation = own[0] if own else new_valuation(account, as_of, group, twin, reading)
+        reconcile(valuation, group, reading)
+        for position in group.positions:
+            position.valuation = valuation
+        complete.append(valuation)
+    listed_in_full = set(complete)
+    for drafts in stated.values():
+        for draft in drafts:
+            if draft not in listed_in_full:
+                reconcile_alone(draft, reading)
+    return complete
+
+
+def stored_valuations(accounts: set[str]) -> dict[tuple[str, str, date], Record]:
+    valuations = Record.objects.current().filter(kind=Kind.VALUATION)
+    return {
+        (record.source_id, record.account.reference, record.as_of): record
+        for batch in in_batches(accounts)
+        for record in valuations.filter(account__reference__in=batch)
+        .select_related("account")
+        .prefetch_related("sheet")
+        if record.account
+    }
+
+
+def name_positions(account: str, group: Holdings) -> None:
+    """Rows of one instrument are numbered by their content, so that sorting changes no id."""
+    for stem, rows in group.unnamed.items():
+        rows.sort(key=lambda row: (row[0], row[1].packed))
+        for number, (_, draft) in enumerate(rows, 1):
+            suffix = f"~{number}" if number > 1 else ""
+            draft.record_id = f"POS-{account}-{stem.removeprefix('INS-')}{suffix}"
+    group.unnamed.clear()
+
+
+def new_valuation(
+    account: str, as_of: date, group: Holdings, twin: Record | None, reading: Reading
+) -> Draft:
+    reader = group.reader
+    record_id = twin.record_id if twin else valuation_id(account, as_of)
+    draft = Draft(
+        reader.source, Kind.VALUATION, record_id, as_of, reader.sheet, "", "[]", account=account
+    )
+    if twin and twin.sheet and twin.sheet.kind == Kind.VALUATION and not group.stated:
+        # Its total came in a file of valuations. These rows must agree with it, not replace it.
+        draft.sheet, draft.row, draft.packed = twin.sheet, twin.row, to_json(twin.packed_cells)
+    else:
+        draft.add([date_cell(reader, as_of)])
+    reading.drafts.append(draft)
+    return draft
+
+
+def reconcile(valuation: Draft, group: Holdings, reading: Reading) -> None:
+    own = by_meaning(valuation)
+    claims = [own[key] for key in ("total_value", "invested", "cash") if key in own]
+    claims += [cell for cell in group.stated if cell.value is not None]
+    currencies = group.currencies | {cell.unit for cell in claims}
+    if len(currencies) > 1:
+        reading.problem(
+            f"Account {valuation.account} has amounts in {listed(sorted(currencies))}, which cannot "
+            "be added up. Import a column that gives every value in one currency."
+        )
+        return
+    unit = min(currencies) if currencies else group.reader.currency(valuation.account)
+    rows = len(group.positions) + len(group.cash_rows)
+    cash_rows = [cell for cell in group.cash_rows if cell.value is not None]
+    cash = next((cell for cell in claims if cell.meaning == "cash"), None)
+    if len(cash_rows) == 1:
+        cash = cash or cash_rows[0]
+    elif cash_rows:
+        cash = cash or worked_out(
+            "cash", sum(map(amount, cash_rows), Decimal(0)), unit, "the sum of its cash rows"
+        )
+    cash_in_rows = sum(map(amount, cash_rows), Decimal(0)) if cash_rows else amount(cash)
+    sums = {
+        "invested": group.invested,
+        "cash": cash_in_rows,
+        "total_value": group.invested + cash_in_rows,
+    }
+
+    chosen: dict[str, Cell] = {"cash": cash} if cash else {}
+    differences = []
+    for cell in claims:
+        is_own = cell is own.get(cell.meaning)
+        if (
+            cell.meaning == "total_value"
+            and not is_own
+            and cash_in_rows
+            and close(amount(cell), group.invested, rows)
+        ):
+            cell = replace(cell, meaning="invested")  # A total that leaves out the cash.
+        expected = sums[cell.meaning] if cell.meaning else Decimal(cell.note)
+        if not close(amount(cell), expected, rows):
+            differences.append(
+                f"{quoted(cell.name)} is stated as {display(cell.value, 'money', unit)}, but the rows add up to "
+                f"{display(f'{expected:f}', 'money', unit)}"
+            )
+        if cell.meaning:
+            chosen.setdefault(cell.meaning, cell)
+    if differences:
+        valuation.mismatch = f"Account {valuation.account}: {'; '.join(differences)}."
+
+    # Missing is not zero, so rows with no value leave the sum unknown.
+    cash_unknown = len(cash_rows) < len(group.cash_rows) and not any(
+        c.meaning == "cash" for c in claims
+    )
+    if cash_unknown:
+        chosen.pop("cash", None)
+    if (group.missing or cash_unknown) and "total_value" not in chosen:
+        reading.assume(
+            f"Account {valuation.account} has rows with no value, so its total is left blank."
+        )
+    if not group.missing:
+        chosen.setdefault("invested", worked_out("invested", group.invested, unit))
+    total = None if group.missing or cash_unknown else sums["total_value"]
+    chosen.setdefault("total_value", worked_out("total_value", total, unit))
+    add_cells(valuation, [cell for meaning, cell in chosen.items() if meaning not in own])
+    if named := group.reader.parties.accounts.get(valuation.account):
+        if valuation.account not in group.reader.parties.known_accounts:
+            named.details.setdefault("currency", unit)
+
+
+def add_cells(valuation: Draft, cells: list[Cell]) -> None:
+    taken = set(valuation.cells) | set(valuation.sheet.columns)
+    for cell in sorted(cells, key=lambda cell: cell.meaning, reverse=True):
+        name = cell.name if cell.name not in taken else f"{cell.name} ({cell.meaning})"
+        taken.add(name)
+        valuation.add([replace(cell, name=name)])
+
+
+def reconcile_alone(valuation: Draft, reading: Reading) -> None:
+    """A valuation with no positions can still disagree with itself."""
+    own = by_meaning(valuation)
+    total, cash, invested = (own.get(key) for key in ("total_value", "cash", "invested"))
+    if not (cash and invested):
+        return
+    parts = amount(cash) + amount(invested)
+    if len({cell.unit for cell in (total, cash, invested) if cell}) > 1:
+        reading.problem(f"{valuation.place} has amounts in more than one currency.")
+    elif not total:
+        add_cells(valuation, [worked_out("total_value", parts, cash.unit, "cash plus invested")])
+    elif not close(amount(total), parts, 2):
+        valuation.mismatch = (
+            f"{valuation.place}: {quoted(total.name)} is stated as {total.display}, but cash and "
+            f"invested add up to {display(f'{parts:f}', 'money', total.unit)}."
+        )

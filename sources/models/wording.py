@@ -1,0 +1,103 @@
+"""Wording that awaits approval. It is no record yet, so nothing can cite it."""
+
+from collections.abc import Iterable
+from typing import Any
+
+from django.conf import settings
+from django.core.exceptions import PermissionDenied, ValidationError
+from django.db import models, transaction
+from django.utils import timezone
+
+from sources.cells import Cell
+from sources.locks import lock_records_for_change
+from sources.models.audit import AuditEvent
+from sources.models.records import CellReader, Record, Sheet, pack
+from sources.models.registry import Kind, Source
+from sources.roles import Role, User, roles_of
+
+
+class Proposals(models.Manager["Proposal"]):
+    def waiting(self) -> models.QuerySet["Proposal"]:
+        return self.filter(state=Proposal.State.WAITING)
+
+    @transaction.atomic
+    def propose(self, *, cells: Iterable[Cell], by: User | None, **columns: Any) -> "Proposal":
+        # Only an approval can say when wording was approved.
+        packed = pack(cell for cell in cells if cell.meaning != "approved")
+        proposal = self.create(packed_cells=packed, author=by, **columns)
+        AuditEvent.objects.log(f"proposal:{proposal.pk}", "wording_proposed", by)
+        return proposal
+
+
+class Proposal(CellReader):
+    class State(models.TextChoices):
+        WAITING = "waiting", "Awaiting approval"
+        APPROVED = "approved"
+        RETURNED = "returned"
+
+    source = models.ForeignKey(Source, models.PROTECT, related_name="+")
+    record_id = models.CharField(max_length=120)
+    packed_cells = models.JSONField()
+    sheet = models.ForeignKey(Sheet, models.PROTECT, null=True, related_name="+")
+    row = models.CharField(max_length=120, blank=True)
+    batch = models.ForeignKey("Import", models.PROTECT, null=True, related_name="proposals")
+    author = models.ForeignKey(
+        settings.AUTH_USER_MODEL, models.PROTECT, null=True, related_name="+"
+    )
+    created = models.DateTimeField(default=timezone.now)
+
+    state = models.CharField(max_length=10, choices=State, default=State.WAITING)
+    decided_by = models.ForeignKey(
+        settings.AUTH_USER_MODEL, models.PROTECT, null=True, related_name="+"
+    )
+    comment = models.TextField(blank=True)
+
+    objects = Proposals()
+
+    def __str__(self) -> str:
+        return self.record_id
+
+    def versions(self) -> models.QuerySet[Record]:
+        return Record.objects.filter(source=self.source_id, record_id=self.record_id)
+
+    def in_force(self) -> Record | None:
+        return self.versions().filter(withdrawn=False).order_by("as_of").last()
+
+    def compared_with(self) -> str:
+        """Names the version that the diff is against, so that an approver saw what is replaced."""
+        record = self.in_force()
+        return f"{record.pk}.{record.version}" if record else "none"
+
+    @transaction.atomic
+    def approve(self, compared_with: str, *, by: User) -> Record:
+        self._decide(self.State.APPROVED, by)
+        if Role.COMPLIANCE not in roles_of(by) or by == self.author:
+            raise PermissionDenied("Wording is approved by Compliance, and never by its author.")
+        if compared_with != self.compared_with():
+            raise ValidationError("Another version has come into force. Read the changes again.")
+        today = timezone.localdate()
+        if later := self.versions().filter(as_of__gt=today, withdrawn=False).first():
+            raise ValidationError(f"A version dated {later.as_of} would outrank this. Withdraw it.")
+        # A record is known by its id and date, so a second approval in a day corrects the first.
+        record = self.versions().filter(as_of=today).first() or Record(
+            source=self.source, record_id=self.record_id, as_of=today, kind=Kind.WORDING
+        )
+        record.packed_cells = pack([*self.cells.values(), Cell.typed("approved", today)])
+        record.sheet, record.row, record.author = self.sheet, self.row, self.author
+        record.withdrawn = False
+        record.save_version("wording_approved", by=by, reason="Approved")
+        return record
+
+    @transaction.atomic
+    def send_back(self, comment: str, *, by: User) -> None:
+        self._decide(self.State.RETURNED, by, comment)
+        if Role.COMPLIANCE not in roles_of(by) and by != self.author:
+            raise PermissionDenied("Only Compliance or its author can take wording out of review.")
+        AuditEvent.objects.log(f"proposal:{self.pk}", "wording_returned", by)
+
+    def _decide(self, state: str, by: User, comment: str = "") -> None:
+        lock_records_for_change()
+        waiting = Proposal.objects.waiting().filter(pk=self.pk)
+        if not waiting.update(state=state, decided_by=by, comment=comment):
+            self.refresh_from_db()
+            raise ValidationError(f"{self.decided_by} has already {self.state} this wording.")
