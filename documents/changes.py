@@ -78,7 +78,7 @@ class Changes:
         changes = []
         for entry in entries:
             shown_before, was_filled = self.before[entry.key]
-            can_undo = was_filled or entry.may_be_cleared_by(Actor(user))
+            can_undo = was_filled or entry.person_may_clear
             changes.append(
                 Change(
                     entry.key, entry.title, shown_before, entry.display, document.edition, can_undo

@@ -87,10 +87,11 @@ def use_valuation(
     *,
     by: Actor,
     as_of: date | None = None,
+    note: str = "",
 ) -> list[Change]:
     """Move every field that is read from this account's valuation to this one."""
     with guards.drafting(document, by, "use_valuation") as contents:
-        changes = Changes(contents, by, guards.require_reason(reason), by_rule=True)
+        changes = Changes(contents, by, guards.require_reason(reason), note, by_rule=True)
         valuation = find_record(contents, source_id, record_id, as_of)
         entries = [
             entry for entry in contents.entries.values() if slots.moves_with(entry, valuation)
@@ -116,9 +117,9 @@ def take_new_values(document: "Document", *, by: Actor) -> list[Change]:
         for entry in contents.entries.values():
             if not (entry.shown and entry.record):
                 continue
-            if entry.record.kind == Kind.WORDING and entry.newer:
-                changes.cite(entry, entry.newer, Reason.NEWER_RECORD)
-            elif entry.broken or isinstance(entry.spec, Table):
+            if entry.newer_wording:
+                changes.cite(entry, entry.newer_wording, Reason.NEWER_RECORD)
+            elif entry.broken or entry.newly_classified:
                 choice = slots.same_again(entry) or slots.best(entry)
                 if isinstance(choice, Choice):
                     changes.cite(entry, choice)

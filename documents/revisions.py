@@ -26,6 +26,10 @@ class Revision:
     author: str
     note: str
 
+    @property
+    def replaced(self) -> bool:
+        return self.before != BLANK
+
 
 def revisions(contents: Contents) -> list[Revision]:
     rows = Field.history.filter(document=contents.document).select_related("history_user", "record")

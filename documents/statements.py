@@ -74,9 +74,10 @@ def attest_absence(
 
 def attest(changes: Changes, entry: Entry, topic: str, cell: Cell) -> None:
     document, subject = changes.contents.document, entry.subject
+    number = f"{document.edition + 1}.{len(changes.before) + 1}"
     record = Record.objects.enter(
         source_id=STATEMENTS,
-        record_id=f"ST-{document.reference.removeprefix('DOC-')}-{document.edition + 1}.{len(changes.before) + 1}",
+        record_id=f"ST-{document.reference.removeprefix('DOC-')}-{number}",
         as_of=timezone.localdate(),
         kind=Kind.STATEMENT,
         client_id=subject.client_id if subject and subject.kind == "person" else document.client_id,

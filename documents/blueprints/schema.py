@@ -11,6 +11,7 @@ from sources.vocabulary import MEANINGS
 
 SLOT = re.compile(r"\{([a-z][a-z0-9_]*(?:@[^{}\s]+)?)\}")
 BUILT_IN_SLOTS = {"subject", "adviser", "as_at", "previous_date"}
+EACH = re.compile(r"@(person|account|recommendation) (.*)")  # A line that repeats.
 ABSENCES = {"none_held": "None held", "not_available": "Not available"}
 ACCOUNT_KINDS = {Kind.VALUATION, Kind.POSITION, Kind.CHARGE, Kind.COST, Kind.MOVEMENT}
 
@@ -110,6 +111,7 @@ FieldSpec: TypeAlias = Sourced | Table | Negotiated | Derived
 
 class Section(Conditional):
     title: str
+    name: str = ""  # For the adviser's page, where the title is empty or has slots.
     regulated: bool = False
     repeat: Repeat | None = None
     text: str = ""

@@ -23,6 +23,14 @@ class Block:
     subject: Subject | None
     entries: list[Entry]
 
+    @property
+    def name(self) -> str:
+        """Its title on the adviser's page."""
+        name = self.section.name or self.section.title
+        if self.subject is None:
+            return name
+        return f"{name}: {self.subject.label}" if self.subject.kind != "recommendation" else f"{self.subject.label} ({self.subject.reference})"
+
 
 class Contents:
     """A blueprint's fields, laid out for a document's subjects and joined to what they cite."""
@@ -157,6 +165,11 @@ class Contents:
     @property
     def broken(self) -> list[Entry]:
         return [entry for entry in self.shown if entry.broken]
+
+    @property
+    def out_of_date(self) -> list[Entry]:
+        """What taking the new values would change."""
+        return [entry for entry in self.shown if entry.broken or entry.newer_wording or entry.newly_classified]
 
     @property
     def cited_records(self) -> list[Record]:

@@ -18,13 +18,14 @@ from documents.contents import clauses, derived, slots, tables
 from documents.models.fields import Field, Subject
 from sources.cells import BLANK, display, same_value
 from sources.models import Kind, Record
-from sources.vocabulary import ValueType, type_of
+from sources.vocabulary import FIGURES, ValueType, type_of
 
 if TYPE_CHECKING:
     from documents.contents import Contents
 
 T = TypeVar("T")
 WITHHELD = "withheld"
+PROSE = ("wording", "statement")
 
 
 class remembered(Generic[T]):
@@ -119,6 +120,10 @@ class Entry:
         return self.result.type if self.result else type_of(self.stored.meaning)
 
     @property
+    def is_figure(self) -> bool:
+        return self.type in FIGURES or self.stored.rows is not None
+
+    @property
     def unit(self) -> str:
         return self.result.unit if self.result else self.stored.unit
 
@@ -132,7 +137,7 @@ class Entry:
     @property
     def is_prose(self) -> bool:
         """Wording and statements, whose text may refer to other fields."""
-        return self.stored.meaning in ("wording", "statement")
+        return self.stored.meaning in PROSE
 
     @remembered
     def withheld(self) -> bool:
@@ -239,7 +244,33 @@ class Entry:
         """The newest record that fits and has succeeded the cited one."""
         return slots.newer(self)
 
+    @property
+    def newer_wording(self) -> "slots.Choice | None":
+        return self.newer if self.stored.meaning == "wording" else None
+
+    @property
+    def newly_classified(self) -> bool:
+        rows = self.stored.rows or []
+        unclassified = any(not row["cash"] and "asset_class" not in row["cells"] for row in rows)
+        choice = slots.same_again(self) if unclassified else None
+        return bool(choice and slots.read(self, choice).rows != rows)
+
+    @property
+    def source_in_words(self) -> str:
+        if self.record is None or self.withheld:
+            return "Worked out" if self.result else "Chosen from a list" if self.record is None else WITHHELD
+        whose = self.record.author if self.record.kind == Kind.STATEMENT else self.record.source.label
+        return f"{whose}, {self.record.as_of.day} {self.record.as_of:%b %Y}"
+
     # What can be done about it
+
+    def preview(self, choice: "slots.Choice") -> str:
+        """What the field would show if it cited this."""
+        if choice.cell is None:
+            total = choice.record.cell_meaning("total_value")
+            return total.display if total else choice.record.record_id
+        is_prose = choice.cell.meaning in PROSE
+        return clauses.expand(self, choice.cell.display) if is_prose else choice.cell.display
 
     @remembered
     def why_blank(self) -> str:
@@ -292,5 +323,9 @@ class Entry:
             else "You, from the client’s fact-find"
         )
 
+    @property
+    def person_may_clear(self) -> bool:
+        return not (self.section.regulated and self.required)
+
     def may_be_cleared_by(self, by: Actor) -> bool:
-        return not self.section.regulated or not (by.assistant or self.required)
+        return not self.section.regulated if by.assistant else self.person_may_clear

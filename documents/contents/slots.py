@@ -15,6 +15,8 @@ if TYPE_CHECKING:
     from documents.contents import Entry
 
 PERIOD_KINDS = (Kind.COST, Kind.MOVEMENT)
+# Sources repeat these on each of a client's accounts, or each line of costs.
+REPEATED = ("name", "address", "account_label", "period_start", "period_end", "base_value", "base_method")
 
 
 @dataclass(frozen=True)
@@ -267,11 +269,8 @@ def best(entry: "Entry", valuation: Record | None = None) -> Choice | str:
         return "The records that fit are dated after the as-at date, or are for an earlier period."
     top = max(rank(entry, each) for each in choices)
     first, *tied = (each for each in choices if rank(entry, each) == top)
-    # A client's name stands in the record of each of their accounts.
-    if tied and not (
-        first.record.kind == Kind.CLIENT
-        and len({each.cell and each.cell.value for each in (first, *tied)}) == 1
-    ):
+    agree = len({each.cell and each.cell.value for each in (first, *tied)}) == 1
+    if tied and not (agree and first.cell and first.cell.meaning in REPEATED):
         return f"{len(tied) + 1} records fit equally. Choose one."
     return first
 

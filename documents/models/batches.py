@@ -1,4 +1,4 @@
-"""Starting and filling drafts for many clients at once."""
+"""Starting drafts for many clients, or refreshing an adviser's drafts, a row for each."""
 
 from django.conf import settings
 from django.db import models, transaction
@@ -11,7 +11,7 @@ from sources.models import Client
 
 
 class Batch(models.Model):
-    blueprint = models.CharField(max_length=50)
+    blueprint = models.CharField(max_length=50, blank=True)  # Blank when refreshing drafts.
     as_at = models.DateField()
     adviser = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, related_name="+")
     started_at = models.DateTimeField(auto_now_add=True)
@@ -23,6 +23,7 @@ class BatchItem(models.Model):
     nudged_at = models.DateTimeField(default=timezone.now)
     done = models.BooleanField(default=False, db_index=True)
     document = models.ForeignKey(Document, models.PROTECT, null=True, related_name="+")
+    changed = models.PositiveIntegerField(default=0)
     lacking = models.JSONField(default=dict)  # {who can supply it: [what is blank]}
     problem = models.TextField(blank=True)
 
@@ -33,10 +34,11 @@ class BatchItem(models.Model):
             return
         batch, by = self.batch, Actor(self.batch.adviser)
         try:
-            self.document = Document.objects.start(
-                batch.blueprint, self.client, by=by, as_at=batch.as_at
-            )
-            self.document.fill_from_sources(by=by)
+            if self.document:
+                self.changed = len(self.document.take_new_values(by=by))
+            else:
+                self.document = Document.objects.start(batch.blueprint, self.client, by=by, as_at=batch.as_at)
+                self.changed = len(self.document.fill_from_sources(by=by))
         except Refused as refusal:
             self.problem = refusal.detail
         else:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from datetime import date
 from decimal import Decimal
 
-from documents.blueprints.schema import SLOT
+from documents.blueprints.schema import EACH, SLOT
 from documents.contents import Contents, Entry
 from documents.contents.clauses import joined
 from documents.contents.contents import Block
@@ -101,6 +101,10 @@ class Writer:
 
     def line(self, line: str) -> str | None:
         """A line of the blueprint's text, or None where it has nothing to say."""
+        if each := EACH.fullmatch(line):
+            blocks = [Block(self.block.section, s, []) for s in self.contents.subjects_of(each[1])]
+            lines = [Writer(self.contents, block, self.for_client).line(each[2]) for block in blocks]
+            return "\n".join(filter(None, lines)) or None
         slots = [fields for key in SLOT.findall(line) if (fields := self.fields(key)) is not None]
         if not all(slots):
             return None

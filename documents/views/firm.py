@@ -1,0 +1,32 @@
+"""What an admin sets once for all documents."""
+
+from importlib.resources import files
+
+from django.contrib import messages
+from django.db import transaction
+from django.http import FileResponse, HttpResponse
+from django.shortcuts import redirect, render
+
+from documents.forms import LetterheadForm
+from documents.models import Letterhead
+from sources.models import AuditEvent
+from sources.roles import Role, SignedInRequest, role_required
+
+SAMPLE_WORDING = files("documents").joinpath("blueprints", "sample-wording.json")
+
+
+@role_required(Role.ADMIN)
+def letterhead(request: SignedInRequest) -> HttpResponse:
+    form = LetterheadForm(request.POST or None, request.FILES or None, instance=Letterhead.current())
+    if form.is_valid():
+        with transaction.atomic():
+            form.save()
+            AuditEvent.objects.log("letterhead", "letterhead_changed", request.user, parts=form.changed_data)
+        messages.success(request, "Saved. Documents that are submitted from now on carry this letterhead.")
+        return redirect("documents:letterhead")
+    return render(request, "documents/letterhead.html", {"form": form})
+
+
+@role_required(Role.ADMIN, Role.COMPLIANCE)
+def sample_wording(request: SignedInRequest) -> FileResponse:
+    return FileResponse(SAMPLE_WORDING.open("rb"), as_attachment=True, filename=SAMPLE_WORDING.name)

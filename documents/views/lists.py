@@ -1,0 +1,44 @@
+"""Lists of documents: an adviser's own, and one client's."""
+
+from django.db.models import Q
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404, render
+
+from documents.batches import drafts_with_old_wording
+from documents.models import Document
+from documents.states import State
+from sources.models import Client
+from sources.paging import page_of, search_text
+from sources.roles import Role, SignedInRequest, role_required, roles_of
+
+SORTS = {"changed": "-changed_at", "client": "client__name", "reference": "reference", "state": "state"}
+
+
+@role_required(Role.ADVISER, Role.COMPLIANCE)
+def documents(request: SignedInRequest) -> HttpResponse:
+    found = Document.objects.visible_to(request.user).select_related("client", "blueprint", "adviser").defer("blueprint__text")
+    if text := search_text(request):
+        clients = Client.objects.filter(Q(name__icontains=text) | Q(reference__icontains=text))
+        found = found.filter(Q(client__in=clients) | Q(reference__icontains=text))
+    state = request.GET.get("state", "")
+    found = found.filter(state=state) if state in State.values else found.exclude(state=State.CANCELLED)
+    is_adviser = Role.ADVISER in roles_of(request.user)
+    context = {
+        "page": page_of(request, found, SORTS),
+        "states": State.choices,
+        "filtered": bool(text or state),
+        "is_adviser": is_adviser,
+        "old_wording": drafts_with_old_wording(request.user) if is_adviser else 0,
+    }
+    return render(request, "documents/list.html", context)
+
+
+def of_client(request: SignedInRequest, reference: str) -> HttpResponse:
+    client = get_object_or_404(Client.objects.visible_to(request.user), reference=reference.replace("\0", ""))
+    found = Document.objects.visible_to(request.user).filter(client__in=client.with_members())
+    context = {
+        "client": client,
+        "documents": found.select_related("client", "blueprint", "adviser").order_by("-pk")[:50],
+        "may_start": Client.objects.advised_by(request.user).filter(pk=client.pk).exists(),
+    }
+    return render(request, "documents/of_client.html", context)
