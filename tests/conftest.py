@@ -7,7 +7,7 @@ from django.contrib.auth.models import Group
 from documents.actors import Actor
 from documents.models import Document
 from sources.roles import Role
-from tests.factories import make_client, make_draft
+from tests.factories import make_client, make_draft, make_household
 
 PASSWORD = "a test password"
 
@@ -62,3 +62,14 @@ def blank(me, customer):
 def draft(adviser, customer):
     """A suitability record, filled from its sources."""
     return make_draft(adviser, customer)
+
+
+@pytest.fixture
+def household(adviser):
+    return make_household(adviser)
+
+
+@pytest.fixture
+def annual(adviser, household):
+    """The household's annual review, filled from its sources."""
+    return make_draft(adviser, household, "annual-review")

@@ -1,0 +1,76 @@
+import pytest
+from django.core.management import call_command
+from django.core.management.base import SystemCheckError
+
+from documents.blueprints import InvalidBlueprint, installed, parse
+from documents.models import StoredBlueprint
+from tests.documents.helpers import entry, shown
+from tests.factories import make_draft
+
+NOTE = """\
+format = 1
+id = "note"
+title = "Note"
+prefix = "NOTE"
+
+[[sections]]
+title = "Value"
+text = "You have {invested} invested."
+fields = [
+  { key = "total", label = "Total", kind = "sourced", record = "valuation", meanings = "total_value" },
+  { key = "cash", label = "Cash", kind = "sourced", record = "valuation", meanings = "cash" },
+  { key = "invested", label = "Invested", kind = "derived", operation = "difference", inputs = ["total", "cash"] },
+]
+"""  # noqa: E501
+
+
+@pytest.fixture
+def own(settings, tmp_path):
+    settings.CITEBOUND_BLUEPRINT_DIR = tmp_path
+    (tmp_path / "note.toml").write_text(NOTE)
+    return tmp_path / "note.toml"
+
+
+def test_four_blueprints_are_installed():
+    assert set(installed()) == {"annual-review", "costs-statement", "suitability-record", "suitability-report"}
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "message"),
+    [
+        ('title = "Note"', "title = Note", "line 3"),
+        ("format = 1", "format = 2", "format"),
+        ('kind = "derived"', 'kind = "free_text"', "field invested"),
+        ('label = "Cash"', 'lable = "Cash"', "field cash, lable"),
+        ('meanings = "cash"', 'meanings = "money"', "field cash, meanings.*“money” is not a meaning"),
+        ('key = "cash"', 'key = "total"', "field total: that key is already in use"),
+        ('["total", "cash"]', '["total", "debt"]', "field invested: “debt” is not a field"),
+        ('["total", "cash"]', '["total", "invested"]', "field invested: it depends on itself"),
+        ('meanings = "cash"', 'meanings = "weight"', "field invested: mismatched units.*money and percent"),
+        ("{invested} inv", "{gain} inv", "“Value”: {gain} is not a field"),
+        ('label = "Cash"', 'label = "Cash", when = { total = "yes" }', "field cash: “total” is not a negotiated"),
+    ],
+)
+def test_a_fault_is_named_by_its_line_or_key(old, new, message):
+    with pytest.raises(InvalidBlueprint, match=message):
+        parse(NOTE.replace(old, new))
+
+
+def test_a_firm_adds_a_blueprint_with_no_python(own, adviser, customer):
+    assert "You have £300,000.00 invested." in make_draft(adviser, customer, "note").render_markdown()
+
+
+def test_check_names_a_firms_bad_blueprint(own):
+    own.write_text(NOTE.replace('"cash"]', '"debt"]'))
+    with pytest.raises(SystemCheckError, match=r"note\.toml: field invested"):
+        call_command("check")
+
+
+def test_a_draft_keeps_its_blueprint_until_it_is_moved(own, adviser, customer, me):
+    draft = make_draft(adviser, customer, "note")
+    make_draft(adviser, customer, "note")
+    assert StoredBlueprint.objects.count() == 1
+    own.write_text(NOTE.replace('meanings = "cash"', 'meanings = "invested"'))
+    assert shown(draft, "invested") == "£300,000.00"
+    draft.move_to_current_blueprint(by=me)
+    assert "no longer fits" in entry(draft, "cash").broken
