@@ -45,7 +45,10 @@ def start_many(blueprint: str, clients: Iterable[Client], as_at: date, adviser: 
 @transaction.atomic
 def refresh_drafts(adviser: User) -> Batch:
     batch = Batch.objects.create(as_at=timezone.localdate(), adviser=adviser)
-    queue(BatchItem(batch=batch, client_id=draft.client_id, document=draft) for draft in drafts_of(adviser))
+    queue(
+        BatchItem(batch=batch, client_id=draft.client_id, document=draft)
+        for draft in drafts_of(adviser)
+    )
     return batch
 
 
@@ -55,8 +58,14 @@ def drafts_of(adviser: User) -> QuerySet[Document]:
 
 def drafts_with_old_wording(adviser: User) -> int:
     wording = Record.objects.current().filter(kind=Kind.WORDING)
-    later = wording.filter(source=OuterRef("source"), record_id=OuterRef("record_id"), as_of__gt=OuterRef("as_of"))
+    later = wording.filter(
+        source=OuterRef("source"), record_id=OuterRef("record_id"), as_of__gt=OuterRef("as_of")
+    )
     succeeded = list(wording.filter(Exists(later)).values_list("pk", flat=True))
     if not succeeded:
         return 0
-    return drafts_of(adviser).filter(Exists(Field.objects.filter(document=OuterRef("pk"), record__in=succeeded))).count()
+    return (
+        drafts_of(adviser)
+        .filter(Exists(Field.objects.filter(document=OuterRef("pk"), record__in=succeeded)))
+        .count()
+    )

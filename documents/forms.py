@@ -4,6 +4,7 @@ from typing import Any
 from django import forms
 from django.core.files.uploadedfile import UploadedFile
 from django.db.models import QuerySet
+from django.http import QueryDict
 from django.utils import timezone
 from PIL import Image
 
@@ -29,32 +30,45 @@ class DayField(forms.DateField):
 
 
 class AsAtForm(forms.Form):
-    as_at = DayField(label="As at", initial=timezone.localdate, help_text="Records are taken from on or before this date.")
+    as_at = DayField(
+        label="As at",
+        initial=timezone.localdate,
+        help_text="Records are taken from on or before this date.",
+    )
 
 
 class StartForm(AsAtForm):
     blueprint = forms.ChoiceField(label="Kind of document", widget=forms.RadioSelect)
     fill = forms.BooleanField(label="Fill it from the sources now", required=False, initial=True)
-    client = forms.ModelMultipleChoiceField(Client.objects.none(), to_field_name="reference", required=False)
+    client = forms.ModelMultipleChoiceField(
+        Client.objects.none(), to_field_name="reference", required=False
+    )
     everyone = forms.BooleanField(required=False)
 
     def __init__(self, clients: QuerySet[Client], *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         self.clients = self.fields["client"].queryset = clients  # type: ignore[attr-defined]
         self.fields["blueprint"].choices = [  # type: ignore[attr-defined]
-            (name, f"{each.title}. {each.description}") for name, each in blueprints.installed().items()
+            (name, f"{each.title}. {each.description}")
+            for name, each in blueprints.installed().items()
         ]
 
     def clean(self) -> None:
         data = self.cleaned_data
         # A household's members are covered by the household's own document.
-        chosen = self.clients.exclude(household__in=self.clients) if data.get("everyone") else data.get("client")
+        chosen = (
+            self.clients.exclude(household__in=self.clients)
+            if data.get("everyone")
+            else data.get("client")
+        )
         if not chosen:
             raise forms.ValidationError("Tick at least one client.")
         blueprint = blueprints.installed().get(data.get("blueprint", ""))
         if blueprint and "person" not in blueprint.repeats and "account" not in blueprint.repeats:
             households = chosen.filter(is_household=True)
-            chosen = Client.objects.filter(pk__in=chosen.filter(is_household=False)) | Client.objects.filter(household__in=households)
+            chosen = Client.objects.filter(
+                pk__in=chosen.filter(is_household=False)
+            ) | Client.objects.filter(household__in=households)
         data["clients"] = list(chosen.order_by("name"))
         if not data["clients"]:
             raise forms.ValidationError("That household has no members yet.")
@@ -62,21 +76,27 @@ class StartForm(AsAtForm):
 
 class ChangeForm(forms.Form):
     reason = forms.ChoiceField(choices=Reason)
-    note = forms.CharField(required=False, max_length=500, help_text="For the reviewer. It is never printed.")
+    note = forms.CharField(
+        required=False, max_length=500, help_text="For the reviewer. It is never printed."
+    )
 
 
 class SectionForm(forms.Form):
     """The parts of one section that are the adviser's own: choices, statements and clauses."""
 
-    def __init__(self, block: Block, *args: Any) -> None:
-        super().__init__(*args, auto_id="write-%s")
+    saves_half_done = True  # So its labels, not `required`, say what submitting will need.
+
+    def __init__(self, block: Block, data: QueryDict | None) -> None:
+        super().__init__(data, auto_id="write-%s")
         self.entries = {entry.spec.key: entry for entry in block.entries if is_advisers(entry)}
         self.clauses: dict[str, slots.Choice] = {}
         for name, entry in self.entries.items():
             if entry.takes_statement:
                 self.fields[name] = statement_field(entry)
             elif isinstance(entry.spec, Negotiated):
-                self.fields[name] = choice_field(entry, list(entry.spec.options.items()), entry.stored.value)
+                self.fields[name] = choice_field(
+                    entry, list(entry.spec.options.items()), entry.stored.value
+                )
             if isinstance(entry.spec, Sourced) and Kind.WORDING in entry.spec.record:
                 self.offer_clauses(name, entry)
 
@@ -89,20 +109,42 @@ class SectionForm(forms.Form):
             return
         self.clauses |= {str(choice.record.pk): choice for choice in newest.values()}
         options = [(str(c.record.pk), entry.preview(c)) for c in newest.values()]
-        field = choice_field(entry, [("", "None"), *options], str(entry.record.pk) if str(entry.stored.record_id) in self.clauses and entry.record else "")
+        field = choice_field(
+            entry,
+            [("", "None"), *options],
+            str(entry.record.pk)
+            if str(entry.stored.record_id) in self.clauses and entry.record
+            else "",
+        )
         if entry.takes_statement:
-            field.label, field.help_text = "Or use an approved clause in place of your own words", ""
+            field.label, field.help_text = (
+                "Or use an approved clause in place of your own words",
+                "",
+            )
         self.fields[f"{name}__clause"] = field
 
 
 def is_advisers(entry: Entry) -> bool:
     spec = entry.spec
-    return entry.shown and not entry.section.regulated and (isinstance(spec, Negotiated) or (isinstance(spec, Sourced) and spec.is_chosen))
+    return (
+        entry.shown
+        and not entry.section.regulated
+        and (isinstance(spec, Negotiated) or (isinstance(spec, Sourced) and spec.is_chosen))
+    )
+
+
+def label_of(entry: Entry) -> str:
+    return entry.spec.label if entry.required else f"{entry.spec.label} (optional)"
 
 
 def choice_field(entry: Entry, options: list[tuple[str, str]], initial: str) -> forms.Field:
     return forms.ChoiceField(
-        label=entry.spec.label, help_text=entry.spec.hint, choices=options, initial=initial, required=False, widget=forms.RadioSelect
+        label=label_of(entry),
+        help_text=entry.spec.hint,
+        choices=options,
+        initial=initial,
+        required=False,
+        widget=forms.RadioSelect,
     )
 
 
@@ -111,24 +153,32 @@ def statement_field(entry: Entry) -> forms.Field:
     written = entry.record and entry.record.kind == Kind.STATEMENT
     last_time = entry.contents.previous_fields.get(entry.key)
     hint = entry.spec.hint
-    if last_time and last_time.meaning == "statement" and last_time.record and entry.contents.library.owns(last_time.record):
+    if (
+        last_time
+        and last_time.meaning == "statement"
+        and last_time.record
+        and entry.contents.library.owns(last_time.record)
+    ):
         hint += f" Last time, which is not carried over: “{last_time.value}”"
-    options: dict[str, Any] = {"label": entry.spec.label, "help_text": hint, "required": False, "initial": entry.value if written else None}
-    field: forms.Field
+    options: dict[str, Any] = {
+        "label": label_of(entry),
+        "help_text": hint,
+        "required": False,
+        "initial": entry.value if written else None,
+    }
     match type_of(entry.spec.meanings[0]):
         case "text":
-            field = forms.CharField(max_length=4000, widget=forms.Textarea({"rows": 3}), **options)
+            return forms.CharField(max_length=4000, widget=forms.Textarea({"rows": 3}), **options)
         case "date":
-            field = DayField(**options)
+            return DayField(**options)
         case _:
-            field = forms.DecimalField(min_value=0, max_digits=16, decimal_places=4, **options)
-    # It may be saved half done, so only the label says whether submitting needs it.
-    field.needed_to_submit = entry.required  # type: ignore[attr-defined]
-    return field
+            return forms.DecimalField(min_value=0, max_digits=16, decimal_places=4, **options)
 
 
 class LetterheadForm(forms.ModelForm[Letterhead]):
-    new_logo = forms.ImageField(label="Logo", required=False, help_text="A PNG or JPEG of up to 2 MB.")
+    new_logo = forms.ImageField(
+        label="Logo", required=False, help_text="A PNG or JPEG of up to 2 MB."
+    )
     remove_logo = forms.BooleanField(label="Remove the logo", required=False)
 
     class Meta:

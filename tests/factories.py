@@ -168,27 +168,72 @@ def make_draft(adviser, client, blueprint="suitability-record", **options):
 
 
 COSTS = {
-    "service_one_off": "0", "service_ongoing": "600.00", "service_transaction": "25.50", "service_ancillary": "0",
-    "product_one_off": "0", "product_ongoing": "264.10", "product_transaction": "48.00", "product_incidental": "12.40",
+    "service_one_off": "0",
+    "service_ongoing": "600.00",
+    "service_transaction": "25.50",
+    "service_ancillary": "0",
+    "product_one_off": "0",
+    "product_ongoing": "264.10",
+    "product_transaction": "48.00",
+    "product_incidental": "12.40",
 }
 
 
 def make_period(account, *, as_of=None, base="100000.00", costs=COSTS):
     """A year's costs, and money in and out."""
     as_of = as_of or days_ago(10)
-    period = {"as_of": as_of, "account": account, "period_start": as_of - timedelta(days=364), "period_end": as_of}
+    period = {
+        "as_of": as_of,
+        "account": account,
+        "period_start": as_of - timedelta(days=364),
+        "period_end": as_of,
+    }
     record(
-        CUSTODIAN, f"COST-{account.reference}", "cost", **period, **costs, third_party="0", total_cost=sum(map(Decimal, costs.values())),
-        base_value=base, base_method="the average of month-end values", cost_basis="Actual",
+        CUSTODIAN,
+        f"COST-{account.reference}",
+        "cost",
+        **period,
+        **costs,
+        third_party="0",
+        total_cost=sum(map(Decimal, costs.values())),
+        base_value=base,
+        base_method="the average of month-end values",
+        cost_basis="Actual",
     )
-    record(CUSTODIAN, f"MOV-{account.reference}", "movement", **period, money_in="2000", money_out="0", **{"return": "4.2"})
+    record(
+        CUSTODIAN,
+        f"MOV-{account.reference}",
+        "movement",
+        **period,
+        money_in="2000",
+        money_out="0",
+        **{"return": "4.2"},
+    )
 
 
 def make_clauses():
     clause = {"source": LIBRARY, "kind": "wording", "as_of": days_ago(200), "version": "1"}
-    record(record_id="WHY-BALANCED", wording="The mix suits your {risk_profile} attitude.", topic="reason", conditions="risk_profile = Balanced", paired_drawback="BUT-MIXED", **clause)
-    record(record_id="WHY-LONG", wording="You have time to recover.", topic="reason", conditions="time_horizon >= 10", **clause)
-    record(record_id="BUT-MIXED", wording="Shares and bonds can fall together.", topic="drawback", **clause)
+    record(
+        record_id="WHY-BALANCED",
+        wording="The mix suits your {risk_profile} attitude.",
+        topic="reason",
+        conditions="risk_profile = Balanced",
+        paired_drawback="BUT-MIXED",
+        **clause,
+    )
+    record(
+        record_id="WHY-LONG",
+        wording="You have time to recover.",
+        topic="reason",
+        conditions="time_horizon >= 10",
+        **clause,
+    )
+    record(
+        record_id="BUT-MIXED",
+        wording="Shares and bonds can fall together.",
+        topic="drawback",
+        **clause,
+    )
 
 
 def make_household(adviser):
@@ -199,10 +244,19 @@ def make_household(adviser):
     anna = make_person("CL-A", "Anna Hale", household=household)
     ben = make_person("CL-B", "Ben Hale", household=household, risk="Cautious")
     for reference, owners, total in (
-        ("ISA-A", [anna], 120_000), ("ISA-B", [ben], 95_000), ("JOINT", [anna, ben], 60_000), ("SIPP-A", [anna], 310_000), ("SIPP-B", [ben], 140_000),
+        ("ISA-A", [anna], 120_000),
+        ("ISA-B", [ben], 95_000),
+        ("JOINT", [anna, ben], 60_000),
+        ("SIPP-A", [anna], 310_000),
+        ("SIPP-B", [ben], 140_000),
     ):
-        holdings = {"Global equities": f"{total // 2}.00", "Sterling corporate bonds": f"{total // 2 - 1000}.00"}
-        make_period(make_account(reference, *owners, holdings=holdings, cash="1000.00"), base=str(total))
+        holdings = {
+            "Global equities": f"{total // 2}.00",
+            "Sterling corporate bonds": f"{total // 2 - 1000}.00",
+        }
+        make_period(
+            make_account(reference, *owners, holdings=holdings, cash="1000.00"), base=str(total)
+        )
     make_wording()
     make_clauses()
     return household
@@ -210,10 +264,19 @@ def make_household(adviser):
 
 def advise(document, adviser):
     """Supply what only the adviser can: each required choice and statement."""
-    by, samples = Actor(adviser), {"stated_date": days_ago(3), "stated_amount": Decimal(20000), "stated_percent": Decimal("1.15")}
+    by, samples = (
+        Actor(adviser),
+        {
+            "stated_date": days_ago(3),
+            "stated_amount": Decimal(20000),
+            "stated_percent": Decimal("1.15"),
+        },
+    )
     for entry in document.contents().required_blank:
         if entry.spec.kind == "negotiated":
-            document.choose_option(entry.key, next(iter(entry.spec.options)), "adviser_request", by=by)
+            document.choose_option(
+                entry.key, next(iter(entry.spec.options)), "adviser_request", by=by
+            )
     written = {
         entry.key: samples.get(entry.spec.meanings[0], f"The adviser’s words on {entry.spec.key}.")
         for entry in document.contents().required_blank

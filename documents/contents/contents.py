@@ -29,7 +29,11 @@ class Block:
         name = self.section.name or self.section.title
         if self.subject is None:
             return name
-        return f"{name}: {self.subject.label}" if self.subject.kind != "recommendation" else f"{self.subject.label} ({self.subject.reference})"
+        return (
+            f"{name}: {self.subject.label}"
+            if self.subject.kind != "recommendation"
+            else f"{self.subject.label} ({self.subject.reference})"
+        )
 
 
 class Contents:
@@ -169,7 +173,11 @@ class Contents:
     @property
     def out_of_date(self) -> list[Entry]:
         """What taking the new values would change."""
-        return [entry for entry in self.shown if entry.broken or entry.newer_wording or entry.newly_classified]
+        return [
+            entry
+            for entry in self.shown
+            if entry.broken or entry.newer_wording or entry.newly_classified
+        ]
 
     @property
     def cited_records(self) -> list[Record]:

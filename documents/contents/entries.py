@@ -258,8 +258,16 @@ class Entry:
     @property
     def source_in_words(self) -> str:
         if self.record is None or self.withheld:
-            return "Worked out" if self.result else "Chosen from a list" if self.record is None else WITHHELD
-        whose = self.record.author if self.record.kind == Kind.STATEMENT else self.record.source.label
+            return (
+                "Worked out"
+                if self.result
+                else "Chosen from a list"
+                if self.record is None
+                else WITHHELD
+            )
+        whose = (
+            self.record.author if self.record.kind == Kind.STATEMENT else self.record.source.label
+        )
         return f"{whose}, {self.record.as_of.day} {self.record.as_of:%b %Y}"
 
     # What can be done about it

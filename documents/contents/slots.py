@@ -16,7 +16,15 @@ if TYPE_CHECKING:
 
 PERIOD_KINDS = (Kind.COST, Kind.MOVEMENT)
 # Sources repeat these on each of a client's accounts, or each line of costs.
-REPEATED = ("name", "address", "account_label", "period_start", "period_end", "base_value", "base_method")
+REPEATED = (
+    "name",
+    "address",
+    "account_label",
+    "period_start",
+    "period_end",
+    "base_value",
+    "base_method",
+)
 
 
 @dataclass(frozen=True)

@@ -37,7 +37,9 @@ class BatchItem(models.Model):
             if self.document:
                 self.changed = len(self.document.take_new_values(by=by))
             else:
-                self.document = Document.objects.start(batch.blueprint, self.client, by=by, as_at=batch.as_at)
+                self.document = Document.objects.start(
+                    batch.blueprint, self.client, by=by, as_at=batch.as_at
+                )
                 self.changed = len(self.document.fill_from_sources(by=by))
         except Refused as refusal:
             self.problem = refusal.detail

@@ -103,7 +103,9 @@ class Writer:
         """A line of the blueprint's text, or None where it has nothing to say."""
         if each := EACH.fullmatch(line):
             blocks = [Block(self.block.section, s, []) for s in self.contents.subjects_of(each[1])]
-            lines = [Writer(self.contents, block, self.for_client).line(each[2]) for block in blocks]
+            lines = [
+                Writer(self.contents, block, self.for_client).line(each[2]) for block in blocks
+            ]
             return "\n".join(filter(None, lines)) or None
         slots = [fields for key in SLOT.findall(line) if (fields := self.fields(key)) is not None]
         if not all(slots):

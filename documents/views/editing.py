@@ -26,13 +26,17 @@ def progress(document: Document) -> str:
     return "Every required field is filled, so it can go for review."
 
 
-def change(request: SignedInRequest, document: Document, action: Callable[[], list[Change]]) -> bool:
+def change(
+    request: SignedInRequest, document: Document, action: Callable[[], list[Change]]
+) -> bool:
     """Make a change, and say what moved and what is left."""
     changes: list[Change] = []
     if not attempt(request, lambda: changes.extend(action())):
         return False
     if len(changes) == 1:
-        before, after = (Truncator(text).chars(60) for text in (changes[0].before, changes[0].after))
+        before, after = (
+            Truncator(text).chars(60) for text in (changes[0].before, changes[0].after)
+        )
         what = f"{changes[0].label}: {before} → {after.rstrip('.')}"
     else:
         what = f"{len(changes)} fields changed" if changes else "Nothing changed"
@@ -40,9 +44,13 @@ def change(request: SignedInRequest, document: Document, action: Callable[[], li
     return True
 
 
-def cite(document: Document, key: str, choice: Choice, reason: str, by: Actor, note: str = "") -> list[Change]:
+def cite(
+    document: Document, key: str, choice: Choice, reason: str, by: Actor, note: str = ""
+) -> list[Change]:
     record, cell = choice.record, choice.cell.name if choice.cell else ""
-    return document.point_field_at_record(key, record.source_id, record.record_id, cell, reason, by=by, as_of=record.as_of, note=note)
+    return document.point_field_at_record(
+        key, record.source_id, record.record_id, cell, reason, by=by, as_of=record.as_of, note=note
+    )
 
 
 @require_POST
@@ -62,7 +70,11 @@ def take_new_values(request: SignedInRequest, reference: str) -> HttpResponse:
 @require_POST
 def undo(request: SignedInRequest, reference: str, edition: int) -> HttpResponse:
     document = document_for(request, reference)
-    change(request, document, lambda: document.undo(edition, request.POST.get("key", ""), by=Actor(request.user)))
+    change(
+        request,
+        document,
+        lambda: document.undo(edition, request.POST.get("key", ""), by=Actor(request.user)),
+    )
     return redirect("documents:history", reference)
 
 
@@ -73,7 +85,9 @@ def write(request: SignedInRequest, reference: str, number: int) -> HttpResponse
     if number >= len(contents.blocks):
         raise Http404
     form = SectionForm(contents.blocks[number], request.POST if request.method == "POST" else None)
-    if form.is_valid() and change(request, document, lambda: save_section(document, form, actor(request))):
+    if form.is_valid() and change(
+        request, document, lambda: save_section(document, form, actor(request))
+    ):
         return redirect(f"{document.get_absolute_url()}#section-{number}")
     # After a refusal the form comes back as typed, beside the document as it now stands.
     return fields_tab(request, document.contents(), number, form)
@@ -108,18 +122,38 @@ def change_scope(request: SignedInRequest, reference: str) -> HttpResponse:
     kind, subject = data.get("kind", ""), data.get("subject", "")
     match data.get("do"):
         case "include":
-            attempt(request, lambda: document.include_subject(kind, subject, by=by), "Included. Fill its fields from the sources next.")
+            attempt(
+                request,
+                lambda: document.include_subject(kind, subject, by=by),
+                "Included. Fill its fields from the sources next.",
+            )
         case "leave_out":
-            attempt(request, lambda: document.leave_out(kind, subject, data.get("reason", ""), by=by), "Left out.")
+            attempt(
+                request,
+                lambda: document.leave_out(kind, subject, data.get("reason", ""), by=by),
+                "Left out.",
+            )
         case "recommend":
-            if attempt(request, lambda: document.add_recommendation(subject, by=by), "Added a recommendation. Write it below."):
+            if attempt(
+                request,
+                lambda: document.add_recommendation(subject, by=by),
+                "Added a recommendation. Write it below.",
+            ):
                 return redirect(document)
         case "blueprint":
-            attempt(request, lambda: document.move_to_current_blueprint(by=by), "Moved to the current blueprint. Check the fields.")
+            attempt(
+                request,
+                lambda: document.move_to_current_blueprint(by=by),
+                "Moved to the current blueprint. Check the fields.",
+            )
         case _:
             form = AsAtForm(data)
             if form.is_valid():
-                attempt(request, lambda: document.move_as_at(form.cleaned_data["as_at"], by=by), "Moved the date. No citation has changed.")
+                attempt(
+                    request,
+                    lambda: document.move_as_at(form.cleaned_data["as_at"], by=by),
+                    "Moved the date. No citation has changed.",
+                )
             else:
                 messages.error(request, f"As at: {form.errors['as_at'][0]}")
     return redirect("documents:scope", reference)

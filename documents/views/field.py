@@ -30,9 +30,14 @@ def field(request: SignedInRequest, reference: str, key: str) -> HttpResponse:
     if key not in contents.entries:
         raise Http404
     entry = contents.entries[key]
-    choices = {f"{c.record.pk}:{c.cell.name if c.cell else ''}": c for c in slots.candidates(entry)[:MOST_CANDIDATES]}
+    choices = {
+        f"{c.record.pk}:{c.cell.name if c.cell else ''}": c
+        for c in slots.candidates(entry)[:MOST_CANDIDATES]
+    }
     reason = Reason.ADVISER_REQUEST if entry.filled else Reason.INITIAL_POPULATION
-    form = ChangeForm(request.POST if request.method == "POST" else None, initial={"reason": reason})
+    form = ChangeForm(
+        request.POST if request.method == "POST" else None, initial={"reason": reason}
+    )
     if form.is_valid():
         if not (request.POST.get("choice") or "clear" in request.POST):
             messages.error(request, "Choose one of the listed values.")
@@ -46,13 +51,19 @@ def field(request: SignedInRequest, reference: str, key: str) -> HttpResponse:
         entry=entry,
         form=form,
         entry_table=to_html(grid_markdown(entry.grid)) if entry.grid else "",
-        candidates=[(value, c.record, entry.preview(c), value == cited) for value, c in choices.items()],
-        section=next(n for n, block in enumerate(contents.blocks) if entry in block.entries) if is_advisers(entry) else None,
+        candidates=[
+            (value, c.record, entry.preview(c), value == cited) for value, c in choices.items()
+        ],
+        section=next(n for n, block in enumerate(contents.blocks) if entry in block.entries)
+        if is_advisers(entry)
+        else None,
         entry_forms=entry_forms(entry, request.path),
     )
 
 
-def apply(request: SignedInRequest, entry: Entry, choices: dict[str, slots.Choice], reason: str, note: str) -> list[Change]:
+def apply(
+    request: SignedInRequest, entry: Entry, choices: dict[str, slots.Choice], reason: str, note: str
+) -> list[Change]:
     document, by, chosen = entry.contents.document, actor(request), request.POST.get("choice", "")
     if "clear" in request.POST:
         return document.clear_field(entry.key, reason, by=by, note=note)
@@ -61,10 +72,18 @@ def apply(request: SignedInRequest, entry: Entry, choices: dict[str, slots.Choic
     if not isinstance(entry.spec, Sourced | Table):
         return document.choose_option(entry.key, chosen, reason, by=by, note=note)
     if chosen not in choices:
-        raise PageOutOfDate("Nothing was saved, because that record has been withdrawn or no longer fits.")
+        raise PageOutOfDate(
+            "Nothing was saved, because that record has been withdrawn or no longer fits."
+        )
     record = choices[chosen].record
-    if record.kind == Kind.VALUATION and entry.spec.follows_valuation and "only_this" not in request.POST:
-        changes = document.use_valuation(record.source_id, record.record_id, reason, by=by, as_of=record.as_of, note=note)
+    if (
+        record.kind == Kind.VALUATION
+        and entry.spec.follows_valuation
+        and "only_this" not in request.POST
+    ):
+        changes = document.use_valuation(
+            record.source_id, record.record_id, reason, by=by, as_of=record.as_of, note=note
+        )
         # An optional field that was cleared stays so, unless it is the one being chosen.
         return changes + cite(document, entry.key, choices[chosen], reason, Actor(by.user), note)
     return cite(document, entry.key, choices[chosen], reason, by, note)
@@ -73,7 +92,9 @@ def apply(request: SignedInRequest, entry: Entry, choices: dict[str, slots.Choic
 def entry_forms(entry: Entry, back: str) -> list[tuple[str, str]]:
     """Links to the forms in which an adviser can supply the missing record."""
     spec, subject, contents = entry.spec, entry.subject, entry.contents
-    if not isinstance(spec, Sourced | Table) or (isinstance(spec, Sourced) and (spec.is_chosen or spec.then)):
+    if not isinstance(spec, Sourced | Table) or (
+        isinstance(spec, Sourced) and (spec.is_chosen or spec.then)
+    ):
         return []
     kind = Kind.VALUATION if isinstance(spec, Table) or spec.follows_valuation else spec.record[0]
     if kind == Kind.WORDING:
@@ -88,7 +109,13 @@ def entry_forms(entry: Entry, back: str) -> list[tuple[str, str]]:
         return f"Enter {what} for {whose}", f"{url}?{urlencode(query | {'next': back})}"
 
     if spec.follows_account:
-        accounts = [a for a in library.open_accounts if not subject or subject.account_id in (None, a.pk)]
+        accounts = [
+            a for a in library.open_accounts if not subject or subject.account_id in (None, a.pk)
+        ]
         return [link(account, client.reference, account=account.reference) for account in accounts]
     people = contents.people_of(subject) if subject else library.people
-    return [link(person, person.reference) for person in library.people.values() if person.pk in people and not person.is_household]
+    return [
+        link(person, person.reference)
+        for person in library.people.values()
+        if person.pk in people and not person.is_household
+    ]

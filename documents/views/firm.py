@@ -17,12 +17,18 @@ SAMPLE_WORDING = files("documents").joinpath("blueprints", "sample-wording.json"
 
 @role_required(Role.ADMIN)
 def letterhead(request: SignedInRequest) -> HttpResponse:
-    form = LetterheadForm(request.POST or None, request.FILES or None, instance=Letterhead.current())
+    form = LetterheadForm(
+        request.POST or None, request.FILES or None, instance=Letterhead.current()
+    )
     if form.is_valid():
         with transaction.atomic():
             form.save()
-            AuditEvent.objects.log("letterhead", "letterhead_changed", request.user, parts=form.changed_data)
-        messages.success(request, "Saved. Documents that are submitted from now on carry this letterhead.")
+            AuditEvent.objects.log(
+                "letterhead", "letterhead_changed", request.user, parts=form.changed_data
+            )
+        messages.success(
+            request, "Saved. Documents that are submitted from now on carry this letterhead."
+        )
         return redirect("documents:letterhead")
     return render(request, "documents/letterhead.html", {"form": form})
 

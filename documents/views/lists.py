@@ -11,17 +11,28 @@ from sources.models import Client
 from sources.paging import page_of, search_text
 from sources.roles import Role, SignedInRequest, role_required, roles_of
 
-SORTS = {"changed": "-changed_at", "client": "client__name", "reference": "reference", "state": "state"}
+SORTS = {
+    "changed": "-changed_at",
+    "client": "client__name",
+    "reference": "reference",
+    "state": "state",
+}
 
 
 @role_required(Role.ADVISER, Role.COMPLIANCE)
 def documents(request: SignedInRequest) -> HttpResponse:
-    found = Document.objects.visible_to(request.user).select_related("client", "blueprint", "adviser").defer("blueprint__text")
+    found = (
+        Document.objects.visible_to(request.user)
+        .select_related("client", "blueprint", "adviser")
+        .defer("blueprint__text")
+    )
     if text := search_text(request):
         clients = Client.objects.filter(Q(name__icontains=text) | Q(reference__icontains=text))
         found = found.filter(Q(client__in=clients) | Q(reference__icontains=text))
     state = request.GET.get("state", "")
-    found = found.filter(state=state) if state in State.values else found.exclude(state=State.CANCELLED)
+    found = (
+        found.filter(state=state) if state in State.values else found.exclude(state=State.CANCELLED)
+    )
     is_adviser = Role.ADVISER in roles_of(request.user)
     context = {
         "page": page_of(request, found, SORTS),
@@ -34,7 +45,9 @@ def documents(request: SignedInRequest) -> HttpResponse:
 
 
 def of_client(request: SignedInRequest, reference: str) -> HttpResponse:
-    client = get_object_or_404(Client.objects.visible_to(request.user), reference=reference.replace("\0", ""))
+    client = get_object_or_404(
+        Client.objects.visible_to(request.user), reference=reference.replace("\0", "")
+    )
     found = Document.objects.visible_to(request.user).filter(client__in=client.with_members())
     context = {
         "client": client,

@@ -17,7 +17,13 @@ from documents.views.common import document_for
 from sources.models import Client
 from sources.roles import SignedInRequest
 
-TABS = {"document": "Fields", "preview": "Preview", "provenance": "Provenance", "history": "History", "scope": "Scope"}
+TABS = {
+    "document": "Fields",
+    "preview": "Preview",
+    "provenance": "Provenance",
+    "history": "History",
+    "scope": "Scope",
+}
 
 
 def tab(request: SignedInRequest, contents: Contents, name: str, **context: Any) -> HttpResponse:
@@ -34,9 +40,19 @@ def tab(request: SignedInRequest, contents: Contents, name: str, **context: Any)
     return render(request, f"documents/{name}.html", context)
 
 
-def fields_tab(request: SignedInRequest, contents: Contents, writing: int | None = None, form: SectionForm | None = None) -> HttpResponse:
+def fields_tab(
+    request: SignedInRequest,
+    contents: Contents,
+    writing: int | None = None,
+    form: SectionForm | None = None,
+) -> HttpResponse:
     cards = [
-        {"number": number, "block": block, "entries": entries, "has_form": any(map(is_advisers, entries))}
+        {
+            "number": number,
+            "block": block,
+            "entries": entries,
+            "has_form": any(map(is_advisers, entries)),
+        }
         for number, block in enumerate(contents.blocks)
         if (entries := [entry for entry in block.entries if entry.shown])
     ]
@@ -48,7 +64,15 @@ def fields_tab(request: SignedInRequest, contents: Contents, writing: int | None
             for entry in contents.shown
             if entry.filled and entry.type != "text" and not entry.grid
         ]
-    return tab(request, contents, "document", cards=cards, writing=writing, form=form, references=references)
+    return tab(
+        request,
+        contents,
+        "document",
+        cards=cards,
+        writing=writing,
+        form=form,
+        references=references,
+    )
 
 
 def document(request: SignedInRequest, reference: str) -> HttpResponse:
@@ -65,7 +89,12 @@ def preview(request: SignedInRequest, reference: str) -> HttpResponse:
 
 def provenance(request: SignedInRequest, reference: str) -> HttpResponse:
     contents = document_for(request, reference).contents()
-    return tab(request, contents, "provenance", lines=[(entry, origin(entry)) for entry in contents.shown if entry.filled])
+    return tab(
+        request,
+        contents,
+        "provenance",
+        lines=[(entry, origin(entry)) for entry in contents.shown if entry.filled],
+    )
 
 
 def history(request: SignedInRequest, reference: str) -> HttpResponse:

@@ -23,13 +23,19 @@ def start(request: SignedInRequest) -> HttpResponse:
         clients = clients.filter(Q(name__icontains=text) | Q(reference__icontains=text))
     if reference := request.GET.get("client", "").replace("\0", ""):
         clients = clients.filter(reference=reference)
-    form = StartForm(clients, request.POST or None, initial={"blueprint": request.GET.get("blueprint")})
+    form = StartForm(
+        clients, request.POST or None, initial={"blueprint": request.GET.get("blueprint")}
+    )
     if form.is_valid():
         data, by = form.cleaned_data, Actor(request.user)
         if len(data["clients"]) > 1:
-            batch = batches.start_many(data["blueprint"], data["clients"], data["as_at"], request.user)
+            batch = batches.start_many(
+                data["blueprint"], data["clients"], data["as_at"], request.user
+            )
             return redirect("documents:batch", batch.pk)
-        document = Document.objects.start(data["blueprint"], data["clients"][0], by=by, as_at=data["as_at"])
+        document = Document.objects.start(
+            data["blueprint"], data["clients"][0], by=by, as_at=data["as_at"]
+        )
         if data["fill"]:
             document.fill_from_sources(by=by)
         messages.success(request, f"Started {document}. {progress(document)}")

@@ -29,7 +29,9 @@ def shown(document, key):
 
 
 def point(document, key, record_id, cell, by, reason="adviser_request", **options):
-    return document.point_field_at_record(key, find(record_id).source_id, record_id, cell, reason, by=by, **options)
+    return document.point_field_at_record(
+        key, find(record_id).source_id, record_id, cell, reason, by=by, **options
+    )
 
 
 def queries(action):

@@ -32,7 +32,12 @@ def own(settings, tmp_path):
 
 
 def test_four_blueprints_are_installed():
-    assert set(installed()) == {"annual-review", "costs-statement", "suitability-record", "suitability-report"}
+    assert set(installed()) == {
+        "annual-review",
+        "costs-statement",
+        "suitability-record",
+        "suitability-report",
+    }
 
 
 @pytest.mark.parametrize(
@@ -42,13 +47,25 @@ def test_four_blueprints_are_installed():
         ("format = 1", "format = 2", "format"),
         ('kind = "derived"', 'kind = "free_text"', "field invested"),
         ('label = "Cash"', 'lable = "Cash"', "field cash, lable"),
-        ('meanings = "cash"', 'meanings = "money"', "field cash, meanings.*“money” is not a meaning"),
+        (
+            'meanings = "cash"',
+            'meanings = "money"',
+            "field cash, meanings.*“money” is not a meaning",
+        ),
         ('key = "cash"', 'key = "total"', "field total: that key is already in use"),
         ('["total", "cash"]', '["total", "debt"]', "field invested: “debt” is not a field"),
         ('["total", "cash"]', '["total", "invested"]', "field invested: it depends on itself"),
-        ('meanings = "cash"', 'meanings = "weight"', "field invested: mismatched units.*money and percent"),
+        (
+            'meanings = "cash"',
+            'meanings = "weight"',
+            "field invested: mismatched units.*money and percent",
+        ),
         ("{invested} inv", "{gain} inv", "“Value”: {gain} is not a field"),
-        ('label = "Cash"', 'label = "Cash", when = { total = "yes" }', "field cash: “total” is not a negotiated"),
+        (
+            'label = "Cash"',
+            'label = "Cash", when = { total = "yes" }',
+            "field cash: “total” is not a negotiated",
+        ),
     ],
 )
 def test_a_fault_is_named_by_its_line_or_key(old, new, message):
@@ -57,7 +74,9 @@ def test_a_fault_is_named_by_its_line_or_key(old, new, message):
 
 
 def test_a_firm_adds_a_blueprint_with_no_python(own, adviser, customer):
-    assert "You have £300,000.00 invested." in make_draft(adviser, customer, "note").render_markdown()
+    assert (
+        "You have £300,000.00 invested." in make_draft(adviser, customer, "note").render_markdown()
+    )
 
 
 def test_check_names_a_firms_bad_blueprint(own):

@@ -28,8 +28,18 @@ def test_a_succession_or_the_same_figure_respelled_breaks_nothing(draft, custome
     ("key", "spoil"),
     [
         ("objective", lambda: find("FF-CL-1-objective").withdraw("Wrong", by=None)),
-        ("cash_value", lambda: find(VALUATION).restate([Cell.typed("cash", "12500.50", "USD")], "Wrong", by=None)),
-        ("cash_value", lambda: find(VALUATION).restate([Cell("cash", "N/A", None, "cash", "GBP")], "Wrong", by=None)),
+        (
+            "cash_value",
+            lambda: find(VALUATION).restate(
+                [Cell.typed("cash", "12500.50", "USD")], "Wrong", by=None
+            ),
+        ),
+        (
+            "cash_value",
+            lambda: find(VALUATION).restate(
+                [Cell("cash", "N/A", None, "cash", "GBP")], "Wrong", by=None
+            ),
+        ),
         ("bonds_value", lambda: restate("POS-PF-1-2", asset_class="Gilts")),
     ],
     ids=["withdrawn", "unit", "missing", "fit"],
@@ -46,7 +56,10 @@ def test_values_of_an_account_that_proves_to_be_anothers_are_withheld(draft, cus
     assert "312,500" not in caught.value.detail
     [change] = draft.clear_field("total_value", "wrong_record", by=me)
     assert change.before == "withheld"
-    assert [each.after for each in revisions(draft.contents()) if each.key == "total_value"] == ["withheld", "—"]
+    assert [each.after for each in revisions(draft.contents()) if each.key == "total_value"] == [
+        "withheld",
+        "—",
+    ]
 
 
 def test_one_action_takes_restated_values_and_new_wording_with_reasons(draft, me):
@@ -63,7 +76,14 @@ def test_one_action_takes_restated_values_and_new_wording_with_reasons(draft, me
 
 
 def test_wording_waits_for_its_effective_date(draft, me):
-    record(LIBRARY, "DISC-RISK-001", "wording", as_of=days_ago(0), wording="Later.", effective_from=days_ago(-5))
+    record(
+        LIBRARY,
+        "DISC-RISK-001",
+        "wording",
+        as_of=days_ago(0),
+        wording="Later.",
+        effective_from=days_ago(-5),
+    )
     assert draft.take_new_values(by=me) == []
     draft.move_as_at(days_ago(-5), by=me)
     draft.take_new_values(by=me)

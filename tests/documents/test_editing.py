@@ -18,13 +18,23 @@ def assistant(adviser):
 
 
 def test_references_count_up_for_each_kind_of_document(customer, me):
-    started = [Document.objects.start(name, customer, by=me) for name in ("suitability-record", "costs-statement", "suitability-record")]
-    assert [each.reference for each in started] == ["DOC-SUIT-00001", "DOC-COST-00001", "DOC-SUIT-00002"]
+    started = [
+        Document.objects.start(name, customer, by=me)
+        for name in ("suitability-record", "costs-statement", "suitability-record")
+    ]
+    assert [each.reference for each in started] == [
+        "DOC-SUIT-00001",
+        "DOC-COST-00001",
+        "DOC-SUIT-00002",
+    ]
 
 
 def test_references_after_a_restore_cannot_repeat_lost_ones(customer, me):
     AuditEvent.objects.log("installation", "restored", None, series="R7K2")
-    assert Document.objects.start("suitability-record", customer, by=me).reference == "DOC-SUIT-00001-R7K2"
+    assert (
+        Document.objects.start("suitability-record", customer, by=me).reference
+        == "DOC-SUIT-00001-R7K2"
+    )
 
 
 def test_only_the_clients_adviser_starts_or_edits(draft, customer, colleague, reviewer):
@@ -44,7 +54,10 @@ def test_an_unknown_blueprint_lists_the_known_ones(customer, me):
 def test_pointing_copies_the_cell_and_reports_the_change(blank, me):
     [change] = point(blank, "total_value", VALUATION, "total_value", me)
     assert (change.key, change.before, change.after) == ("total_value", "—", "£312,500.50")
-    assert entry(blank, "total_value").citation == f"Custodian position extract · {VALUATION} · total_value"
+    assert (
+        entry(blank, "total_value").citation
+        == f"Custodian position extract · {VALUATION} · total_value"
+    )
 
 
 def test_a_change_that_changes_nothing_writes_nothing(draft, me):
@@ -95,7 +108,9 @@ def test_another_clients_record_reads_the_same_as_none(draft, adviser, me):
     details = set()
     for record_id in ("POS-PF-2-1", "POS-NONE", "nul\0", "\ud800"):
         with refused("citation_resolves_to_no_record") as caught:
-            draft.point_field_at_record("equities_value", CUSTODIAN, record_id, "value", "wrong_record", by=me)
+            draft.point_field_at_record(
+                "equities_value", CUSTODIAN, record_id, "value", "wrong_record", by=me
+            )
         details.add(caught.value.detail)
     assert len(details) == 1
 
@@ -118,7 +133,11 @@ def test_a_refusal_is_logged_without_the_callers_text(draft, assistant):
     with refused("not_a_declared_field"):
         draft.clear_field("MARKER", "not_applicable", by=assistant)
     event = AuditEvent.objects.latest("pk")
-    assert (event.action, event.assistant, event.data["code"]) == ("refused", True, "not_a_declared_field")
+    assert (event.action, event.assistant, event.data["code"]) == (
+        "refused",
+        True,
+        "not_a_declared_field",
+    )
     assert "MARKER" not in str(event.data)
 
 
@@ -132,7 +151,7 @@ def test_a_note_is_kept_for_a_person_and_never_rendered(draft, me, assistant):
 def test_a_write_from_a_stale_page_says_what_changed(draft, me):
     page = replace(me, seen=draft.edition)
     draft.clear_field("cash_value", "not_applicable", by=page)
-    with pytest.raises(PageOutOfDate, match="Ada Voss changed Cash from £12,500.50 to —"):
+    with pytest.raises(PageOutOfDate, match=r"Ada Voss changed Cash from £12,500\.50 to —"):
         draft.choose_option("addressed_to", "client", "adviser_request", by=page)
     assert shown(draft, "addressed_to") == "—"
 

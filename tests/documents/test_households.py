@@ -11,7 +11,10 @@ ISA = f"VAL-ISA-A-{days_ago(10)}"
 
 
 def test_each_person_has_their_own_risk_profile(annual, me):
-    assert [shown(annual, f"risk_profile@{who}") for who in ("CL-A", "CL-B")] == ["Balanced", "Cautious"]
+    assert [shown(annual, f"risk_profile@{who}") for who in ("CL-A", "CL-B")] == [
+        "Balanced",
+        "Cautious",
+    ]
     with refused("wrong_record_for_field"):
         point(annual, "risk_profile@CL-B", "FF-CL-A-risk_profile", "risk_profile", me)
 
@@ -26,7 +29,9 @@ def test_the_total_counts_the_joint_account_once_and_shows_its_inputs(annual):
     total = entry(annual, "household_total")
     assert total.display == "£725,000.00"
     assert len(total.inputs) == 5
-    assert origin(total).startswith("Sum: Closing value (ISA-A) £120,000.00 + Closing value (ISA-B) £95,000.00 + ")
+    assert origin(total).startswith(
+        "Sum: Closing value (ISA-A) £120,000.00 + Closing value (ISA-B) £95,000.00 + "
+    )
 
 
 def test_a_derived_field_takes_nothing(annual, me):
@@ -84,7 +89,16 @@ def test_a_table_lists_positions_and_cash_and_sums_them(annual):
 
 def add_position(**values):
     valuation = find(ISA)
-    return record(CUSTODIAN, "POS-NEW", "position", account=valuation.account, valuation=valuation, holding="Gold", value="5.00", **values)
+    return record(
+        CUSTODIAN,
+        "POS-NEW",
+        "position",
+        account=valuation.account,
+        valuation=valuation,
+        holding="Gold",
+        value="5.00",
+        **values,
+    )
 
 
 @pytest.mark.parametrize(

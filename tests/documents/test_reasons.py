@@ -19,7 +19,9 @@ def offered(document, key):
 
 
 def test_a_statement_becomes_a_record_with_its_author(annual, adviser, me):
-    annual.write_statements({"reason@ISA-A": "It is on course at {closing_value}, {more or less}."}, by=me)
+    annual.write_statements(
+        {"reason@ISA-A": "It is on course at {closing_value}, {more or less}."}, by=me
+    )
     reason = entry(annual, "reason@ISA-A")
     assert reason.display == "It is on course at £120,000.00, {more or less}."
     assert (reason.record.kind, reason.record.author) == ("statement", adviser)
@@ -31,7 +33,9 @@ def test_the_assistant_writes_no_statement_and_gives_no_verdict(annual, me, assi
     for attempt in (
         lambda: annual.write_statements({"reason@ISA-A": "It suits."}, by=assistant),
         lambda: annual.attest_absence("money_in@ISA-A", "not_available", by=assistant),
-        lambda: annual.choose_option("verdict@ISA-A", "still_suitable", "adviser_request", by=assistant),
+        lambda: annual.choose_option(
+            "verdict@ISA-A", "still_suitable", "adviser_request", by=assistant
+        ),
         lambda: annual.clear_field("verdict@JOINT", "adviser_request", by=assistant),
     ):
         with refused("not_permitted"):
@@ -55,10 +59,16 @@ def test_a_statement_goes_only_where_it_fits_and_all_or_nothing(annual, me, key,
     assert not Record.objects.filter(kind="statement").exists()
 
 
-def test_the_assistant_may_cite_a_statement_only_for_its_own_account_and_document(annual, adviser, household, me, assistant):
+def test_the_assistant_may_cite_a_statement_only_for_its_own_account_and_document(
+    annual, adviser, household, me, assistant
+):
     annual.write_statements({"reason@ISA-A": "It suits."}, by=me)
     statement = entry(annual, "reason@ISA-A").record.record_id
-    for document, key in ((annual, "reason@ISA-B"), (annual, "drawback@ISA-A"), (make_draft(adviser, household, "annual-review"), "reason@ISA-A")):
+    for document, key in (
+        (annual, "reason@ISA-B"),
+        (annual, "drawback@ISA-A"),
+        (make_draft(adviser, household, "annual-review"), "reason@ISA-A"),
+    ):
         with refused("wrong_record_for_field"):
             point(document, key, statement, "statement", assistant)
     annual.clear_field("reason@ISA-A", "adviser_request", by=me)
@@ -95,7 +105,10 @@ def test_unknown_or_unreadable_conditions_count_as_not_met(annual, conditions, h
 
 def test_a_clause_brings_its_drawback_which_is_then_required(annual, assistant):
     changes = point(annual, "clause@ISA-A", "WHY-BALANCED", "wording", assistant)
-    assert [each.after for each in changes] == ["The mix suits your Balanced attitude.", "Shares and bonds can fall together."]
+    assert [each.after for each in changes] == [
+        "The mix suits your Balanced attitude.",
+        "Shares and bonds can fall together.",
+    ]
     annual.clear_field("clause_drawback@ISA-A", "not_applicable", by=assistant)
     assert "clause_drawback@ISA-A" in [each.key for each in annual.contents().required_blank]
 
@@ -130,7 +143,10 @@ def test_a_recommendation_for_one_person_takes_their_objective(adviser, househol
         report.leave_out("recommendation", "R1", "not_advised", by=me)
     report.add_recommendation("CL-B", by=me)
     report.fill_from_sources(by=me)
-    assert (shown(report, "goal@R1"), shown(report, "goal@R2")) == ("—", "Retire at 62, says Ben Hale.")
+    assert (shown(report, "goal@R1"), shown(report, "goal@R2")) == (
+        "—",
+        "Retire at 62, says Ben Hale.",
+    )
 
 
 def test_none_held_prints_in_words_only_where_the_blueprint_allows(draft, me):

@@ -22,7 +22,12 @@ def part(markdown, title):
 def test_the_file_copy_ends_with_its_four_appendices(draft):
     markdown = draft.render_markdown()
     assert "| Total portfolio value | £312,500.50 |" in markdown
-    assert re.findall("^## (.*)", markdown, re.M)[-4:] == ["Provenance", "Completeness", "Sources", "Revision history"]
+    assert re.findall("^## (.*)", markdown, re.M)[-4:] == [
+        "Provenance",
+        "Completeness",
+        "Sources",
+        "Revision history",
+    ]
 
 
 def test_the_same_state_gives_the_same_bytes_on_another_day(draft):
@@ -37,7 +42,11 @@ def test_completeness_lists_the_blanks_and_a_blank_is_a_dash(draft, me):
         draft.clear_field(key, "not_applicable", by=me)
     markdown = draft.render_markdown()
     assert "| Property funds | — |" in markdown
-    assert re.findall("`(.*)`", part(markdown, "Completeness")) == ["property_value", "property_weight", "include_property_breakdown"]
+    assert re.findall("`(.*)`", part(markdown, "Completeness")) == [
+        "property_value",
+        "property_weight",
+        "include_property_breakdown",
+    ]
 
 
 def test_an_option_can_leave_rows_out(draft, me):
@@ -63,7 +72,11 @@ def test_the_chart_stands_above_the_table_that_it_is_drawn_from(annual):
     frozen = printout(annual.contents())
     html = to_html(frozen["client"], frozen["charts"])
     chart, rows = re.search(r"<figure>(.*?)</figure>\s*(<table.*?</table>)", html, re.S).groups()
-    assert re.findall(r"[\d.]+%", chart) == ["50.00%", "49.31%", "0.69%"] == re.findall(r"[\d.]+%", rows)[:-1]
+    assert (
+        re.findall(r"[\d.]+%", chart)
+        == ["50.00%", "49.31%", "0.69%"]
+        == re.findall(r"[\d.]+%", rows)[:-1]
+    )
 
 
 def test_money_and_dates_follow_the_firms_locale(draft, settings):
@@ -72,12 +85,18 @@ def test_money_and_dates_follow_the_firms_locale(draft, settings):
 
 
 def test_rounding_is_half_up():
-    assert [display("0.125", "percent", "%"), display("2.665", "money", "GBP")] == ["0.13%", "£2.67"]
+    assert [display("0.125", "percent", "%"), display("2.665", "money", "GBP")] == [
+        "0.13%",
+        "£2.67",
+    ]
 
 
 def test_braces_in_a_clients_words_are_not_slots(adviser, household):
     restate("FF-CL-A-objective", objective="Keep {household_total} safe")
-    assert "Keep {household_total} safe" in make_draft(adviser, household, "annual-review").render_markdown()
+    assert (
+        "Keep {household_total} safe"
+        in make_draft(adviser, household, "annual-review").render_markdown()
+    )
 
 
 PIECES = [*"\\`*_[]()<>|~#&;:!-+=.1a ", "amp", "http://", "www.", "\n", "é"]
