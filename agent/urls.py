@@ -1,4 +1,19 @@
-from django.urls import URLPattern
+from django.urls import include, path
+
+from agent.views import admin, panel
 
 app_name = "agent"
-urlpatterns: list[URLPattern] = []
+beside_a_document = [
+    path("", panel.panel, name="panel"),
+    path("conversation/", panel.whole_conversation, name="conversation"),
+    path("send/", panel.send, name="send"),
+    path("undo/", panel.undo, name="undo"),
+    path("<int:turn_id>/", panel.progress, name="progress"),
+    path("<int:turn_id>/stop/", panel.stop, name="stop"),
+    path("<int:turn_id>/retry/", panel.retry, name="retry"),
+]
+urlpatterns = [
+    path("assistant/", admin.overview, name="settings"),
+    path("assistant/switch/", admin.switch, name="switch"),
+    path("documents/<str:reference>/assistant/", include(beside_a_document)),
+]

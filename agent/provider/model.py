@@ -1,0 +1,128 @@
+"""One request to the model: bounded in time and size, and trusted in nothing."""
+
+import json
+import logging
+import re
+import threading
+import time
+from collections.abc import Callable
+from concurrent.futures import Future, wait
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import Any
+
+import httpx2
+import openai
+from django.conf import settings
+
+from agent.problems import Problem, TurnFailed
+from agent.provider import chat, responses
+from agent.provider.messages import Answer, Json, Message
+from agent.text import escaped, plain
+from agent.tools import TOOLS
+
+logger = logging.getLogger(__name__)
+
+ADAPTERS = {"chat": chat, "responses": responses}
+LARGEST_ANSWER = 2_000_000  # Bytes.
+MOST_CALLS = 60
+PULSE_SECONDS = 1.0
+# Only OpenAI has a code for it. llama.cpp, vLLM and Ollama say it in words.
+OVERFLOW = re.compile(r"context[ _](length|size|window)|too many tokens|too long", re.IGNORECASE)
+
+
+@lru_cache(maxsize=4)
+def shared_client(base_url: str, key: str, seconds: float) -> openai.OpenAI:
+    # Left to its defaults, the client would wait ten minutes, three times over.
+    return openai.OpenAI(base_url=base_url, api_key=key or "none", timeout=seconds, max_retries=0)
+
+
+@dataclass(frozen=True)
+class Model:
+    client: openai.OpenAI
+    api: str
+    name: str
+
+    @classmethod
+    def configured(cls) -> "Model":
+        if not settings.CITEBOUND_MODEL_READY:
+            raise TurnFailed(Problem.NOT_SET_UP)
+        client = shared_client(
+            settings.OPENAI_BASE_URL, settings.OPENAI_API_KEY, settings.CITEBOUND_MODEL_SECONDS
+        )
+        return cls(client, settings.CITEBOUND_MODEL_API, settings.CITEBOUND_MODEL)
+
+    def ask(self, instructions: str, messages: list[Message], pulse: Callable[[], None]) -> Answer:
+        """Call `pulse` each second while waiting. It raises to give up."""
+        strict = {"strict": True} if settings.CITEBOUND_MODEL_STRICT else {}
+        tools = [tool.schema | strict for tool in TOOLS.values()]
+        request = ADAPTERS[self.api].request(instructions, messages, tools)
+        deadline = time.monotonic() + settings.CITEBOUND_MODEL_SECONDS
+        body: Future[bytes] = Future()
+        threading.Thread(target=self.fetch, args=(request, body), daemon=True).start()
+        try:
+            # The client's own time-out is for each read, so a trickle would never reach it.
+            while not wait([body], min(PULSE_SECONDS, settings.CITEBOUND_MODEL_SECONDS)).done:
+                pulse()
+                if time.monotonic() >= deadline:
+                    raise TurnFailed(Problem.TIMED_OUT)
+            return self.read(body.result())
+        except (openai.APITimeoutError, httpx2.TimeoutException):
+            raise TurnFailed(Problem.TIMED_OUT) from None
+        except (openai.APIConnectionError, httpx2.HTTPError):
+            raise TurnFailed(Problem.UNREACHABLE) from None
+        except openai.APIStatusError as error:
+            logger.warning("The model's server answered with status %s.", error.status_code)
+            raise TurnFailed(problem_of(error)) from None
+        finally:
+            body.cancel()
+
+    def fetch(self, request: Json, body: Future[bytes]) -> None:
+        """Runs in a thread of its own, which touches no database."""
+        create = ADAPTERS[self.api].endpoint(self.client).with_streaming_response.create
+        try:
+            with create(model=self.name, **request) as response:
+                received = b""
+                for chunk in response.iter_bytes():
+                    received += chunk
+                    if body.cancelled() or len(received) > LARGEST_ANSWER:
+                        raise TurnFailed(Problem.UNREADABLE)
+        except Exception as error:
+            if body.set_running_or_notify_cancel():
+                body.set_exception(error)
+        else:
+            if body.set_running_or_notify_cancel():
+                body.set_result(received)
+
+    def read(self, body: bytes) -> Answer:
+        """The client validates nothing, so we read the bytes ourselves."""
+        try:
+            answer: Answer = ADAPTERS[self.api].read(storable(json.loads(body)))
+        except (ValueError, RecursionError):
+            raise TurnFailed(Problem.UNREADABLE) from None
+        said = answer.message
+        if not (said.text.strip() or said.calls) or len(said.calls) > MOST_CALLS:
+            answer.problem = answer.problem or Problem.UNREADABLE
+        return answer
+
+
+def storable(value: Any, key: str = "") -> Any:
+    """Valid JSON can hold text that no database takes."""
+    if isinstance(value, dict):
+        return value if key == "arguments" else {k: storable(v, k) for k, v in value.items()}
+    if isinstance(value, list):
+        return [storable(each) for each in value]
+    if isinstance(value, str):
+        return escaped(value) if key in ("name", "arguments") else plain(value)
+    return value
+
+
+def problem_of(error: openai.APIStatusError) -> Problem:
+    status = error.status_code
+    if status == 429:
+        return Problem.BUSY
+    if status in (401, 403):
+        return Problem.KEY_REJECTED
+    if status == 413 or OVERFLOW.search(str(error.body)):
+        return Problem.TOO_LONG
+    return Problem.SERVER_ERROR if status >= 500 else Problem.REJECTED

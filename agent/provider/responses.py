@@ -1,0 +1,128 @@
+"""The Responses API, which OpenAI's newest models need for tools."""
+
+from typing import Any
+
+from django.conf import settings
+from openai import OpenAI
+from pydantic import BaseModel
+
+from agent.problems import Problem
+from agent.provider.messages import Answer, Arguments, Count, Json, Message, ToolCall
+
+
+def endpoint(client: OpenAI) -> Any:
+    return client.responses
+
+
+def request(instructions: str, messages: list[Message], tools: list[Json]) -> Json:
+    return {
+        "instructions": instructions,
+        "input": [item for message in messages for item in items_of(message)],
+        "tools": [{"type": "function", **tool} for tool in tools],
+        "max_output_tokens": settings.CITEBOUND_MODEL_REPLY_TOKENS,
+        # The provider keeps nothing, so its reasoning comes to us sealed and is sent back.
+        "store": False,
+        "include": ["reasoning.encrypted_content"],
+    }
+
+
+def items_of(message: Message) -> list[Json]:
+    calls = [
+        {"type": "function_call", "call_id": c.id, "name": c.name, "arguments": c.arguments}
+        for c in message.calls
+    ]
+    if message.items:
+        # A reasoning item is accepted only before the very item that followed it.
+        remaining = iter(calls)
+        said = [
+            item | next(remaining) if item["type"] == "function_call" else item
+            for item in message.items
+        ]
+    else:
+        said = [{"role": message.role, "content": message.text}] * bool(message.text) + calls
+    return said + [
+        {"type": "function_call_output", "call_id": call.id, "output": call.result}
+        for call in message.calls
+    ]
+
+
+class Part(BaseModel):
+    type: str
+    text: str = ""
+
+
+class Item(BaseModel):
+    type: str
+    id: str | None = None
+    status: str | None = None
+    content: list[Part] | None = None
+    phase: str | None = None
+    call_id: str | None = None
+    name: str = ""
+    arguments: Arguments = "{}"
+    summary: list[Part] | None = None
+    encrypted_content: str | None = None
+
+    def to_send_back(self) -> Json | None:
+        kept = self.model_dump(include={"type", "id", "phase"}, exclude_none=True)
+        if self.type == "reasoning" and self.encrypted_content:
+            summary = [part.model_dump() for part in self.summary or []]
+            return kept | {"summary": summary, "encrypted_content": self.encrypted_content}
+        if self.type == "message":
+            content = [part.model_dump() | {"annotations": []} for part in self.content or []]
+            return kept | {"role": "assistant", "status": "completed", "content": content}
+        return kept if self.type == "function_call" else None
+
+
+class Details(BaseModel):
+    cached_tokens: Count = 0
+
+
+class Usage(BaseModel):
+    input_tokens: Count = 0
+    output_tokens: Count = 0
+    input_tokens_details: Details | None = None
+
+
+class Incomplete(BaseModel):
+    reason: str | None = None
+
+
+class Response(BaseModel):
+    output: list[Item]
+    status: str | None = None
+    incomplete_details: Incomplete | None = None
+    usage: Usage | None = None
+
+
+def read(body: object) -> Answer:
+    response = Response.model_validate(body)
+    output, usage = response.output, response.usage or Usage()
+    parts = [part for item in output if item.type == "message" for part in item.content or []]
+    message = Message(
+        "assistant",
+        "\n".join(part.text for part in parts),
+        [
+            ToolCall(i.call_id or "", i.name, i.arguments)
+            for i in output
+            if i.type == "function_call"
+        ],
+        list(filter(None, (item.to_send_back() for item in output))),
+    )
+    return Answer(
+        message,
+        problem_of(response, parts),
+        usage.input_tokens,
+        (usage.input_tokens_details or Details()).cached_tokens,
+        usage.output_tokens,
+    )
+
+
+def problem_of(response: Response, parts: list[Part]) -> Problem | None:
+    statuses = {response.status, *(item.status for item in response.output)} - {None, "completed"}
+    reason = (response.incomplete_details or Incomplete()).reason
+    if reason == "content_filter" or any(part.type == "refusal" for part in parts):
+        return Problem.DECLINED
+    if "failed" in statuses:
+        return Problem.SERVER_ERROR
+    return Problem.CUT_OFF if statuses else None

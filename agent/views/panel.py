@@ -1,0 +1,173 @@
+"""The assistant's panel, which the document page loads as a fragment."""
+
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from datetime import timedelta
+from typing import Any
+from uuid import uuid4
+
+from django.conf import settings
+from django.core.paginator import Paginator
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404, render
+from django.utils import timezone
+from django.views.decorators.http import require_GET, require_POST
+
+from agent import tasks
+from agent.forms import MessageForm, UndoForm
+from agent.models import Switch, Turn
+from agent.problems import NotSent
+from agent.text import plain
+from agent.transcript import transcript, with_replies
+from documents.actors import Actor
+from documents.models import Document
+from documents.refusals import PageOutOfDate, Refused
+from documents.states import State
+from sources.jobs import nudge
+from sources.models import Client
+from sources.roles import Role, SignedInRequest, role_required
+
+LATEST_TURNS = 15
+# Just after Send, a poll waits for news. Later ones answer at once, and so hold no thread.
+EAGER = timedelta(seconds=2)
+WAIT_SECONDS, STEP_SECONDS, POLL_MILLISECONDS = 0.3, 0.01, 400
+SLOW_START = timedelta(seconds=10)
+
+
+def find(request: SignedInRequest, reference: str) -> Document:
+    documents = Document.objects.visible_to(request.user).readable()
+    return get_object_or_404(documents, reference=plain(reference))
+
+
+@require_GET
+@role_required(Role.ADVISER, Role.COMPLIANCE)
+def panel(request: SignedInRequest, reference: str) -> HttpResponse:
+    return show(request, find(request, reference))
+
+
+@require_GET
+@role_required(Role.ADVISER, Role.COMPLIANCE)
+def progress(request: SignedInRequest, reference: str, turn_id: int) -> HttpResponse:
+    document = find(request, reference)
+    turns, seen = Turn.objects.filter(document=document, pk=turn_id), request.GET.get("seen")
+    turns.end_abandoned()
+    deadline = time.monotonic() + WAIT_SECONDS
+    while (turn := turns.first()) and turn.is_active and mark(turn) == seen:
+        if not is_fresh(turn) or time.monotonic() > deadline:
+            context = {"document": document, "edition": request.GET.get("drawn_at", "")}
+            return render(request, "agent/poll.html", context | polling(turn) | {"seen": seen})
+        time.sleep(STEP_SECONDS)
+    return show(request, document, "agent/progress.html")
+
+
+@require_POST
+@role_required(Role.ADVISER)
+def send(request: SignedInRequest, reference: str) -> HttpResponse:
+    document, form = find(request, reference), MessageForm(request.POST)
+    with noting_problems() as context:
+        if not form.is_valid():
+            raise NotSent(str(next(iter(form.errors.values()))[0]))
+        nudge(tasks.take_turn, Turn.objects.send(document, request.user, **form.cleaned_data).pk)
+    typed = plain(request.POST.get("message", "")) if context else ""
+    return show(request, document, typed=typed, **context)
+
+
+@require_POST
+@role_required(Role.ADVISER)
+def stop(request: SignedInRequest, reference: str, turn_id: int) -> HttpResponse:
+    document = find(request, reference)
+    with noting_problems() as context:
+        get_object_or_404(Turn, document=document, pk=turn_id).stop(by=request.user)
+    return show(request, document, "agent/progress.html", **context)
+
+
+@require_POST
+@role_required(Role.ADVISER)
+def retry(request: SignedInRequest, reference: str, turn_id: int) -> HttpResponse:
+    document = find(request, reference)
+    with noting_problems() as context:
+        get_object_or_404(Turn, document=document, pk=turn_id).retry(by=request.user)
+        nudge(tasks.take_turn, turn_id)
+    return show(request, document, "agent/progress.html", **context)
+
+
+@require_POST
+@role_required(Role.ADVISER)
+def undo(request: SignedInRequest, reference: str) -> HttpResponse:
+    document, form = find(request, reference), UndoForm(request.POST)
+    with noting_problems() as context:
+        if not form.is_valid():
+            raise NotSent("Nothing was undone, because that is not one of this document’s changes.")
+        context["undone"] = document.undo(**form.cleaned_data, by=Actor(request.user))
+        context["undid"] = True
+    return show(request, document, "agent/progress.html", **context)
+
+
+@require_GET
+@role_required(Role.ADVISER, Role.COMPLIANCE)
+def whole_conversation(request: SignedInRequest, reference: str) -> HttpResponse:
+    document = find(request, reference)
+    page = Paginator(with_replies(document).order_by("pk"), 50).get_page(request.GET.get("page"))
+    context = {"document": document, "page": page, "exchanges": transcript(document, list(page))}
+    return render(request, "agent/conversation.html", context)
+
+
+@contextmanager
+def noting_problems() -> Iterator[dict[str, Any]]:
+    context: dict[str, Any] = {}
+    try:
+        yield context
+    except Refused as refusal:
+        context |= {"problem": refusal.detail, "code": refusal.code}
+    except (NotSent, PageOutOfDate) as error:
+        context["problem"] = str(error)
+
+
+def show(
+    request: SignedInRequest, document: Document, template: str = "agent/panel.html", **extra: Any
+) -> HttpResponse:
+    latest = list(with_replies(document).order_by("-pk")[: LATEST_TURNS + 1])
+    exchanges = transcript(document, latest[:LATEST_TURNS][::-1])
+    # Read last, so that the fields are redrawn for every change that the transcript shows.
+    document.refresh_from_db(fields=["edition", "state"])
+    advises = Client.objects.advised_by(request.user).filter(pk=document.client_id).exists()
+    context = {
+        "document": document,
+        "edition": document.edition,
+        "exchanges": exchanges,
+        "has_more": len(latest) > LATEST_TURNS,
+        "advises": advises,
+        "can_edit": advises and document.state == State.DRAFT,
+        "is_on": Switch.is_on(),
+        "is_set_up": settings.CITEBOUND_MODEL_READY,
+        "key": uuid4(),
+        **(polling(latest[0]) if latest and latest[0].is_active else {}),
+    }
+    response = render(request, template, context | extra)
+    seen = request.POST.get("drawn_at") or request.GET.get("drawn_at")
+    if seen and seen != str(document.edition):
+        response["HX-Trigger"] = "document-changed"
+    return response
+
+
+def polling(turn: Turn) -> dict[str, Any]:
+    return {
+        "active": turn,
+        "seen": mark(turn),
+        "is_waiting": is_waiting(turn),
+        "delay": 0 if is_fresh(turn) else POLL_MILLISECONDS,
+    }
+
+
+def mark(turn: Turn) -> str:
+    """It differs whenever the page should."""
+    return f"{turn.progress}{'w' if is_waiting(turn) else ''}"
+
+
+def is_fresh(turn: Turn) -> bool:
+    return timezone.now() - turn.sent_at < EAGER
+
+
+def is_waiting(turn: Turn) -> bool:
+    return turn.state == Turn.State.QUEUED and timezone.now() - turn.sent_at > SLOW_START
