@@ -12,6 +12,10 @@ DIRECTED = "assistant_directed"
 
 def require_may_direct(document: Document, by: Actor) -> None:
     guards.require_adviser(document.client, by)
+    require_switched_on()
+
+
+def require_switched_on() -> None:
     if not Switch.is_on():
         raise Refused(
             Code.NOT_PERMITTED,

@@ -28,6 +28,7 @@ LINKS: list[tuple[str, str, set[Role]]] = [
     ("Imports", "sources:imports", {Role.ADMIN}),
     ("People", "people", {Role.ADMIN}),
     ("Letterhead", "documents:letterhead", {Role.ADMIN}),
+    ("Assistant", "agent:settings", {Role.ADMIN}),
 ]
 
 
