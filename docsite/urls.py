@@ -1,7 +1,7 @@
 from allauth.account import urls as allauth_urls
 from django.urls import include, path
 
-from docsite import admin
+from docsite import admin, api
 from docsite.views import errors, home, joining, people, tokens
 
 # Nobody signs up or changes their own address, so allauth's routes for those are left out.
@@ -38,6 +38,7 @@ urlpatterns = [
     path("tokens/", tokens.tokens, name="tokens"),
     path("tokens/new/", tokens.new_token, name="new_token"),
     path("tokens/<int:pk>/revoke/", tokens.revoke_token, name="revoke_token"),
+    path("api/v1/", api.urls),
     path("admin/", admin.site.urls),
     path("", include("agent.urls")),
     path("", include("documents.urls")),
