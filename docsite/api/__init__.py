@@ -5,7 +5,7 @@ from django.http import Http404, HttpRequest, HttpResponse
 from ninja import NinjaAPI, Swagger
 from ninja.errors import AuthenticationError, HttpError, ValidationError
 
-from docsite.api import documents, tools
+from docsite.api import records, documents, tools
 from docsite.api.answers import answer, refusal
 from documents.refusals import Code, Refused
 
@@ -16,7 +16,7 @@ api = NinjaAPI(
     urls_namespace="api",
     docs=Swagger(settings={"validatorUrl": None}),
 )
-for part in (documents, tools):
+for part in (records, documents, tools):
     api.add_router("", part.router)
 
 

@@ -1,13 +1,14 @@
-"""Saying no, in the same words and shape as the assistant's tools."""
+"""Shapes that the routes share. A refusal has the same words and shape as a tool's."""
 
 from collections.abc import Iterable, Mapping
-from typing import Any, Literal
+from typing import Annotated, Any, Literal
 
 from django.http import HttpResponse, JsonResponse
-from ninja import Schema
+from ninja import Field, Schema
 
 from documents.refusals import Code
 
+Name = Annotated[str, Field(min_length=1, max_length=60, pattern=r"^[^\x00]*$")]
 STATUS: dict[str, int] = {Code.INVALID_ARGUMENTS: 400, Code.NOT_PERMITTED: 403, Code.UNKNOWN_TOOL: 404}
 
 

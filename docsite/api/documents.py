@@ -1,7 +1,7 @@
 """Starting documents, and reading their state."""
 
 from datetime import date, datetime
-from typing import Annotated, Any
+from typing import Any
 
 from django.shortcuts import get_object_or_404
 from ninja import Field, Query, Router, Schema, Status
@@ -9,7 +9,7 @@ from pydantic import ConfigDict
 
 from agent.permissions import require_switched_on
 from docsite.api.access import Bearer, TokenRequest, document_for
-from docsite.api.answers import PROBLEMS
+from docsite.api.answers import PROBLEMS, Name
 from docsite.models import Scope
 from documents import blueprints
 from documents.actors import Actor
@@ -20,7 +20,6 @@ from sources.models import Client
 PAGE_SIZE = 100
 EDITORS = Bearer(Scope.DOCUMENTS)
 READERS = Bearer(Scope.DOCUMENTS, Scope.EXPORTS)
-Name = Annotated[str, Field(min_length=1, max_length=60, pattern=r"^[^\x00]*$")]
 
 router = Router(tags=["Documents"], auth=EDITORS)
 

@@ -1,0 +1,79 @@
+"""Pushing records to the token's one source."""
+
+from datetime import date
+from typing import Literal
+
+from django.http import HttpResponse
+from ninja import Field, Query, Router, Schema
+
+from docsite.api.access import Bearer, TokenRequest
+from docsite.api.answers import PROBLEMS, Name, Problem, answer
+from docsite.models import Scope
+from docsite.models.tokens import NEVER_PUSHED
+from sources.importing import Options, import_file, limits
+
+# Nor may a file assign advisers, which would let a token decide who sees a client.
+REFUSED = [*NEVER_PUSHED, "adviser"]
+EXAMPLE = {
+    "valuations": [
+        {
+            "record_id": "VAL-2027-01-29-PF1",
+            "portfolio_id": "PF-1",
+            "as_of": "2027-01-29",
+            "total_value_gbp": "250000.00",
+        }
+    ]
+}
+BODY = {
+    "required": True,
+    "content": {
+        "application/json": {"schema": {"type": "object"}, "example": EXAMPLE},
+        "text/csv": {"schema": {"type": "string"}},
+    },
+}
+
+router = Router(tags=["Records"], auth=Bearer(Scope.RECORDS))
+
+
+class Push(Schema):
+    """As for `import_records`. Accepting a mismatch is left to a person."""
+
+    layout: Name | None = None
+    client: Name | None = None
+    account: Name | None = None
+    as_of: date | None = None
+    currency: str | None = Field(None, pattern="^[A-Z]{3}$")
+    dry_run: bool = False
+
+
+class Stored(Schema):
+    ok: Literal[True]
+    counts: dict[str, int]
+
+
+class NotStored(Problem):
+    problems: list[str]
+
+
+@router.post(
+    "/records",
+    response={200: Stored, 422: NotStored, **PROBLEMS},
+    openapi_extra={"requestBody": BODY},
+)
+def push_records(request: TokenRequest, push: Query[Push]) -> HttpResponse:
+    """Store all of a file's records, or none. The body is the file: JSON, CSV or a workbook."""
+    token = request.auth
+    assert token.source_id  # A constraint holds this.
+    name = f"API token {token.name}"
+    result = import_file(
+        request.read(limits.BYTES + 1),
+        f"{name}.json" if request.content_type == "application/json" else name,
+        Options(source=token.source_id, **push.model_dump(exclude={"dry_run"}, exclude_none=True)),
+        by=token.user,
+        via=name,
+        dry_run=push.dry_run,
+        refused_kinds=REFUSED,
+    )
+    if result.ok:
+        return answer({"ok": True, "counts": result.counts})
+    return answer({"ok": False, "detail": "Nothing was stored.", "problems": result.problems}, 422)
