@@ -3,7 +3,7 @@ BIN := .venv/bin
 READY := .venv/.ready
 PYTEST := $(BIN)/pytest -n auto --maxprocesses 4 --dist worksteal
 
-.PHONY: demo test test-postgres test-installed lint drill install
+.PHONY: demo test test-postgres test-slow lint drill install
 
 demo: $(READY)
 	@exec $(BIN)/python manage.py demo $(ARGS)
@@ -14,11 +14,11 @@ test: $(READY)
 
 # The same tests on a throwaway PostgreSQL, less those that never touch the test database.
 test-postgres: $(READY)
-	$(BIN)/python -m tests.plumbing.services $(PYTEST) -m "not installed and not standalone" $(ARGS)
+	$(BIN)/python -m tests.plumbing.services $(PYTEST) -m "not slow and not standalone" $(ARGS)
 
-# The wheel and a git URL, installed outside the checkout, and PostgreSQL with Redis and S3.
-test-installed: $(READY)
-	$(PYTEST) -m installed $(ARGS)
+# Schemathesis, installs from a wheel and a git URL, and PostgreSQL with Redis and S3.
+test-slow: $(READY)
+	$(PYTEST) -m slow $(ARGS)
 
 drill: $(READY)
 	$(BIN)/python -m tests.drills $(ARGS)

@@ -25,7 +25,9 @@ class Bearer(HttpBearer):
         found = Token.objects.authenticate(token)
         if found and found.scope not in self.scopes:
             needed = " or ".join(self.scopes)
-            raise Refused(Code.NOT_PERMITTED, f"This takes a token for {needed}, not {found.scope}.")
+            raise Refused(
+                Code.NOT_PERMITTED, f"This takes a token for {needed}, not {found.scope}."
+            )
         if found and found.scope not in scopes_for(found.user):
             raise Refused(Code.NOT_PERMITTED, "This token’s owner has lost the role that it needs.")
         return found

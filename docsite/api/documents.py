@@ -7,9 +7,9 @@ from django.shortcuts import get_object_or_404
 from ninja import Field, Query, Router, Schema, Status
 from pydantic import ConfigDict
 
-from agent.permissions import require_switched_on
+from agent.permissions import require_may_direct
 from docsite.api.access import Bearer, TokenRequest, document_for
-from docsite.api.answers import PROBLEMS, Name
+from docsite.api.answers import PROBLEMS, Day, Name
 from docsite.models import Scope
 from documents import blueprints
 from documents.actors import Actor
@@ -29,7 +29,7 @@ class NewDocument(Schema):
 
     blueprint: Name = Field(examples=["suitability-record"])
     client: Name = Field(description="The client’s reference.")
-    as_at: date | None = Field(None, description="Today, unless given.")
+    as_at: Day | None = Field(None, description="Today, unless given.")
 
 
 class Summary(Schema):
@@ -81,8 +81,8 @@ def start_document(request: TokenRequest, new: NewDocument) -> Status[Document]:
     """Start a blank draft for one of the owner's clients."""
     user = request.auth.user
     client = get_object_or_404(Client.objects.advised_by(user), reference=new.client)
-    require_switched_on()
     by = Actor(user, assistant=True)
+    require_may_direct(Document(client=client), by)
     return Status(201, Document.objects.start(new.blueprint, client, by=by, as_at=new.as_at))
 
 
@@ -95,5 +95,5 @@ def read_document(request: TokenRequest, reference: str) -> Document:
 @router.get("/documents/{reference}/findings", response={200: list[Finding], **PROBLEMS})
 def list_findings(request: TokenRequest, reference: str) -> Any:
     document = document_for(request, reference)
-    require_switched_on()
+    require_may_direct(document, Actor(request.auth.user, assistant=True))
     return document.findings()

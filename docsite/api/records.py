@@ -1,13 +1,12 @@
 """Pushing records to the token's one source."""
 
-from datetime import date
 from typing import Literal
 
 from django.http import HttpResponse
 from ninja import Field, Query, Router, Schema
 
 from docsite.api.access import Bearer, TokenRequest
-from docsite.api.answers import PROBLEMS, Name, Problem, answer
+from docsite.api.answers import PROBLEMS, Day, Name, Problem, answer
 from docsite.models import Scope
 from docsite.models.tokens import NEVER_PUSHED
 from sources.importing import Options, import_file, limits
@@ -41,7 +40,7 @@ class Push(Schema):
     layout: Name | None = None
     client: Name | None = None
     account: Name | None = None
-    as_of: date | None = None
+    as_of: Day | None = None
     currency: str | None = Field(None, pattern="^[A-Z]{3}$")
     dry_run: bool = False
 

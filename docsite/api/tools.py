@@ -3,7 +3,6 @@
 from collections.abc import Callable
 from typing import Any, Literal
 
-from django.core.exceptions import RequestDataTooBig
 from django.http import HttpResponse
 from ninja import Router, Schema
 from pydantic import ConfigDict
@@ -43,8 +42,8 @@ def call_tool(request: TokenRequest, reference: str, name: str) -> HttpResponse:
     document = document_for(request, reference)
     try:
         arguments = request.body.decode()
-    except (RequestDataTooBig, UnicodeDecodeError):
-        return refusal(Code.INVALID_ARGUMENTS, "The body must be a small JSON object, in UTF-8.")
+    except UnicodeDecodeError:
+        return refusal(Code.INVALID_ARGUMENTS, "The body must be in UTF-8.")
     result = dispatch(document, request.auth.user, name, arguments)
     if "refused" in result:
         return refusal(result["refused"], result["detail"], result["fields"])

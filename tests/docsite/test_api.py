@@ -1,5 +1,5 @@
-from urllib.parse import urlsplit
 from datetime import timedelta
+from urllib.parse import urlsplit
 
 import pytest
 import time_machine
@@ -81,7 +81,9 @@ def test_a_token_has_no_right_that_its_owner_lacks(adviser, reviewer, admin):
             caller(user, scope, "custodian-extract")
 
 
-@pytest.mark.parametrize("source", [None, "adviser-statements", "disclosure-library", "firm-records"])
+@pytest.mark.parametrize(
+    "source", [None, "adviser-statements", "disclosure-library", "firm-records"]
+)
 def test_no_token_is_made_for_a_source_of_peoples_own_words(admin, source):
     with pytest.raises(ValidationError):
         caller(admin, "records", source)
