@@ -3,7 +3,7 @@ BIN := .venv/bin
 READY := .venv/.ready
 PYTEST := $(BIN)/pytest -n auto --maxprocesses 4 --dist worksteal
 
-.PHONY: demo test test-postgres test-slow lint drill install
+.PHONY: demo test test-postgres test-slow lint drill eval mutate install
 
 demo: $(READY)
 	@exec $(BIN)/python manage.py demo $(ARGS)
@@ -29,6 +29,12 @@ lint: $(READY)
 	$(BIN)/lint-imports
 	export CITEBOUND_DATA_DIR=$$(mktemp -d); trap 'rm -r "$$CITEBOUND_DATA_DIR"' EXIT; \
 	$(BIN)/python manage.py makemigrations --check --dry-run && $(BIN)/mypy
+
+eval: $(READY)
+	$(BIN)/python -m tests.eval $(ARGS)
+
+mutate: $(READY)
+	$(BIN)/python -m tests.mutation $(ARGS)
 
 install: $(READY)
 

@@ -26,7 +26,6 @@ urlpatterns = [
     path("", home.home, name="home"),
     path("accounts/", home.account, name="account"),
     path("accounts/", include(sign_in)),
-    path("accounts/logout/", home.home, name="logout"),
     path("set-up/<secret>/", joining.set_up, name="set_up"),
     path("join/<secret>/", joining.join, name="join"),
     path("people/", people.people, name="people"),

@@ -7,7 +7,7 @@ from django.shortcuts import get_object_or_404
 from ninja import Field, Query, Router, Schema, Status
 from pydantic import ConfigDict
 
-from agent.permissions import require_may_direct
+from agent.permissions import require_switched_on
 from docsite.api.access import Bearer, TokenRequest, document_for
 from docsite.api.answers import PROBLEMS, Day, Name
 from docsite.models import Scope
@@ -82,7 +82,7 @@ def start_document(request: TokenRequest, new: NewDocument) -> Status[Document]:
     user = request.auth.user
     client = get_object_or_404(Client.objects.advised_by(user), reference=new.client)
     by = Actor(user, assistant=True)
-    require_may_direct(Document(client=client), by)
+    require_switched_on()
     return Status(201, Document.objects.start(new.blueprint, client, by=by, as_at=new.as_at))
 
 
@@ -95,5 +95,5 @@ def read_document(request: TokenRequest, reference: str) -> Document:
 @router.get("/documents/{reference}/findings", response={200: list[Finding], **PROBLEMS})
 def list_findings(request: TokenRequest, reference: str) -> Any:
     document = document_for(request, reference)
-    require_may_direct(document, Actor(request.auth.user, assistant=True))
+    require_switched_on()
     return document.findings()
