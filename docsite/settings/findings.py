@@ -1,3 +1,36 @@
 """Findings: the checks that run on every document, and their thresholds."""
 
-CITEBOUND_FINDINGS: list[str] = []
+from docsite.settings.environment import env
+
+# Each takes a document's Contents and yields Findings. A firm adds its own by dotted path.
+CITEBOUND_FINDINGS: list[str] = [
+    "documents.findings.sums.positions_do_not_add_up",
+    "documents.findings.sums.costs_do_not_add_up",
+    "documents.findings.sums.weights_do_not_add_up",
+    "documents.findings.accounts.subject_missing",
+    "documents.findings.accounts.account_counted_twice",
+    "documents.findings.accounts.accounts_mixed",
+    "documents.findings.accounts.valuations_mixed",
+    "documents.findings.accounts.currency_differs",
+    "documents.findings.accounts.currencies_mixed",
+    "documents.findings.dates.wording_succeeded",
+    "documents.findings.dates.newer_record",
+    "documents.findings.dates.valuation_old",
+    "documents.findings.dates.risk_profile_old",
+    "documents.findings.dates.dated_after_as_at",
+    "documents.findings.dates.valuation_dates_differ",
+    "documents.findings.figures.value_moved",
+    "documents.findings.figures.charge_implausible",
+    "documents.findings.figures.unusual_cell",
+    "documents.findings.figures.typed_figure",
+    "documents.findings.figures.not_available",
+    "documents.findings.figures.figure_in_statement",
+    *env.list("CITEBOUND_EXTRA_FINDINGS", default=[]),
+]
+
+CITEBOUND_DATE_TOLERANCE_DAYS = env.int("CITEBOUND_DATE_TOLERANCE_DAYS", 7)
+CITEBOUND_VALUATION_MAX_DAYS = env.int("CITEBOUND_VALUATION_MAX_DAYS", 90)
+CITEBOUND_RISK_PROFILE_MAX_DAYS = env.int("CITEBOUND_RISK_PROFILE_MAX_DAYS", 365)
+CITEBOUND_VALUE_MOVE_MAX_PERCENT = env.float("CITEBOUND_VALUE_MOVE_MAX_PERCENT", 20)
+CITEBOUND_CHARGE_MAX_PERCENT = env.float("CITEBOUND_CHARGE_MAX_PERCENT", 5)
+CITEBOUND_CHARGE_MIN_PERCENT = env.float("CITEBOUND_CHARGE_MIN_PERCENT", 0.02)

@@ -1,16 +1,28 @@
 from documents.models.batches import Batch, BatchItem
 from documents.models.blueprints import Numbering, StoredBlueprint
 from documents.models.document import Document
+from documents.models.exports import Delivery, Export, Issue, Sending, Typesetting
 from documents.models.fields import Field, Subject
+from documents.models.flags import Bookmark, Flag
 from documents.models.letterhead import Letterhead
+from documents.models.reviews import Acceptance, Review
 
 __all__ = [
+    "Acceptance",
     "Batch",
     "BatchItem",
+    "Bookmark",
+    "Delivery",
     "Document",
+    "Export",
     "Field",
+    "Flag",
+    "Issue",
     "Letterhead",
     "Numbering",
+    "Review",
+    "Sending",
     "StoredBlueprint",
     "Subject",
+    "Typesetting",
 ]

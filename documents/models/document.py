@@ -1,7 +1,7 @@
 """The document, and everything that can be done to it."""
 
 from datetime import date
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from django.conf import settings
 from django.db import models, transaction
@@ -11,11 +11,18 @@ from django.utils import timezone
 from documents import editing, guards, rendering, statements, subjects
 from documents.actors import Actor
 from documents.contents import Contents
+from documents.exporting import gate
+from documents.findings import Finding, findings_in
 from documents.models.blueprints import Numbering, StoredBlueprint
-from documents.states import State
+from documents.models.fields import Field
+from documents.reviewing import submitting
+from documents.states import SUBMITTED, TRANSITIONS, State
 from sources.locks import hold_records_still
 from sources.models import AuditEvent, Client
 from sources.roles import Role, User, roles_of
+
+if TYPE_CHECKING:
+    from documents.models.reviews import Review
 
 
 class DocumentQuerySet(models.QuerySet["Document"]):
@@ -82,6 +89,11 @@ class Document(models.Model):
     add_recommendation = subjects.add_recommendation
     move_as_at = subjects.move_as_at
     move_to_current_blueprint = subjects.move_to_current_blueprint
+    submit = submitting.submit
+    reopen = submitting.reopen
+    cancel = submitting.cancel
+    record_sending = submitting.record_sending
+    export = gate.export
 
     def __str__(self) -> str:
         return self.reference
@@ -93,26 +105,54 @@ class Document(models.Model):
         """The fields as they stand now, beside the records that they cite."""
         return Contents(self)
 
+    def findings(self) -> list[Finding]:
+        self.refresh_from_db(from_queryset=Document.objects.readable())
+        return findings_in(self.contents())
+
     def render_markdown(self) -> str:
-        """The file copy."""
+        """The file copy: as it was frozen, once the document has been submitted."""
         self.refresh_from_db(from_queryset=Document.objects.readable())
         contents = self.contents()
         guards.require_whole_citations(contents)
+        if review := self.standing_review():
+            return review.intact()["printout"]["file"]
         return rendering.file_copy(contents)
+
+    def standing_review(self) -> "Review | None":
+        """The open or approved review of the document as it is now."""
+        return self.reviews.last() if self.state in SUBMITTED else None
+
+    @property
+    def can_be_cancelled(self) -> bool:
+        return self.version == 1 and self.state in TRANSITIONS["cancelled"][0]
 
     def lock(self) -> None:
         locked = Document.objects.readable().select_for_update(of=["self"], no_key=True)
         self.refresh_from_db(from_queryset=locked)
 
-    def save_change(self, action: str, by: Actor, **data: Any) -> None:
+    def move(self, action: str, by: Actor | None, **data: Any) -> None:
+        """Change state. Call it with the lock held, once the guards have passed."""
+        before, after = TRANSITIONS[action]
+        assert self.state in before, f"A document that is {self.state} cannot be {action}."
+        self.state = after
+        self.save_change(action, by, **data)
+
+    def save_change(self, action: str, by: Actor | None, **data: Any) -> None:
         """Make a new edition, and log who made it. Call it with the lock held."""
         self.edition += 1
         self.changed_at = timezone.now()
         self.save()
+        data.setdefault("vouch_for", [Field.history.filter(document=self, edition=self.edition)])
         self.log(action, by, **data)
 
-    def log(self, action: str, by: Actor, **data: Any) -> None:
-        subject = f"document:{self.reference}"
+    @property
+    def chain(self) -> str:
+        """The name of its chain in the audit log."""
+        return f"document:{self.reference}"
+
+    def log(self, action: str, by: Actor | None, **data: Any) -> None:
+        """With no actor, Citebound did it by itself."""
+        user, assistant = (by.user, by.assistant) if by else (None, False)
         AuditEvent.objects.log(
-            subject, action, by.user, assistant=by.assistant, version=self.version, **data
+            self.chain, action, user, assistant=assistant, version=self.version, **data
         )

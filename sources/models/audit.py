@@ -1,23 +1,68 @@
 """The append-only log of who did what. It holds ids, codes and digests, and no personal text."""
 
 import hashlib
+import hmac
 import json
-from typing import Any
+from collections.abc import Iterable, Sequence
+from datetime import UTC
+from typing import Any, TypedDict
 
 from django.conf import settings
 from django.db import models, transaction
 from django.utils import timezone
 
+from sources import audit_keys
 from sources.locks import lock
 from sources.roles import User
+
+
+class Voucher(TypedDict):
+    """What some rows of another table held when an event was logged."""
+
+    table: str
+    ids: list[list[int]]  # Runs of primary keys, each as [first, last].
+    digest: str
+
+
+def voucher(table: type[models.Model], rows: Iterable[dict[str, Any]]) -> Voucher:
+    """`rows` come from `values()`, in order of primary key."""
+    digest, encode = hashlib.sha256(), json.JSONEncoder(sort_keys=True, default=str).encode
+    runs: list[list[int]] = []
+    for row in rows:
+        pk = row[table._meta.pk.attname]
+        if runs and runs[-1][1] == pk - 1:
+            runs[-1][1] = pk
+        else:
+            runs.append([pk, pk])
+        # Empty columns are left out, so that a later release can add one.
+        digest.update(encode({name: value for name, value in row.items() if value}).encode())
+    return Voucher(table=table._meta.label, ids=runs, digest=digest.hexdigest())
+
+
+def vouch(rows: models.Model | models.QuerySet[Any] | Voucher) -> Voucher:
+    """Many rows can be vouched for ahead of the event, before a lock is taken."""
+    if isinstance(rows, dict):
+        return rows
+    if isinstance(rows, models.Model):
+        rows = type(rows)._base_manager.filter(pk=rows.pk)
+    return voucher(rows.model, rows.order_by("pk").values().iterator())
 
 
 class AuditLog(models.Manager["AuditEvent"]):
     @transaction.atomic(savepoint=False)
     def log(
-        self, subject: str, action: str, user: User | None, *, assistant: bool = False, **data: Any
+        self,
+        subject: str,
+        action: str,
+        user: User | None,
+        *,
+        assistant: bool = False,
+        vouch_for: Sequence[models.Model | models.QuerySet[Any] | Voucher] = (),
+        **data: Any,
     ) -> "AuditEvent":
+        """`vouch_for` names rows that must never change again, which `verify` then checks."""
         lock(f"audit:{subject}")
+        key, secret = next(iter(audit_keys.keys(in_use=self.exists).items()))
         last = self.filter(subject=subject).order_by("sequence").last()
         event = AuditEvent(
             subject=subject,
@@ -27,8 +72,10 @@ class AuditLog(models.Manager["AuditEvent"]):
             user=user,
             assistant=assistant,
             data=data,
+            vouchers=[each for each in map(vouch, vouch_for) if each["ids"]],
+            key=key,
         )
-        event.digest = event.compute_digest()
+        event.digest = event.compute_digest(secret)
         event.save(force_insert=True)
         return event
 
@@ -41,7 +88,9 @@ class AuditEvent(models.Model):
     user = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, null=True, related_name="+")
     assistant = models.BooleanField(default=False)
     data = models.JSONField(default=dict)
+    vouchers = models.JSONField(default=list)
     previous = models.CharField(max_length=64, blank=True)
+    key = models.CharField(max_length=12)  # Names the secret, which is kept outside the database.
     digest = models.CharField(max_length=64)
 
     objects = AuditLog()
@@ -53,15 +102,22 @@ class AuditEvent(models.Model):
             )
         ]
 
-    def compute_digest(self) -> str:
-        content = [
-            self.previous,
-            self.subject,
-            self.sequence,
-            self.at.timestamp(),
-            self.action,
-            self.user_id,
-            self.assistant,
-            self.data,
-        ]
-        return hashlib.sha256(json.dumps(content, sort_keys=True).encode()).hexdigest()
+    @property
+    def content(self) -> dict[str, Any]:
+        """All that the digest covers."""
+        return {
+            "subject": self.subject,
+            "sequence": self.sequence,
+            "at": self.at.astimezone(UTC).isoformat(),
+            "action": self.action,
+            "user": self.user_id,
+            "assistant": self.assistant,
+            "data": self.data,
+            "vouchers": self.vouchers,
+            "previous": self.previous,
+            "key": self.key,
+        }
+
+    def compute_digest(self, secret: bytes) -> str:
+        message = json.dumps(self.content, sort_keys=True).encode()
+        return hmac.new(secret, message, "sha256").hexdigest()

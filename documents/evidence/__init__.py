@@ -1,0 +1,1 @@
+"""Proving, years later, what was sent and that nothing stored has changed."""

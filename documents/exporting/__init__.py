@@ -1,0 +1,1 @@
+"""Making the approved files, and the one gate through which they leave."""

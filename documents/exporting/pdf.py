@@ -1,0 +1,61 @@
+"""The frozen Markdown as a tagged PDF/A-3, with the letterhead, the approver and the digest."""
+
+from typing import TYPE_CHECKING, Any
+
+from django.template.loader import render_to_string
+
+from documents.models.exports import Copy
+from documents.rendering.html import to_html
+from documents.reviewing.freezing import Frozen
+
+if TYPE_CHECKING:
+    from documents.models import Review
+
+
+def markdown_of(frozen: Frozen, copy: str) -> str:
+    return frozen["printout"]["file"] if copy == Copy.FILE else frozen["printout"]["client"]
+
+
+def page(review: "Review", frozen: Frozen, copy: str) -> str:
+    """The appendices are set apart, so that their wide tables can have smaller type."""
+    printout = frozen["printout"]
+    # No value can hold a heading, so the last of these is always ours.
+    body, heading, appendices = markdown_of(frozen, copy).rpartition("\n## Provenance\n")
+    body, appendices = (body, heading + appendices) if heading else (appendices, "")
+    context = {
+        "review": review,
+        "frozen": frozen,
+        "title": printout["title"],
+        "letterhead": printout["letterhead"],
+        "is_file_copy": copy == Copy.FILE,
+        "body": to_html(body, printout["charts"]),
+        "appendices": to_html(appendices),
+    }
+    return render_to_string("reviews/pdf.html", context)
+
+
+def options(review: "Review", frozen: Frozen, copy: str) -> dict[str, Any]:
+    from weasyprint import Attachment
+
+    source = Attachment(
+        string=markdown_of(frozen, copy).encode(),
+        name=f"{frozen['reference']}-v{frozen['version']}-{copy}-copy.md",
+        description="The approved text, as Markdown",
+        created=review.submitted_at,
+        modified=review.submitted_at,
+        relationship="Source",
+    )
+    return {"pdf_variant": "pdf/a-3a", "pdf_tags": True, "attachments": [source]}
+
+
+def typeset(review: "Review", copy: str) -> bytes:
+    # WeasyPrint is slow to import and needs Pango, which no other page or command does.
+    from weasyprint import HTML
+    from weasyprint.urls import URLFetcher
+
+    frozen = review.intact()
+    # The logo is inline. Nothing may be fetched from a file or the network.
+    fetcher = URLFetcher(allowed_protocols=["data"])
+    html = HTML(string=page(review, frozen, copy), url_fetcher=fetcher)
+    content: bytes = html.write_pdf(**options(review, frozen, copy))
+    return content

@@ -1,0 +1,79 @@
+"""The firm's PAdES seal. We never make a certificate: a client's PDF reader would warn of it."""
+
+from datetime import datetime, timedelta
+from io import BytesIO
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from django.conf import settings
+from django.utils import timezone
+
+if TYPE_CHECKING:
+    from pyhanko.sign.signers import SimpleSigner
+
+
+class SealFailed(Exception):
+    """No PDF was stored. The message names the cause."""
+
+
+def load() -> "SimpleSigner":
+    # pyHanko takes a moment to import, and a firm without a certificate never needs it.
+    from pyhanko.sign.signers import SimpleSigner
+
+    try:
+        data = Path(settings.CITEBOUND_SEAL_FILE).read_bytes()
+    except OSError as error:
+        raise SealFailed(f"CITEBOUND_SEAL_FILE cannot be read: {error.strerror}.") from None
+    try:
+        password = settings.CITEBOUND_SEAL_PASSWORD.encode() or None
+        signer: SimpleSigner = SimpleSigner.load_pkcs12_data(data, [], password)
+    except (ValueError, AttributeError):
+        raise SealFailed(
+            "CITEBOUND_SEAL_PASSWORD is wrong, or CITEBOUND_SEAL_FILE is not a PKCS#12 file "
+            "with a certificate and its key."
+        ) from None
+    certificate, now = signer.signing_cert, timezone.now()
+    if now > certificate.not_valid_after:
+        raise SealFailed(f"The seal’s certificate expired on {day(certificate.not_valid_after)}.")
+    if now < certificate.not_valid_before:
+        raise SealFailed(f"The seal’s certificate starts on {day(certificate.not_valid_before)}.")
+    return signer
+
+
+def day(moment: datetime) -> str:
+    return f"{moment.day} {moment:%B %Y}"
+
+
+def apply(pdf: bytes) -> tuple[bytes, str]:
+    """The sealed PDF and whose seal it is, or the same PDF where the firm has no certificate."""
+    if not settings.CITEBOUND_SEAL_FILE:
+        return pdf, ""
+    from pyhanko.pdf_utils.incremental_writer import IncrementalPdfFileWriter
+    from pyhanko.sign import fields, signers
+    from pyhanko.sign.general import SigningError
+
+    signer = load()
+    signature = signers.PdfSignatureMetadata(
+        field_name="Seal", subfilter=fields.SigSeedSubFilter.PADES, md_algorithm="sha256"
+    )
+    field = fields.SigFieldSpec("Seal", readable_field_name="The firm’s seal")
+    try:
+        sealed = signers.sign_pdf(
+            IncrementalPdfFileWriter(BytesIO(pdf)), signature, signer, new_field_spec=field
+        )
+    except (SigningError, ValueError) as error:
+        raise SealFailed(f"The seal’s key could not sign: {error}") from error
+    return sealed.getvalue(), signer.signing_cert.subject.human_friendly
+
+
+def warning() -> str:
+    """What admins should be told about the certificate, if anything."""
+    if not settings.CITEBOUND_SEAL_FILE:
+        return ""
+    try:
+        expires = load().signing_cert.not_valid_after
+    except SealFailed as failure:
+        return f"{failure} No new PDF can be made until this is put right."
+    if expires - timezone.now() < timedelta(days=settings.CITEBOUND_SEAL_WARNING_DAYS):
+        return f"The seal’s certificate expires on {day(expires)}. Renew it, or PDFs will stop."
+    return ""

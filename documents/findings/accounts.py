@@ -1,0 +1,124 @@
+"""Whether each account is there once, from one valuation, in its own currency."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from itertools import combinations
+
+from django.utils.text import get_text_list
+
+from documents.contents import Contents
+from documents.findings import Doubt
+from documents.findings.reading import by_valuation, current, figure
+from documents.rendering.body import day
+from sources.models import Kind, Record
+
+
+def subject_missing(contents: Contents) -> Iterator[Doubt]:
+    """An open account, or a member of the household, is neither covered nor left out."""
+    for subject in contents.missing_subjects:
+        yield Doubt(
+            [],
+            f"{subject.label} is missing from this document. "
+            "Include it, or leave it out with a reason.",
+            blocks=True,
+        )
+
+
+def account_counted_twice(contents: Contents) -> Iterator[Doubt]:
+    """A closed account stands beside open ones, or one account is here under two references."""
+    valuations = by_valuation(contents)
+    for valuation, entries in valuations.items():
+        closed_on = valuation.account.closed_on if valuation.account else None
+        if closed_on and valuation.as_of < closed_on <= contents.document.as_at:
+            yield Doubt(
+                entries,
+                f"{valuation.account} closed on {day(closed_on)}, so its money may be counted "
+                "again where it went. Leave it out, or cite its closing valuation.",
+                blocks=len(valuations) > 1,
+            )
+    for one, other in combinations(valuations, 2):
+        if one.account_id != other.account_id and is_duplicate(contents, one, other):
+            # A couple can hold twin accounts, but one person hardly does.
+            owners = contents.library.owners
+            same_owner = bool(owners[one.account_id or 0] & owners[other.account_id or 0])
+            if same_owner or one.source_id != other.source_id:
+                yield Doubt(
+                    valuations[one] + valuations[other],
+                    f"{one.account} and {other.account} have the same total and holdings on the "
+                    "same day. If they are one account, leave one out.",
+                    blocks=same_owner and same_wrapper(one, other),
+                )
+
+
+def is_duplicate(contents: Contents, one: Record, other: Record) -> bool:
+    def substance(valuation: Record) -> object:
+        values = sorted(figure(p, "value") or 0 for p in contents.library.positions(valuation))
+        return valuation.as_of, figure(valuation, "total_value"), values
+
+    return bool(figure(one, "total_value")) and substance(one) == substance(other)
+
+
+def same_wrapper(one: Record, other: Record) -> bool:
+    return len({each.account.wrapper for each in (one, other) if each.account} - {""}) <= 1
+
+
+def accounts_mixed(contents: Contents) -> Iterator[Doubt]:
+    """A document about one account cites two."""
+    cited = [
+        (entry, record)
+        for entry, record in current(contents)
+        if entry.subject is None and record.account_id and entry.stored.meaning != "name"
+    ]
+    if len(accounts := sorted({str(record.account) for _, record in cited})) > 1:
+        yield Doubt(
+            [entry for entry, _ in cited],
+            f"This document is about one account, but cites {' and '.join(accounts)}. "
+            "Use one account’s valuation for all of it.",
+            blocks=True,
+        )
+
+
+def valuations_mixed(contents: Contents) -> Iterator[Doubt]:
+    """An account's total, cash and positions come from different valuations."""
+    cited, accounts = by_valuation(contents), defaultdict(list)
+    for valuation in cited:
+        accounts[valuation.account].append(valuation)
+    for account, valuations in accounts.items():
+        if len(valuations) > 1:
+            names = get_text_list([f"{day(v.as_of)} ({v.record_id})" for v in valuations], "and")
+            yield Doubt(
+                [entry for valuation in valuations for entry in cited[valuation]],
+                f"The figures for {account} come from different valuations: {names}. "
+                "Use one for all of them.",
+                blocks=True,
+            )
+
+
+def currency_differs(contents: Contents) -> Iterator[Doubt]:
+    """Money is in a currency other than its account's."""
+    found = defaultdict(list)
+    for entry, record in current(contents):
+        if record.account and record.kind != Kind.STATEMENT:
+            cells = [row["cells"].get("value") for row in entry.stored.rows or []]
+            units = {cell[1] for cell in cells if cell}
+            units |= {entry.unit} if entry.type == "money" else set()
+            for unit in sorted(units - {record.account.currency}):
+                found[record.account, unit].append(entry)
+    for (account, unit), entries in found.items():
+        yield Doubt(entries, f"{account} is held in {account.currency}, but is shown in {unit}.")
+
+
+def currencies_mixed(contents: Contents) -> Iterator[Doubt]:
+    """A total is blank because it would add different currencies."""
+    for entry in contents.blank:
+        if entry.result and all(each.filled for each in entry.inputs):
+            units = {each.unit for each in entry.inputs if each.type == "money"}
+            for each in entry.inputs:
+                rows = each.stored.rows or []
+                units |= {row["cells"]["value"][1] for row in rows if "value" in row["cells"]}
+            if len(units) > 1:
+                yield Doubt(
+                    [entry],
+                    f"{entry.title} is blank, because {get_text_list(sorted(units), 'and')} "
+                    "cannot be combined.",
+                )

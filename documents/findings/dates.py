@@ -1,0 +1,119 @@
+"""Whether what is cited is the latest, and recent, on the document's as-at date."""
+
+from collections.abc import Iterator
+from datetime import date
+
+from django.conf import settings
+
+from documents.contents import Contents, Entry, slots
+from documents.findings import Doubt
+from documents.findings.reading import beyond, by_record, by_valuation, current
+from documents.rendering.body import day
+from documents.states import State
+from sources.models import Kind, Record
+
+OF_AN_ACCOUNT = (Kind.CHARGE, Kind.COST, Kind.MOVEMENT)
+
+
+def wording_succeeded(contents: Contents) -> Iterator[Doubt]:
+    """The library has newer wording, and the document has not been issued."""
+    if contents.document.state == State.ISSUED:
+        return
+    for entry, record in current(contents):
+        if record.kind == Kind.WORDING and entry.newer:
+            yield Doubt(
+                [entry],
+                f"{entry.title} has newer wording, approved on {day(entry.newer.record.as_of)}. "
+                "Take the new values.",
+                blocks=True,
+            )
+
+
+def newer_record(contents: Contents) -> Iterator[Doubt]:
+    """A newer valuation, answer, charge or cost exists."""
+    for valuation, entries in by_valuation(contents).items():
+        newest = contents.library.newest_valuations(valuation.account_id)
+        if newest and newest[0].as_of > valuation.as_of:
+            yield Doubt(
+                entries,
+                f"{valuation.account} is shown as valued on {day(valuation.as_of)}, but there is "
+                f"a valuation of {day(newest[0].as_of)}.",
+            )
+    for record, entries in by_record(contents, *OF_AN_ACCOUNT).items():
+        if dates := [entry.newer.record.as_of for entry in entries if entry.newer]:
+            yield Doubt(
+                [entry for entry in entries if entry.newer],
+                f"The {record.kind} record of {record.account} is dated {day(record.as_of)}, but "
+                f"there is one of {day(max(dates))}.",
+            )
+    for entry, record in current(contents):
+        if record.kind == Kind.RESPONSE and (answer := newer_answer(entry, record)) and answer.cell:
+            yield Doubt(
+                [entry],
+                f"{entry.title} is the answer of {day(record.as_of)}. On "
+                f"{day(answer.record.as_of)} the answer was “{answer.cell.display}”.",
+            )
+
+
+def newer_answer(entry: Entry, cited: Record) -> slots.Choice | None:
+    """A changed answer counts even after the as-at date, since the advice rests on it."""
+    for choice in slots.candidates(entry):
+        record, cell = choice.record, choice.cell
+        if cell and record.client_id == cited.client_id and record.as_of > cited.as_of:
+            return choice if cell.value != entry.value else entry.newer
+    return None
+
+
+def age(contents: Contents, then: date) -> int:
+    return (contents.document.as_at - then).days
+
+
+def valuation_old(contents: Contents) -> Iterator[Doubt]:
+    """A valuation is too old."""
+    limit = settings.CITEBOUND_VALUATION_MAX_DAYS
+    for valuation, entries in by_valuation(contents).items():
+        if beyond(days := age(contents, valuation.as_of), limit):
+            yield Doubt(
+                entries,
+                f"The valuation of {valuation.account} is {days} days old "
+                f"({day(valuation.as_of)}). The firm’s limit is {limit} days.",
+            )
+
+
+def risk_profile_old(contents: Contents) -> Iterator[Doubt]:
+    """A risk profile is too old."""
+    limit = settings.CITEBOUND_RISK_PROFILE_MAX_DAYS
+    for entry, record in current(contents):
+        if entry.stored.meaning == "risk_profile" and beyond(age(contents, record.as_of), limit):
+            yield Doubt(
+                [entry],
+                f"{entry.title} is {age(contents, record.as_of)} days old ({day(record.as_of)}). "
+                f"The firm’s limit is {limit} days.",
+            )
+
+
+def dated_after_as_at(contents: Contents) -> Iterator[Doubt]:
+    """A cited record is dated after the document's as-at date."""
+    cited = by_valuation(contents) | by_record(contents, Kind.RESPONSE, *OF_AN_ACCOUNT)
+    for record, entries in cited.items():
+        if beyond(-age(contents, record.as_of)):
+            yield Doubt(
+                entries,
+                f"The {record.kind} record of {record.account or record.client} is dated "
+                f"{day(record.as_of)}, after the as-at date of {day(contents.document.as_at)}.",
+            )
+
+
+def valuation_dates_differ(contents: Contents) -> Iterator[Doubt]:
+    """Accounts are valued on different dates."""
+    cited = by_valuation(contents)
+    ordered = sorted(cited, key=lambda valuation: valuation.as_of)
+    if len({valuation.account_id for valuation in ordered}) < 2:
+        return
+    first, last = ordered[0], ordered[-1]
+    if beyond((last.as_of - first.as_of).days):
+        yield Doubt(
+            cited[first] + cited[last],
+            f"The accounts are valued on different dates, from {day(first.as_of)} "
+            f"({first.account}) to {day(last.as_of)} ({last.account}).",
+        )

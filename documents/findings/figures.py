@@ -1,0 +1,132 @@
+"""Figures that are implausible, or that came by an unusual way."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from datetime import date
+from decimal import Decimal
+
+from django.conf import settings
+from django.utils.text import get_text_list
+
+from documents.blueprints.schema import ACCOUNT_KINDS, SLOT, Sourced
+from documents.contents import Contents
+from documents.findings import Doubt
+from documents.findings.reading import by_record, by_valuation, current, figure, money, percent
+from documents.findings.sums import COST_LINES, figures
+from documents.models import Issue
+from sources.models import Kind, Record
+from sources.vocabulary import FIGURES, MEANINGS
+
+# Amounts and rates, in digits or in words. An age, a year or a count of children is not one.
+FIGURE = re.compile(
+    r"""
+    (?:[£$€¥]|\b(?:GBP|USD|EUR))\s?\d(?:[\d,.]*\d)?(?:[km]\b)?
+    | \d(?:[\d,.]*\d)?\s?(?:%|(?:k|m|p|bps|GBP|USD|EUR)\b)
+    | \b\d{1,3}(?:,\d{3})+(?:\.\d+)? | \b\d+\.\d+ | \b(?!(?:19|20)\d\d\b)\d{4,}
+    | \b\w+[\s-](?:per\s?cent|hundred|thousand|million|pounds|dollars|euros|basis\spoints)\b
+    """,
+    re.VERBOSE | re.IGNORECASE,
+)
+
+
+def value_moved(contents: Contents) -> Iterator[Doubt]:
+    """An account's value has moved far since the last issued document, net of money in and out."""
+    issued = Issue.objects.last_valuations(contents)
+    for valuation, entries in by_valuation(contents).items():
+        before, total = issued.get(valuation.account_id or 0), valuation.cell_meaning("total_value")
+        if not (before and total and total.value and (then := Decimal(before["total"]))):
+            continue
+        paid_in = net_money_in(contents, valuation, date.fromisoformat(before["as_of"]))
+        move = (Decimal(total.value) - then - paid_in) * 100 / abs(then)
+        if abs(move) > settings.CITEBOUND_VALUE_MOVE_MAX_PERCENT:
+            yield Doubt(
+                entries,
+                f"{valuation.account} has {'risen' if move > 0 else 'fallen'} by "
+                f"{percent(abs(move))} since the last issued document, net of money in and out: "
+                f"from {money(then, before['currency'])} to {total.display}.",
+            )
+
+
+def net_money_in(contents: Contents, valuation: Record, since: date) -> Decimal:
+    """Working back from the valuation, so that periods which overlap count once."""
+    net, until = Decimal(0), date.max
+    for movement in contents.library.of_kind(Kind.MOVEMENT):
+        within = since < movement.as_of <= max(valuation.as_of, contents.document.as_at)
+        if movement.account_id == valuation.account_id and within and movement.as_of <= until:
+            net += (figure(movement, "money_in") or 0) - abs(figure(movement, "money_out") or 0)
+            until = date.fromisoformat(movement.value_of("period_start") or str(movement.as_of))
+    return net
+
+
+def charge_implausible(contents: Contents) -> Iterator[Doubt]:
+    """A yearly charge is too large or too small: often a fraction taken for a percentage."""
+    low, high = settings.CITEBOUND_CHARGE_MIN_PERCENT, settings.CITEBOUND_CHARGE_MAX_PERCENT
+    for entry, record in current(contents):
+        if record.kind == Kind.CHARGE and entry.type == "percent" and entry.value:
+            rate = Decimal(entry.value)
+            if rate and not low <= float(rate) <= high:
+                yield Doubt(
+                    [entry],
+                    f"{entry.title} is {rate:f}% a year, outside the usual {low:g}% to {high:g}%. "
+                    "Check that the source’s column was read at the right scale.",
+                )
+    for record, entries in by_record(contents, Kind.COST).items():
+        lines = [value for meaning in COST_LINES for value in figures([record], meaning)]
+        costs, base = figure(record, "total_cost") or sum(lines), figure(record, "base_value")
+        start = record.value_of("period_start")
+        years = max((record.as_of - date.fromisoformat(start)).days // 365, 1) if start else 1
+        if base and (rate := costs * 100 / base / years) > high:
+            yield Doubt(
+                entries,
+                f"The costs of {record.account} come to {percent(rate)} a year of the value on "
+                f"which they are based, above the usual {high:g}%.",
+            )
+
+
+def unusual_cell(contents: Contents) -> Iterator[Doubt]:
+    """A field cites a cell that its slot accepts, but not the usual one."""
+    for entry, _ in current(contents):
+        if entry.unusual and isinstance(entry.spec, Sourced):
+            usual, cited = (
+                MEANINGS[m].label for m in (entry.spec.meanings[0], entry.stored.meaning)
+            )
+            yield Doubt([entry], f"{entry.title} cites “{cited}”, where “{usual}” is usual.")
+
+
+def typed_figure(contents: Contents) -> Iterator[Doubt]:
+    """A person typed or corrected a portfolio or cost figure."""
+    found = defaultdict(list)
+    for entry, cited in current(contents):
+        if entry.type in FIGURES or entry.stored.rows:
+            typed = [r for r in entry.cited_records if r.author and r.kind in ACCOUNT_KINDS]
+            for author in sorted({str(record.author) for record in typed}):
+                found[cited.account, author].append(entry)
+    for (account, author), entries in found.items():
+        yield Doubt(
+            entries,
+            f"{author} typed or corrected figures for {account}, so no provider’s file stands "
+            "behind them as they are.",
+        )
+
+
+def not_available(contents: Contents) -> Iterator[Doubt]:
+    """A required field says "not available"."""
+    for entry, record in current(contents):
+        if entry.required and entry.absence == "not_available":
+            yield Doubt(
+                [entry], f"{entry.title} is required, and {record.author} says it is not available."
+            )
+
+
+def figure_in_statement(contents: Contents) -> Iterator[Doubt]:
+    """A statement holds a typed figure, where a reference to a field would have a source."""
+    for entry, _ in current(contents):
+        if entry.stored.meaning == "statement":
+            text = SLOT.sub("", entry.stored.value)
+            if typed := [f"“{each}”" for each in dict.fromkeys(FIGURE.findall(text))]:
+                yield Doubt(
+                    [entry],
+                    f"{entry.title} holds {get_text_list(list(typed), 'and')}, typed by the "
+                    "adviser and backed by no record.",
+                )

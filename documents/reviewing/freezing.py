@@ -1,0 +1,86 @@
+"""What a review freezes. Nothing later renders Markdown again."""
+
+import hashlib
+import json
+from dataclasses import asdict
+from typing import Any, TypedDict
+
+from documents.contents import Contents
+from documents.findings import Finding
+from documents.findings.reading import by_valuation
+from documents.rendering import Printout, printout
+from documents.rendering.appendices import origin
+
+
+class Line(TypedDict):
+    """One printed field."""
+
+    key: str
+    title: str
+    value: str
+    rows: list[str]
+    origin: str
+    record: int | None
+
+
+class Valued(TypedDict):
+    total: str
+    currency: str
+    as_of: str
+
+
+class Frozen(TypedDict):
+    reference: str
+    version: int
+    number: int
+    edition: int
+    as_at: str
+    blueprint: str
+    printout: Printout
+    lines: list[Line]
+    records: list[list[int]]  # Each cited record's id and version.
+    findings: list[dict[str, Any]]
+
+
+def freeze(contents: Contents, findings: list[Finding], number: int) -> Frozen:
+    document = contents.document
+    return Frozen(
+        reference=document.reference,
+        version=document.version,
+        number=number,
+        edition=document.edition,
+        as_at=document.as_at.isoformat(),
+        blueprint=document.blueprint_id,
+        printout=printout(contents),
+        lines=[
+            Line(
+                key=entry.key,
+                title=entry.title,
+                value=entry.display,
+                rows=[" · ".join(row) for row in entry.grid.rows] if entry.grid else [],
+                origin=origin(entry) if entry.filled else "",
+                record=entry.stored.record_id,
+            )
+            for entry in contents.shown
+        ],
+        records=[[record.pk, record.version] for record in contents.cited_records],
+        findings=[asdict(finding) for finding in findings],
+    )
+
+
+def valuations(contents: Contents) -> dict[str, Valued]:
+    return {
+        str(valuation.account_id): Valued(
+            total=total.value, currency=total.unit, as_of=valuation.as_of.isoformat()
+        )
+        for valuation in by_valuation(contents)
+        if (total := valuation.cell_meaning("total_value")) and total.value
+    }
+
+
+def canonical(frozen: Frozen) -> bytes:
+    return json.dumps(frozen, sort_keys=True, ensure_ascii=False, indent=1).encode()
+
+
+def digest_of(frozen: Frozen) -> str:
+    return hashlib.sha256(canonical(frozen)).hexdigest()

@@ -1,0 +1,127 @@
+"""The one gate, by way of the export views."""
+
+import subprocess
+
+import pytest
+from django.core.files.storage import default_storage
+
+from documents.actors import Actor
+from documents.exporting import files
+from documents.models import Document, Export
+from sources.models import AuditEvent
+from tests.factories import LIBRARY, days_ago, make_valuation, record, restate
+from tests.plumbing.programs import needs
+from tests.reviews.factories import approve, issue, submit
+
+VALUATION = f"VAL-PF-1-{days_ago(10)}"
+
+
+@pytest.fixture
+def get(client, adviser, draft):
+    client.force_login(adviser)
+    return lambda name="export.md": client.get(f"/documents/{draft.reference}/{name}")
+
+
+def assert_refused(response, *words):
+    assert response.status_code == 409
+    assert [word for word in words if word not in response.text] == []
+
+
+def test_no_file_leaves_before_approval(get, draft):
+    assert_refused(get(), "approval_required")
+    submit(draft)
+    assert_refused(get("export.pdf?copy=file"), "approval_required")
+    assert not Export.objects.exists()
+    assert AuditEvent.objects.filter(action="refused").count() == 2
+
+
+def test_the_file_that_leaves_is_the_text_that_was_approved(get, draft, reviewer):
+    text = draft.render_markdown()
+    approve(draft, reviewer)
+    assert get("export.md?copy=file").text == text
+    assert "## Provenance" in get().text
+    assert "## Revision history" not in get().text
+
+
+def test_the_first_client_copy_issues_the_document_and_each_download_is_logged(
+    get, draft, reviewer
+):
+    approve(draft, reviewer)
+    get("export.md?copy=file")
+    assert Document.objects.get().state == "approved"
+    get(), get()
+    assert Document.objects.get().state == "issued"
+    actions = list(AuditEvent.objects.values_list("action", flat=True))
+    assert (actions.count("issued"), actions.count("exported")) == (1, 3)
+
+
+def test_with_no_worker_the_view_makes_the_pdf_once(get, draft, reviewer):
+    review = approve(draft, reviewer)
+    first = get("export.pdf")
+    assert first["Content-Disposition"].endswith('-v1-client-copy.pdf"')
+    assert get("export.pdf").content == first.content
+    assert Export.objects.count() == 1
+    command = [needs("pdftotext"), "-layout", "-", "-"]
+    text = subprocess.run(command, input=first.content, capture_output=True).stdout.decode()
+    for words in ("£312,500.50", "Rhea Stone", review.digest, "Page 1 of"):
+        assert words in text
+
+
+def test_a_restated_total_closes_the_gate_and_names_both_figures(get, draft, reviewer):
+    issue(draft, reviewer)
+    restate(VALUATION, total_value="911000.00")
+    for name in ("export.md", "export.pdf", "export.md?copy=file"):
+        assert_refused(get(name), "provenance_broken", "total_value", "£312,500.50", "£911,000.00")
+
+
+def test_citations_are_checked_before_the_approval(get):
+    restate(VALUATION, total_value="911000.00")
+    assert_refused(get(), "provenance_broken")
+
+
+def test_a_succession_does_not_stop_what_was_issued(get, draft, reviewer, customer):
+    issue(draft, reviewer)
+    make_valuation(customer.accounts.get(), as_of=days_ago(1), cash="1.00")
+    record(LIBRARY, "DISC-RISK-001", "wording", as_of=days_ago(1), wording="New words.")
+    assert get().status_code == 200
+
+
+def test_a_finding_that_is_new_since_approval_is_accepted_without_reopening(
+    get, draft, reviewer, customer
+):
+    review = approve(draft, reviewer)
+    make_valuation(customer.accounts.get(), as_of=days_ago(1))
+    assert_refused(get(), "findings_unresolved")
+    [finding] = draft.findings()
+    review.accept(review.digest, finding.id, "The values are the same.", by=Actor(reviewer))
+    assert get().status_code == 200
+
+
+def test_wording_succeeded_before_issue_blocks_it(get, draft, reviewer):
+    approve(draft, reviewer)
+    record(LIBRARY, "DISC-RISK-001", "wording", as_of=days_ago(1), wording="New words.")
+    assert_refused(get(), "findings_unresolved", "newer wording")
+
+
+def test_altered_or_missing_bytes_are_refused_and_never_made_again(get, draft, reviewer):
+    export = files.make(approve(draft, reviewer), "client", "md")
+    with default_storage.open(export.path, "ab") as file:
+        file.write(b" ")
+    assert_refused(get(), "stored_copy_altered")
+    default_storage.delete(export.path)
+    assert_refused(get(), "stored_copy_altered", "is missing")
+    assert Document.objects.get().state == "approved"
+
+
+def test_another_adviser_finds_no_such_document(get, client, draft, reviewer, colleague, admin):
+    approve(draft, reviewer)
+    for stranger in (colleague, admin):
+        client.force_login(stranger)
+        assert get().status_code == 404
+
+
+def test_a_head_request_or_an_unknown_copy_issues_nothing(get, client, draft, reviewer):
+    approve(draft, reviewer)
+    assert client.head(f"/documents/{draft.reference}/export.md").status_code == 405
+    assert get("export.md?copy=other").status_code == 404
+    assert Document.objects.get().state == "approved"
