@@ -6,6 +6,7 @@ from datetime import timedelta
 from celery import shared_task
 from django.utils import timezone
 
+from documents.batches import sweep_batches
 from documents.exporting import files
 from documents.exporting.seal import SealFailed
 from documents.models import Review, Typesetting
@@ -22,6 +23,7 @@ def typeset(review_id: int) -> None:
 
 @shared_task
 def sweep() -> None:
+    sweep_batches()
     now = timezone.now()
     for job in Typesetting.objects.filter(nudged_at__lt=now - TYPESET_AGAIN_AFTER):
         Typesetting.objects.filter(pk=job.pk).update(nudged_at=now)
