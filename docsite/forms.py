@@ -95,6 +95,7 @@ class TokenForm(forms.Form):
         super().__init__(*args, **kwargs)
         scopes = scopes_for(user)
         self.fields["scope"].choices = [(scope, scope.label) for scope in scopes]  # type: ignore[attr-defined]
+        self.fields["scope"].initial = scopes[0] if len(scopes) == 1 else None
         if Scope.RECORDS in scopes:
             sources = Source.objects.filter(pk__in=[source.pk for source in pushable_sources()])
             self.fields["source"].queryset = sources  # type: ignore[attr-defined]
