@@ -12,6 +12,9 @@ from documents.blueprints.schema import Blueprint
 from documents.blueprints.validation import problems
 
 
+SAMPLE_WORDING = Path(__file__).with_name("sample-wording.json")
+
+
 class InvalidBlueprint(ValueError):
     pass
 

@@ -148,10 +148,11 @@ class Contents:
     @cached_property
     def previous_fields(self) -> dict[str, Field]:
         """The fields of the review that this one follows, as they were last issued."""
-        if not self.document.previous_id:
+        if not (previous := self.document.previous):
             return {}
-        fields = Field.objects.filter(document_id=self.document.previous_id)
-        return {field.key: field for field in fields.select_related(*CITED)}
+        issued = previous.reviews.filter(issue__isnull=False).order_by("-pk").values("submitted_at")[:1]
+        rows = Field.history.filter(document=previous, history_date__lte=issued)
+        return {row.key: row for row in rows.select_related(*CITED).order_by("history_id")}
 
     @property
     def shown(self) -> list[Entry]:

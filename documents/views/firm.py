@@ -1,18 +1,16 @@
 """What an admin sets once for all documents."""
 
-from importlib.resources import files
-
 from django.contrib import messages
 from django.db import transaction
 from django.http import FileResponse, HttpResponse
 from django.shortcuts import redirect, render
 
+from documents.blueprints import SAMPLE_WORDING
 from documents.forms import LetterheadForm
 from documents.models import Letterhead
 from sources.models import AuditEvent
 from sources.roles import Role, SignedInRequest, role_required
 
-SAMPLE_WORDING = files("documents").joinpath("blueprints", "sample-wording.json")
 
 
 @role_required(Role.ADMIN)

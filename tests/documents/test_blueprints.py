@@ -1,3 +1,5 @@
+from pathlib import Path
+
 import pytest
 from django.core.management import call_command
 from django.core.management.base import SystemCheckError
@@ -93,3 +95,9 @@ def test_a_draft_keeps_its_blueprint_until_it_is_moved(own, adviser, customer, m
     assert shown(draft, "invested") == "£300,000.00"
     draft.move_to_current_blueprint(by=me)
     assert "no longer fits" in entry(draft, "cash").broken
+
+
+def test_the_manuals_example_works(own, adviser, household):
+    manual = (Path(__file__).parents[2] / "docs" / "blueprints.md").read_text()
+    own.write_text(manual.split("```toml")[1].split("```")[0])
+    assert "worth **£725,000.00**" in make_draft(adviser, household, "valuation-letter").render_markdown()

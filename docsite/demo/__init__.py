@@ -1,0 +1,47 @@
+"""An invented firm, loaded through the same imports and model methods as a real one."""
+
+from django.contrib.auth.models import Group
+from django.db import transaction
+
+from docsite.demo import files, work
+from docsite.demo.files import FIRM
+from docsite.models import User
+from documents.blueprints import SAMPLE_WORDING
+from documents.models import Letterhead
+from sources.importing import Options, import_file
+from sources.models import Client, Source
+from sources.models.registry import PLATFORM_KINDS
+
+
+@transaction.atomic
+def load() -> list[User]:
+    """Gives the people who can sign in. All or nothing, and a second run changes nothing."""
+    people = {username: person(username, **details) for username, details in FIRM["people"].items()}
+    if Client.objects.filter(reference="HH-1001").exists():
+        return list(people.values())
+
+    Letterhead(pk=1, name=FIRM["name"], address=FIRM["address"]).save()
+    for platform in FIRM["platforms"].values():
+        defaults = {"label": platform.get("label"), "kinds": PLATFORM_KINDS}
+        Source.objects.get_or_create(id=platform["source"], defaults=defaults)
+    store(SAMPLE_WORDING.name, SAMPLE_WORDING.read_bytes(), people["admin"])
+    for years_ago, do_the_years_work in ((1, work.last_year), (0, work.this_year)):
+        for name, content in files.year_of_files(years_ago):
+            store(name, content, people["admin"])
+        do_the_years_work(people)
+    return list(people.values())
+
+
+def person(username: str, name: str, role: str) -> User:
+    first_name, last_name = name.split()
+    details = {"first_name": first_name, "last_name": last_name, "email": f"{username}@example.com"}
+    user, created = User.objects.get_or_create(username=username, defaults=details)
+    if created:
+        user.groups.add(Group.objects.get(name=role))
+    return user
+
+
+def store(name: str, content: bytes, admin: User) -> None:
+    result = import_file(content, name, Options(), by=admin, trust_approval=True)
+    if not result.ok:
+        raise ValueError(f"The demo’s {name} did not import: {' '.join(result.problems)}")

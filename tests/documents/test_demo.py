@@ -1,0 +1,19 @@
+from docsite.demo import load
+from documents.models import Document
+from documents.states import State
+from sources.models import AuditEvent, Client
+
+
+def test_the_demo_firm_has_a_document_in_every_state_and_no_false_alarm(db):
+    load()
+    events = AuditEvent.objects.count()
+    load()
+    assert AuditEvent.objects.count() == events
+
+    assert Client.objects.filter(is_household=False).count() == 12
+    assert {each.state for each in Document.objects.all()} == set(State)
+    markdown = Document.objects.get(client__reference="HH-1001").render_markdown()
+    assert all(text in markdown for text in ("£725,000.00", "Balanced", "Cautious"))
+    # The one client whose charge is restated on purpose is left out.
+    clean = Document.objects.exclude(client__reference="CL-1009")
+    assert [finding.message for each in clean for finding in each.findings()] == []
