@@ -1,5 +1,6 @@
 from django.urls import include, path
 
+from documents import review_urls
 from documents.views import editing, field, firm, lists, pages, starting
 
 one_document = [
@@ -18,6 +19,7 @@ one_document = [
 
 app_name = "documents"
 urlpatterns = [
+    *review_urls.urlpatterns,
     path("documents/", lists.documents, name="list"),
     path("documents/start/", starting.start, name="start"),
     path("documents/refresh/", starting.refresh, name="refresh"),

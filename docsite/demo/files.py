@@ -13,8 +13,15 @@ from django.utils import timezone
 
 FIRM = tomllib.loads(files("docsite.demo").joinpath("firm.toml").read_text("utf-8"))
 COST_RATES = {
-    "service_one_off": "0", "service_ongoing": "0.75", "service_transaction": "0.01", "service_ancillary": "0",
-    "product_one_off": "0", "product_ongoing": "0.22", "product_transaction": "0.05", "product_incidental": "0", "third_party": "0",
+    "service_one_off": "0",
+    "service_ongoing": "0.75",
+    "service_transaction": "0.01",
+    "service_ancillary": "0",
+    "product_one_off": "0",
+    "product_ongoing": "0.22",
+    "product_transaction": "0.05",
+    "product_incidental": "0",
+    "third_party": "0",
 }
 
 Rows = dict[str, list[dict[str, Any]]]
@@ -42,37 +49,101 @@ def year_of_files(years_ago: int) -> Iterator[tuple[str, bytes]]:
                 for name, row in account_rows(reference, account, day, years_ago):
                     rows[name].append({"account": reference} | row)
         yield as_file(provider.lower(), platform["source"], day, rows)
-    yield as_file("fact-finds", "advice-factfind", days_ago(20 + 365 * years_ago), {"responses": list(answers(years_ago))})
+    yield as_file(
+        "fact-finds",
+        "advice-factfind",
+        days_ago(20 + 365 * years_ago),
+        {"responses": list(answers(years_ago))},
+    )
 
 
-def account_rows(reference: str, account: dict[str, Any], day: date, years_ago: int) -> Iterator[tuple[str, dict[str, Any]]]:
+def account_rows(
+    reference: str, account: dict[str, Any], day: date, years_ago: int
+) -> Iterator[tuple[str, dict[str, Any]]]:
     for owner in account["owners"]:
         client = FIRM["clients"][owner]
         household = client.get("household", "")
-        yield "clients", {
-            "record_id": f"{owner}-{reference}", "client_id": owner, "name": client["name"], "adviser": client.get("adviser", "adviser"),
-            "household": household, "household_name": FIRM["households"].get(household, ""),
-            "provider": account["provider"], "wrapper": account["wrapper"], "account_label": f"{account['provider']} {account['wrapper']}",
-        }
+        yield (
+            "clients",
+            {
+                "record_id": f"{owner}-{reference}",
+                "client_id": owner,
+                "name": client["name"],
+                "adviser": client.get("adviser", "adviser"),
+                "household": household,
+                "household_name": FIRM["households"].get(household, ""),
+                "provider": account["provider"],
+                "wrapper": account["wrapper"],
+                "account_label": f"{account['provider']} {account['wrapper']}",
+            },
+        )
 
     total = per_cent(Decimal(account["total"]), 92 if years_ago else 100)
     cash = per_cent(total, 3)
     invested = total - cash
-    yield "valuations", {"record_id": f"VAL-{day}-{reference}", "as_of": day, "total_value_gbp": total, "cash_gbp": cash, "invested_gbp": invested}
+    yield (
+        "valuations",
+        {
+            "record_id": f"VAL-{day}-{reference}",
+            "as_of": day,
+            "total_value_gbp": total,
+            "cash_gbp": cash,
+            "invested_gbp": invested,
+        },
+    )
 
     weights = FIRM["mixes"][FIRM["clients"][account["owners"][-1]]["risk"]]
     values = [per_cent(invested, weight) for weight in weights]
     values[0] += invested - sum(values)
-    for number, (fund, value, weight) in enumerate(zip(FIRM["funds"], values, weights, strict=True), 1):
-        yield "positions", {"record_id": f"POS-{reference}-{number}", "holding": fund, "asset_class": FIRM["funds"][fund], "value_gbp": value, "weight_pct": weight}
+    for number, (fund, value, weight) in enumerate(
+        zip(FIRM["funds"], values, weights, strict=True), 1
+    ):
+        yield (
+            "positions",
+            {
+                "record_id": f"POS-{reference}-{number}",
+                "holding": fund,
+                "asset_class": FIRM["funds"][fund],
+                "value_gbp": value,
+                "weight_pct": weight,
+            },
+        )
 
-    yield "charges", {"record_id": f"CHG-{reference}", "ongoing_charge_pct": "0.47", "advice_fee_pct": "0.5", "basis": "Yearly rates, taken each month."}
+    yield (
+        "charges",
+        {
+            "record_id": f"CHG-{reference}",
+            "ongoing_charge_pct": "0.47",
+            "advice_fee_pct": "0.5",
+            "basis": "Yearly rates, taken each month.",
+        },
+    )
 
     period = {"period_start": day - timedelta(days=364), "period_end": day}
     base = per_cent(total, 96)
     costs = {f"{line}_gbp": per_cent(base, rate) for line, rate in COST_RATES.items()}
-    yield "costs", {"record_id": f"COST-{reference}", **period, **costs, "base_value_gbp": base, "base_method": "the average of the month-end values", "cost_basis": "Actual"}
-    yield "movements", {"record_id": f"MOV-{reference}", **period, "money_in_gbp": round(per_cent(total, 3), -2).quantize(cash), "money_out_gbp": "0", "return_pct": "5.3", "gross_return_pct": "6.4"}
+    yield (
+        "costs",
+        {
+            "record_id": f"COST-{reference}",
+            **period,
+            **costs,
+            "base_value_gbp": base,
+            "base_method": "the average of the month-end values",
+            "cost_basis": "Actual",
+        },
+    )
+    yield (
+        "movements",
+        {
+            "record_id": f"MOV-{reference}",
+            **period,
+            "money_in_gbp": round(per_cent(total, 3), -2).quantize(cash),
+            "money_out_gbp": "0",
+            "return_pct": "5.3",
+            "gross_return_pct": "6.4",
+        },
+    )
 
 
 def answers(years_ago: int) -> Iterator[dict[str, Any]]:
@@ -84,7 +155,12 @@ def answers(years_ago: int) -> Iterator[dict[str, Any]]:
             "time_horizon_years": client["years"] + years_ago,
             "risk_profile": risk,
             "capacity_for_loss": FIRM["capacity"][risk],
-            "knowledge_and_experience": "I have held funds for some years, and have never bought single shares.",
+            "knowledge_and_experience": "I have held funds for years, but never single shares.",
         }
         for number, (question, value) in enumerate(given.items(), 1):
-            yield {"record_id": f"FF-{reference}-{number}", "client_id": reference, "field": question, "value": value}
+            yield {
+                "record_id": f"FF-{reference}-{number}",
+                "client_id": reference,
+                "field": question,
+                "value": value,
+            }

@@ -26,8 +26,12 @@ def this_year(people: People) -> None:
     start("suitability-record", "CL-1011")
 
     returned, reviewer = submit(review_for("CL-1008", days_ago(0))), Actor(people["compliance"])
-    returned.comment_on(returned.digest, "reason@K-7855", "Say how this bears on selling the business.", by=reviewer)
-    returned.return_to_adviser(returned.digest, "Nearly there. The reason needs to be his own.", by=reviewer)
+    returned.comment_on(
+        returned.digest, "reason@K-7855", "Say how this bears on selling the business.", by=reviewer
+    )
+    returned.return_to_adviser(
+        returned.digest, "Nearly there. The reason needs to be his own.", by=reviewer
+    )
 
     cancelled = start("suitability-report", "CL-1012")
     cancelled.cancel(by=Actor(cancelled.adviser))
@@ -51,12 +55,17 @@ def review_for(reference: str, as_at: date) -> Document:
     by = Actor(document.adviser)
     written: dict[str, str | date] = {"next_review": date.fromordinal(as_at.toordinal() + 365)}
     for account in document.contents().subjects_of("account"):
-        document.choose_option(f"verdict@{account.reference}", "still_suitable", Reason.ADVISER_REQUEST, by=by)
+        document.choose_option(
+            f"verdict@{account.reference}", "still_suitable", Reason.ADVISER_REQUEST, by=by
+        )
         written[f"reason@{account.reference}"] = (
             "At {closing_value}, this account is on course for what you want it to do. "
-            "You have {time_horizon} before you need it, and its mix of funds is still the one that we agreed."
+            "You have {time_horizon} before you need it, "
+            "and its mix of funds is still the one that we agreed."
         )
-        written[f"drawback@{account.reference}"] = "The property fund can be slow to sell, so that part may not be there at short notice."
+        written[f"drawback@{account.reference}"] = (
+            "The property fund can be slow to sell, so that part may not be there at short notice."
+        )
     document.write_statements(written, by=by)
     return document
 
@@ -66,14 +75,18 @@ def report_for(reference: str) -> Document:
     by = Actor(document.adviser)
     document.choose_option("action@R1", "invest", Reason.ADVISER_REQUEST, by=by)
     document.choose_option("reviews", "yearly", Reason.ADVISER_REQUEST, by=by)
-    document.point_field_at_record("clause@R1", "disclosure-library", "WHY-ADVENTUROUS", "text", Reason.ADVISER_REQUEST, by=by)
+    document.point_field_at_record(
+        "clause@R1", "disclosure-library", "WHY-ADVENTUROUS", "text", Reason.ADVISER_REQUEST, by=by
+    )
     document.write_statements(
         {
             "meeting_date": days_ago(20),
             "scope": "You asked what to do with your inheritance. We have not looked at insurance.",
             "product@R1": "Kestrel personal pension",
             "amount@R1": Decimal("30000"),
-            "reason@R1": "You will not need this money before you stop work, so locking it away costs you nothing. Putting {amount} into a pension leaves the rest of the inheritance as a reserve.",
+            "reason@R1": "You will not need this money before you stop work, so locking it away costs you "
+            "nothing. "
+            "Putting {amount} into a pension leaves the rest of the inheritance as a reserve.",
             "drawback@R1": "You cannot take the money out until you reach the minimum pension age.",
             "alternatives@R1": "We set aside adding to your ISA, because your regular savings already fill it.",
             "first_cost@R1": Decimal("450"),

@@ -150,7 +150,9 @@ class Contents:
         """The fields of the review that this one follows, as they were last issued."""
         if not (previous := self.document.previous):
             return {}
-        issued = previous.reviews.filter(issue__isnull=False).order_by("-pk").values("submitted_at")[:1]
+        issued = (
+            previous.reviews.filter(issue__isnull=False).order_by("-pk").values("submitted_at")[:1]
+        )
         rows = Field.history.filter(document=previous, history_date__lte=issued)
         return {row.key: row for row in rows.select_related(*CITED).order_by("history_id")}
 

@@ -12,7 +12,6 @@ from sources.models import AuditEvent
 from sources.roles import Role, SignedInRequest, role_required
 
 
-
 @role_required(Role.ADMIN)
 def letterhead(request: SignedInRequest) -> HttpResponse:
     form = LetterheadForm(

@@ -81,7 +81,8 @@ def document(request: SignedInRequest, reference: str) -> HttpResponse:
 
 def preview(request: SignedInRequest, reference: str) -> HttpResponse:
     contents = document_for(request, reference).contents()
-    printout = rendering.printout(contents)
+    review = contents.document.standing_review()
+    printout = review.intact()["printout"] if review else rendering.printout(contents)
     file_copy = request.GET.get("copy") == "file"
     html = to_html(printout["file" if file_copy else "client"], printout["charts"], demote=1)
     return tab(request, contents, "preview", html=html, file_copy=file_copy)

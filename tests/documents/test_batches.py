@@ -15,7 +15,9 @@ def run(batch):
         batches.run_item(item.pk)
 
 
-def test_one_action_starts_a_draft_for_every_client_through_a_real_worker(adviser, customer, household, browse, start_worker):
+def test_one_action_starts_a_draft_for_every_client_through_a_real_worker(
+    adviser, customer, household, browse, start_worker
+):
     Client.objects.create(reference="CL-9", name="No Records").advisers.add(adviser)
     page = browse(adviser, "/documents/start/")
     page.get_by_label("All of my clients").check()
@@ -26,8 +28,12 @@ def test_one_action_starts_a_draft_for_every_client_through_a_real_worker(advise
     start_worker()
 
     expect(page.get_by_text("All done")).to_be_visible(timeout=30_000)
-    expect(page.get_by_role("row", name="Nia Prosser")).to_contain_text("An admin’s import, or a form: Money paid in (PF-1)")
-    expect(page.get_by_role("row", name="No Records")).to_contain_text("You, from the client’s fact-find: Objective")
+    expect(page.get_by_role("row", name="Nia Prosser")).to_contain_text(
+        "An admin’s import, or a form: Money paid in (PF-1)"
+    )
+    expect(page.get_by_role("row", name="No Records")).to_contain_text(
+        "You, from the client’s fact-find: Objective"
+    )
     assert Document.objects.count() == 3
 
 
@@ -46,7 +52,9 @@ def test_a_client_taken_away_meanwhile_is_reported_and_not_started(adviser, cust
     assert not Document.objects.exists()
 
 
-def test_the_sweep_nudges_only_items_that_have_waited_too_long(adviser, customer, household, django_capture_on_commit_callbacks):
+def test_the_sweep_nudges_only_items_that_have_waited_too_long(
+    adviser, customer, household, django_capture_on_commit_callbacks
+):
     batches.start_many("annual-review", [customer, household], days_ago(0), adviser)
     BatchItem.objects.filter(client=customer).update(nudged_at=timezone.now() - timedelta(hours=1))
     with django_capture_on_commit_callbacks() as nudges:

@@ -100,4 +100,7 @@ def test_a_draft_keeps_its_blueprint_until_it_is_moved(own, adviser, customer, m
 def test_the_manuals_example_works(own, adviser, household):
     manual = (Path(__file__).parents[2] / "docs" / "blueprints.md").read_text()
     own.write_text(manual.split("```toml")[1].split("```")[0])
-    assert "worth **£725,000.00**" in make_draft(adviser, household, "valuation-letter").render_markdown()
+    assert (
+        "worth **£725,000.00**"
+        in make_draft(adviser, household, "valuation-letter").render_markdown()
+    )

@@ -22,7 +22,9 @@ def url(name, document, *args):
 
 def section(document, key):
     contents = document.contents()
-    return next(n for n, block in enumerate(contents.blocks) if contents.entries[key] in block.entries)
+    return next(
+        n for n, block in enumerate(contents.blocks) if contents.entries[key] in block.entries
+    )
 
 
 def test_the_list_shows_and_searches_only_an_advisers_own(web, draft, colleague):
@@ -33,26 +35,38 @@ def test_the_list_shows_and_searches_only_an_advisers_own(web, draft, colleague)
 
 
 def test_starting_a_one_person_record_for_a_household_starts_one_each(web, household):
-    response = web.post("/documents/start/", {"client": "HH-1", "blueprint": "suitability-record", "as_at": days_ago(0)}, follow=True)
+    response = web.post(
+        "/documents/start/",
+        {"client": "HH-1", "blueprint": "suitability-record", "as_at": days_ago(0)},
+        follow=True,
+    )
     assert "Starting 2 drafts" in response.text
 
 
 def test_nobody_starts_for_anothers_client(web, colleague):
     make_client(colleague)
-    web.post("/documents/start/", {"client": "CL-1", "blueprint": "suitability-record", "as_at": days_ago(0)})
+    web.post(
+        "/documents/start/",
+        {"client": "CL-1", "blueprint": "suitability-record", "as_at": days_ago(0)},
+    )
     assert not Document.objects.exists()
 
 
 def test_a_page_uses_no_more_queries_for_more_fields_or_records(web, adviser, customer, household):
     small, large = (make_draft(adviser, each, "annual-review") for each in (customer, household))
     web.get(url("document", small))
-    assert queries(lambda: web.get(url("document", small))) == queries(lambda: web.get(url("document", large)))
+    assert queries(lambda: web.get(url("document", small))) == queries(
+        lambda: web.get(url("document", large))
+    )
 
 
 def test_every_field_of_every_blueprint_opens(web, adviser, household):
     for blueprint in ("annual-review", "suitability-report", "costs-statement"):
         document = make_draft(adviser, household, blueprint)
-        kinds = {(type(e.spec), e.filled, str(getattr(e.spec, "record", ""))): e for e in document.contents().shown}
+        kinds = {
+            (type(e.spec), e.filled, str(getattr(e.spec, "record", ""))): e
+            for e in document.contents().shown
+        }
         for each in kinds.values():
             assert each.spec.label in web.get(url("field", document, each.key)).text
 
@@ -64,12 +78,17 @@ def test_a_total_opens_to_its_five_inputs(web, annual):
 def test_choosing_another_valuation_moves_all_of_its_figures(web, draft, customer):
     old = make_valuation(customer.accounts.get(), as_of=days_ago(40), cash="1.00")
     assert "£300,001.00" in web.get(url("field", draft, "total_value")).text
-    web.post(url("field", draft, "total_value"), {"choice": f"{old.pk}:total_value", "reason": "client_request"})
+    web.post(
+        url("field", draft, "total_value"),
+        {"choice": f"{old.pk}:total_value", "reason": "client_request"},
+    )
     assert shown(draft, "cash_value") == "£1.00"
 
 
 def test_a_blank_field_leads_to_the_form_that_supplies_it(web, adviser, customer):
-    page = web.get(url("field", make_draft(adviser, customer, "annual-review"), "costs_paid@PF-1")).text
+    page = web.get(
+        url("field", make_draft(adviser, customer, "annual-review"), "costs_paid@PF-1")
+    ).text
     assert reverse("sources:enter", args=["CL-1", "cost"]) + "?account=PF-1" in page
 
 
@@ -80,16 +99,28 @@ def test_a_restatement_is_taken_in_one_click(web, draft):
 
 
 def test_one_form_takes_a_verdict_a_statement_and_clauses(web, annual):
-    typed = {"verdict": "still_suitable", "reason": "<b>On course</b>", "clause__clause": find("WHY-LONG").pk, "drawback__clause": find("BUT-MIXED").pk}
+    typed = {
+        "verdict": "still_suitable",
+        "reason": "<b>On course</b>",
+        "clause__clause": find("WHY-LONG").pk,
+        "drawback__clause": find("BUT-MIXED").pk,
+    }
     page = web.post(url("write", annual, section(annual, "verdict@ISA-A")), typed, follow=True).text
     assert "&lt;b&gt;On course" in page
-    assert [shown(annual, f"{key}@ISA-A") for key in ("verdict", "clause", "drawback")] == ["Still suitable", "You have time to recover.", "Shares and bonds can fall together."]
+    assert [shown(annual, f"{key}@ISA-A") for key in ("verdict", "clause", "drawback")] == [
+        "Still suitable",
+        "You have time to recover.",
+        "Shares and bonds can fall together.",
+    ]
 
 
 def test_a_stale_form_says_what_changed_and_keeps_what_was_typed(web, annual, me):
     seen = annual.edition
     annual.clear_field("money_in@JOINT", "wrong_record", by=me)
-    page = web.post(url("write", annual, section(annual, "verdict@ISA-A")), {"reason": "My long reason", "seen": seen}).text
+    page = web.post(
+        url("write", annual, section(annual, "verdict@ISA-A")),
+        {"reason": "My long reason", "seen": seen},
+    ).text
     assert "changed Money paid in (JOINT) from £2,000.00 to —" in page
     assert "My long reason" in page
     assert not entry(annual, "reason@ISA-A").filled
@@ -98,13 +129,27 @@ def test_a_stale_form_says_what_changed_and_keeps_what_was_typed(web, annual, me
 def test_a_reviewer_reads_a_draft_and_cannot_change_it(client, reviewer, draft):
     client.force_login(reviewer)
     assert "Fill from sources" not in client.get(url("document", draft)).text
-    assert "not_permitted" in client.post(url("field", draft, "cash_value"), {"clear": "", "reason": "wrong_record"}).text
+    assert (
+        "not_permitted"
+        in client.post(
+            url("field", draft, "cash_value"), {"clear": "", "reason": "wrong_record"}
+        ).text
+    )
 
 
 @pytest.mark.parametrize("junk", ["\0", "9" * 40, "²", "<x>" * 3000])
 def test_junk_in_any_form_changes_nothing(web, annual, junk):
-    data = dict.fromkeys(["choice", "reason", "note", "key", "kind", "subject", "as_at", "next_review", "verdict"], junk)
-    for target in (url("field", annual, "holdings@JOINT"), url("field", annual, "verdict@JOINT"), url("write", annual, 1), url("undo", annual, 1), url("change_scope", annual)):
+    data = dict.fromkeys(
+        ["choice", "reason", "note", "key", "kind", "subject", "as_at", "next_review", "verdict"],
+        junk,
+    )
+    for target in (
+        url("field", annual, "holdings@JOINT"),
+        url("field", annual, "verdict@JOINT"),
+        url("write", annual, 1),
+        url("undo", annual, 1),
+        url("change_scope", annual),
+    ):
         for extra in ({}, {"reason": "wrong_record", "note": "", "do": "leave_out", "seen": junk}):
             assert web.post(target, data | extra).status_code in (200, 302)
     assert Document.objects.get().edition == 1
@@ -115,7 +160,14 @@ def test_a_logo_is_encoded_afresh_and_other_files_are_refused(client, admin):
     jpeg = io.BytesIO()
     Image.new("RGB", (3000, 500)).save(jpeg, "JPEG")
     details = {"name": "Invented & Co", "colour": "#112233"}
-    assert "valid image" in client.post("/letterhead/", details | {"new_logo": SimpleUploadedFile("a.png", b"<svg/>")}).text
-    client.post("/letterhead/", details | {"new_logo": SimpleUploadedFile("a.jpg", jpeg.getvalue())})
+    assert (
+        "valid image"
+        in client.post(
+            "/letterhead/", details | {"new_logo": SimpleUploadedFile("a.png", b"<svg/>")}
+        ).text
+    )
+    client.post(
+        "/letterhead/", details | {"new_logo": SimpleUploadedFile("a.jpg", jpeg.getvalue())}
+    )
     logo = Image.open(io.BytesIO(Letterhead.current().logo))
     assert (logo.format, logo.size) == ("PNG", (900, 150))

@@ -3,7 +3,16 @@ import pytest
 from documents.rendering import printout
 from sources.models import Account, Client
 from tests.documents.helpers import entry, point, refused, shown
-from tests.factories import FACT_FIND, advise, days_ago, make_account, make_draft, make_period, make_valuation, record
+from tests.factories import (
+    FACT_FIND,
+    advise,
+    days_ago,
+    make_account,
+    make_draft,
+    make_period,
+    make_valuation,
+    record,
+)
 from tests.reviews.factories import issue
 
 
@@ -13,7 +22,14 @@ def last_time(adviser, reviewer, customer):
     document = advise(make_draft(adviser, customer, "annual-review", as_at=days_ago(9)), adviser)
     issue(document, reviewer)
     make_valuation(Account.objects.get(), as_of=days_ago(1), cash="20000.00")
-    record(FACT_FIND, "FF-CL-1-risk_profile", "response", as_of=days_ago(1), client=customer, risk_profile="Cautious")
+    record(
+        FACT_FIND,
+        "FF-CL-1-risk_profile",
+        "response",
+        as_of=days_ago(1),
+        client=customer,
+        risk_profile="Cautious",
+    )
     return document
 
 
@@ -31,14 +47,31 @@ def test_the_next_review_puts_then_beside_now(this_time, last_time):
     copy = printout(this_time.contents())["client"]
     assert this_time.previous == last_time
     assert "| Attitude to risk | Balanced | Cautious |" in copy
-    assert (shown(this_time, "opening_value@PF-1"), shown(this_time, "closing_value@PF-1")) == ("£312,500.50", "£320,000.00")
+    assert (shown(this_time, "opening_value@PF-1"), shown(this_time, "closing_value@PF-1")) == (
+        "£312,500.50",
+        "£320,000.00",
+    )
 
 
 def test_verdicts_statements_and_last_periods_costs_are_not_carried_over(this_time, last_time, me):
     blank = {each.spec.key for each in this_time.contents().required_blank}
-    assert blank == {"verdict", "reason", "drawback", "next_review", "costs_paid", "money_in", "money_out"}
+    assert blank == {
+        "verdict",
+        "reason",
+        "drawback",
+        "next_review",
+        "costs_paid",
+        "money_in",
+        "money_out",
+    }
     with refused("wrong_record_for_field"):
-        point(this_time, "reason@PF-1", entry(last_time, "reason@PF-1").record.record_id, "statement", me)
+        point(
+            this_time,
+            "reason@PF-1",
+            entry(last_time, "reason@PF-1").record.record_id,
+            "statement",
+            me,
+        )
 
 
 def test_then_is_only_what_was_issued(this_time, last_time, me):
@@ -54,4 +87,7 @@ def test_an_account_that_is_new_this_time_has_no_opening_value(adviser, last_tim
     client = Client.objects.get()
     make_account("PF-2", client)
     document = make_draft(adviser, client, "annual-review")
-    assert [entry(document, f"opening_value@{each}").shown for each in ("PF-1", "PF-2")] == [True, False]
+    assert [entry(document, f"opening_value@{each}").shown for each in ("PF-1", "PF-2")] == [
+        True,
+        False,
+    ]
