@@ -28,6 +28,7 @@ def load() -> list[User]:
     for years_ago, do_the_years_work in ((1, work.last_year), (0, work.this_year)):
         for name, content in files.year_of_files(years_ago):
             store(name, content, people["admin"])
+        people["adviser"].clients.add(*Client.objects.filter(is_household=True))
         do_the_years_work(people)
     return list(people.values())
 

@@ -1,6 +1,6 @@
 """What the invented firm's people have done so far, which leaves a document in every state."""
 
-from datetime import date
+from datetime import date, timedelta
 from decimal import Decimal
 
 from docsite.demo.files import days_ago
@@ -44,7 +44,7 @@ def this_year(people: People) -> None:
 
 def start(blueprint: str, reference: str, as_at: date | None = None) -> Document:
     client = Client.objects.get(reference=reference)
-    by = Actor(User.objects.filter(clients__in=client.with_members()).earliest("pk"))
+    by = Actor(client.advisers.get())
     document = Document.objects.start(blueprint, client, by=by, as_at=as_at)
     document.fill_from_sources(by=by)
     return document
@@ -53,7 +53,7 @@ def start(blueprint: str, reference: str, as_at: date | None = None) -> Document
 def review_for(reference: str, as_at: date) -> Document:
     document = start("annual-review", reference, as_at)
     by = Actor(document.adviser)
-    written: dict[str, str | date] = {"next_review": date.fromordinal(as_at.toordinal() + 365)}
+    written: dict[str, str | date] = {"next_review": as_at + timedelta(days=365)}
     for account in document.contents().subjects_of("account"):
         document.choose_option(
             f"verdict@{account.reference}", "still_suitable", Reason.ADVISER_REQUEST, by=by
@@ -61,6 +61,7 @@ def review_for(reference: str, as_at: date) -> Document:
         written[f"reason@{account.reference}"] = (
             "At {closing_value}, this account is on course for what you want it to do. "
             "You have {time_horizon} before you need it, "
+            "and its mix of funds is the one we agreed."
             "and its mix of funds is still the one that we agreed."
         )
         written[f"drawback@{account.reference}"] = (
@@ -84,11 +85,12 @@ def report_for(reference: str) -> Document:
             "scope": "You asked what to do with your inheritance. We have not looked at insurance.",
             "product@R1": "Kestrel personal pension",
             "amount@R1": Decimal("30000"),
-            "reason@R1": "You will not need this money before you stop work, so locking it away costs you "
-            "nothing. "
-            "Putting {amount} into a pension leaves the rest of the inheritance as a reserve.",
+            "reason@R1": (
+                "You will not need this money before you stop work, so you can lock it away. "
+                "Putting {amount} into a pension leaves the rest of the inheritance as a reserve."
+            ),
             "drawback@R1": "You cannot take the money out until you reach the minimum pension age.",
-            "alternatives@R1": "We set aside adding to your ISA, because your regular savings already fill it.",
+            "alternatives@R1": "We set aside your ISA, because your regular savings fill it.",
             "first_cost@R1": Decimal("450"),
             "yearly_rate@R1": Decimal("0.97"),
         },
