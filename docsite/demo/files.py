@@ -138,8 +138,8 @@ def account_rows(
         {
             "record_id": f"MOV-{reference}",
             **period,
-            "money_in_gbp": round(per_cent(total, 3), -2).quantize(cash),
-            "money_out_gbp": "0",
+            "contributions_gbp": round(per_cent(total, 3), -2).quantize(cash),
+            "withdrawals_gbp": "0",
             "return_pct": "5.3",
             "gross_return_pct": "6.4",
         },
