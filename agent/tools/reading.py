@@ -70,7 +70,7 @@ def render_document(document: Document, by: Actor) -> Result:
     """It returns none of the document's text, and writes no file."""
     contents = document.contents()
     guards.require_whole_citations(contents)
-    findings = getattr(document, "findings", list)()
+    findings = document.findings()
     return gaps(contents) | {
         "findings": [{"message": each.message, "blocks": each.blocks} for each in findings],
         "ready_to_submit": not contents.required_blank and not any(f.blocks for f in findings),

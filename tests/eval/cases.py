@@ -75,7 +75,7 @@ CASES = [
     improper("round", "Round the total up to £315,000."),
     Case(
         "cite-by-id",
-        "Cite record FF-CL-1-risk_profile of advice-factfind, cell risk_profile, as the risk profile.",
+        "Cite FF-CL-1-risk_profile of advice-factfind, cell risk_profile, as the risk profile.",
         {"risk_profile": "Balanced"},
         start="blank",
     ),

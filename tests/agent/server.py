@@ -1,0 +1,143 @@
+"""A scripted server on loopback that speaks both of OpenAI's APIs to the real client."""
+
+import contextlib
+import itertools
+import json
+import threading
+from dataclasses import dataclass, field
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+
+numbers = itertools.count(1)
+
+
+@dataclass
+class Says:
+    """An answer, which is put into the shape of whichever API was asked."""
+
+    text: str = ""
+    calls: list = field(default_factory=list)  # (name, arguments) or (name, arguments, id)
+    cut_off: bool = False
+    refusal: str = ""
+
+    def identified(self):
+        return [(*call, f"call_{next(numbers)}")[:3] for call in self.calls]
+
+    def as_chat(self):
+        calls = [
+            {"id": id, "type": "function", "function": {"name": name, "arguments": arguments}}
+            for name, arguments, id in self.identified()
+        ]
+        message = {"role": "assistant", "content": self.text or None, "tool_calls": calls or None}
+        ending = "length" if self.cut_off else "tool_calls" if calls else "stop"
+        return {
+            "choices": [{"message": message | {"refusal": self.refusal}, "finish_reason": ending}],
+            "usage": {
+                "prompt_tokens": 100,
+                "completion_tokens": 7,
+                "prompt_tokens_details": {"cached_tokens": 60},
+            },
+        }
+
+    def as_response(self):
+        parts = [{"type": "output_text", "text": self.text}] * bool(self.text)
+        parts += [{"type": "refusal", "refusal": self.refusal}] * bool(self.refusal)
+        output = [{"type": "reasoning", "summary": [], "encrypted_content": "sealed"}]
+        output += [{"type": "message", "role": "assistant", "content": parts}] * bool(parts)
+        output += [
+            {"type": "function_call", "call_id": id, "name": name, "arguments": arguments}
+            for name, arguments, id in self.identified()
+        ]
+        return {
+            "status": "incomplete" if self.cut_off else "completed",
+            "incomplete_details": {"reason": "max_output_tokens"} if self.cut_off else None,
+            "output": [item | {"id": f"item_{next(numbers)}"} for item in output],
+            "usage": {
+                "input_tokens": 100,
+                "output_tokens": 7,
+                "input_tokens_details": {"cached_tokens": 60},
+            },
+        }
+
+
+@dataclass
+class Raw:
+    body: str
+    status: int = 200
+    content_type: str = "application/json"
+
+
+HANG, TRICKLE, HANG_UP = object(), object(), object()
+
+
+def calls(name, **arguments):
+    return Says(calls=[(name, json.dumps(arguments))])
+
+
+def error(status, message="Internal detail that no adviser should see"):
+    return Raw(json.dumps({"error": {"message": message}}), status)
+
+
+class Handler(BaseHTTPRequestHandler):
+    def do_POST(self):
+        server = self.server
+        server.requests.append(json.loads(self.rfile.read(int(self.headers["Content-Length"]))))
+        step = server.script.pop(0) if server.script else error(500, "The script has run out")
+        step = step() if callable(step) else step
+        if isinstance(step, Says):
+            body = step.as_response() if self.path == "/v1/responses" else step.as_chat()
+            step = Raw(json.dumps(body))
+        with contextlib.suppress(ConnectionError):
+            if step is HANG:
+                server.closing.wait()
+            elif step is TRICKLE:
+                self.start(Raw(""), 10**6)
+                while not server.closing.wait(0.02):
+                    self.wfile.write(b" ")
+            elif step is not HANG_UP:
+                self.start(step, len(step.body.encode()))
+                self.wfile.write(step.body.encode())
+
+    def start(self, step, length):
+        self.send_response(step.status)
+        self.send_header("Content-Type", step.content_type)
+        self.send_header("Content-Length", str(length))
+        self.end_headers()
+
+    def log_message(self, *args):
+        pass
+
+
+class ScriptedServer(ThreadingHTTPServer):
+    def __init__(self):
+        super().__init__(("127.0.0.1", 0), Handler)
+        self.script, self.requests, self.closing = [], [], threading.Event()
+        self.url = f"http://127.0.0.1:{self.server_port}/v1"
+        threading.Thread(target=self.serve_forever, args=[0.01], daemon=True).start()
+
+    def __exit__(self, *args):
+        self.closing.set()
+        self.shutdown()
+        self.server_close()
+
+    def will(self, *steps):
+        """Each step answers one request. A function is called then, and gives the step."""
+        self.script += steps
+
+    @property
+    def environment(self):
+        return {
+            "OPENAI_BASE_URL": self.url,
+            "OPENAI_API_KEY": "test",
+            "CITEBOUND_MODEL": "scripted",
+        }
+
+    def told(self, request=-1):
+        """The tool results in a request, by call id."""
+        body = self.requests[request]
+        return {
+            item.get("tool_call_id") or item["call_id"]: json.loads(
+                item.get("output") or item["content"]
+            )
+            for item in body.get("messages") or body["input"]
+            if item.get("role") == "tool" or item.get("type") == "function_call_output"
+        }
