@@ -6,7 +6,7 @@ from django.http import Http404, HttpRequest, HttpResponse
 from ninja import NinjaAPI, Swagger
 from ninja.errors import AuthenticationError, HttpError, ValidationError
 
-from docsite.api import documents, records, tools
+from docsite.api import documents, exports, records, tools
 from docsite.api.answers import answer, refusal
 from documents.refusals import Code, Refused
 
@@ -17,7 +17,7 @@ api = NinjaAPI(
     urls_namespace="api",
     docs=Swagger(settings={"validatorUrl": None}),
 )
-for part in (records, documents, tools):
+for part in (records, documents, tools, exports):
     api.add_router("", part.router)
 
 

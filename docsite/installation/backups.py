@@ -17,6 +17,7 @@ from django.db import connection
 from docsite.installation import archive
 from docsite.installation.supervisor import child_environment
 from docsite.settings.environment import DATA_DIR, ENV_FILE
+from sources import audit_keys
 
 DATABASE = "citebound.sqlite3"
 SCRATCH = ".backup-"
@@ -91,10 +92,12 @@ def files() -> dict[str, Path]:
 def keys(scratch: Path) -> dict[str, Path]:
     """The keys in use, even those that came from the environment or from outside the folder."""
     (scratch / "secret-key").write_text(settings.SECRET_KEY)
+    (scratch / "audit-keys").write_bytes(b"\n".join(audit_keys.existing().values()))
     found = {
+        "audit-keys": scratch / "audit-keys",
         "secret-key": scratch / "secret-key",
         "saved.env": ENV_FILE,
-        "saved-seal.p12": Path(os.environ.get("CITEBOUND_SEAL_FILE", "")),
+        "saved-seal.p12": Path(settings.CITEBOUND_SEAL_FILE),
     }
     return {name: path for name, path in found.items() if path.is_file()}
 

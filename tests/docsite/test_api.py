@@ -9,9 +9,11 @@ from django.utils import timezone
 
 from agent.models.switch import Switch
 from docsite.models import Token
+from documents.actors import Actor
 from documents.models import Document
 from sources.models import AuditEvent, Kind, Record, Source
-from tests.factories import days_ago
+from tests.factories import days_ago, restate
+from tests.reviews.factories import approve
 
 
 def caller(user, scope, source=None):
@@ -195,6 +197,33 @@ def test_a_push_stores_nothing_but_its_own_sources_records(feed, customer, colle
     assert response.json()["problems"]
     assert Record.history.count() == before
     assert not colleague.clients.exists()
+
+
+def test_findings_can_be_read(editor, draft):
+    restate(valuation_of(draft), cash="99999.00")
+    draft.take_new_values(by=Actor(draft.adviser))
+    found = editor.get(f"/api/v1/documents/{draft.reference}/findings").json()
+    assert found
+    assert [each["id"] for each in found] == [each.id for each in draft.findings()]
+
+
+def test_an_export_passes_the_gate_on_every_fetch(client, draft, adviser, reviewer):
+    store, path = caller(adviser, "exports"), f"/documents/{draft.reference}/export.md"
+    assert refusal(store.get(f"/api/v1{path}")) == (409, "approval_required")
+
+    approve(draft, reviewer)
+    fetched = store.get(f"/api/v1{path}")
+    client.force_login(adviser)
+    assert fetched.content == client.get(path).content
+    assert store.get(f"/api/v1/documents/{draft.reference}").json()["state"] == "issued"
+    assert AuditEvent.objects.filter(data__via=f"token:{Token.objects.get().pk}").count() == 1
+
+    restate(valuation_of(draft), total_value="911000.00")
+    assert refusal(store.get(f"/api/v1{path}")) == (409, "provenance_broken")
+
+
+def valuation_of(document):
+    return document.contents().entries["total_value"].record.record_id
 
 
 def test_the_reference_page_loads_from_this_server_alone(browse):

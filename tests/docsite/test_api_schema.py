@@ -7,6 +7,7 @@ import pytest
 
 from docsite.models import Token
 from sources.models import Source
+from tests.reviews.factories import approve
 
 pytestmark = pytest.mark.slow
 
@@ -26,12 +27,15 @@ expected-statuses = ["2xx", "404", "409", "422"]
         pytest.param(
             "documents", "/(blueprints|tools|findings|documents(/[^/]+)?$)", id="documents"
         ),
+        pytest.param("exports", "/export", id="exports"),
         pytest.param("records", "/records$", id="records"),
     ],
 )
 def test_the_api_keeps_to_its_schema_and_never_fails(
-    live_server, draft, adviser, admin, tmp_path, scope, paths
+    live_server, draft, adviser, admin, reviewer, tmp_path, scope, paths
 ):
+    if scope == "exports":
+        approve(draft, reviewer)
     owner = admin if scope == "records" else adviser
     source = Source.objects.get(pk="custodian-extract")
     secret = Token.objects.issue("Schemathesis", scope, by=owner, source=source)

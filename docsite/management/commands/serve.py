@@ -9,6 +9,8 @@ from django.db.migrations.executor import MigrationExecutor
 from docsite.installation import first_run, supervisor
 from docsite.installation.services import first_fault
 from docsite.pango import missing_pango
+from sources import audit_keys
+from sources.models import AuditEvent
 
 
 class Command(BaseCommand):
@@ -31,6 +33,7 @@ class Command(BaseCommand):
             supervisor.check_free(host, port)
         self.check_services()
         self.check_schema()
+        self.check_keys()
         self.check()
         url = self.url(host, port)
         notice = (
@@ -51,6 +54,15 @@ class Command(BaseCommand):
             call_command("migrate", verbosity=0)
         elif executor.migration_plan(executor.loader.graph.leaf_nodes()):
             raise CommandError("The database needs upgrading: back up, then `citebound migrate`.")
+
+    def check_keys(self) -> None:
+        """A second machine that was not given the first one's keys must not start."""
+        first = AuditEvent.objects.order_by("pk").first()
+        if first and first.key not in audit_keys.existing():
+            raise CommandError(
+                "CITEBOUND_DATA_DIR does not hold the keys to this database. "
+                "Copy that folder from the first machine, or from a backup."
+            )
 
     def url(self, host: str, port: int) -> str:
         public: str = settings.CITEBOUND_URL

@@ -1,0 +1,37 @@
+"""Fetching an approved file, through the gate."""
+
+from django.http import HttpResponse
+from ninja import Router
+
+from docsite.api.access import Bearer, TokenRequest, document_for
+from docsite.api.answers import PROBLEMS, answer
+from docsite.models import Scope
+from documents.actors import Actor
+from documents.exporting.files import CONTENT_TYPES
+from documents.exporting.seal import SealFailed
+from documents.models.exports import Copy, Format
+from documents.views.exports import attachment
+
+FILE = {
+    "description": "The approved bytes",
+    "content": {kind: {} for kind in CONTENT_TYPES.values()},
+}
+
+router = Router(tags=["Exports"], auth=Bearer(Scope.EXPORTS))
+
+
+@router.get(
+    "/documents/{reference}/export.{format}",
+    response=PROBLEMS,
+    openapi_extra={"responses": {200: FILE}},
+)
+def fetch_export(
+    request: TokenRequest, reference: str, format: Format, copy: Copy = Copy.CLIENT
+) -> HttpResponse:
+    """The first client copy to leave makes the document issued."""
+    document, token = document_for(request, reference), request.auth
+    try:
+        file = document.export(copy, format, by=Actor(token.user), via=f"token:{token.pk}")
+    except SealFailed as failure:
+        return answer({"ok": False, "detail": str(failure)}, 503)
+    return attachment(file.content, file.name, file.content_type)
