@@ -55,7 +55,8 @@ def test_a_backup_taken_during_edits_restores_elsewhere_and_verifies(
         for option in itertools.cycle(["client", "adviser"]):
             busy.choose_option("addressed_to", option, "adviser_request", by=me)
             if done.wait(0.05):
-                return connection.close()
+                break
+        connection.close()
 
     editor = threading.Thread(target=keep_editing)
     editor.start()
