@@ -62,7 +62,6 @@ def review_for(reference: str, as_at: date) -> Document:
             "At {closing_value}, this account is on course for what you want it to do. "
             "You have {time_horizon} before you need it, "
             "and its mix of funds is the one we agreed."
-            "and its mix of funds is still the one that we agreed."
         )
         written[f"drawback@{account.reference}"] = (
             "The property fund can be slow to sell, so that part may not be there at short notice."

@@ -1,12 +1,15 @@
 """Our Markdown as HTML, for the screen and the PDF. It can hold no raw HTML, link or image."""
 
 from collections.abc import Sequence
+from itertools import takewhile
 
 from django.utils.safestring import SafeString
 from markdown_it import MarkdownIt
 from markdown_it.token import Token
 
 from documents.rendering.charts import Chart
+
+SHORT_TABLE = 10
 
 parser = (
     MarkdownIt("commonmark", {"html": False})
@@ -29,8 +32,9 @@ def to_html(markdown: str, charts: Sequence[Chart] = (), *, demote: int = 0) -> 
         if token.type == "th_open":
             token.attrSet("scope", "col")
         if token.type == "table_open":
-            head = header_row(tokens, index)
-            token.attrSet("class", f"columns-{len(head)}")
+            inside = list(takewhile(lambda each: each.type != "table_close", tokens[index:]))
+            head = header_row(inside)
+            token.attrSet("class", table_classes(inside, len(head)))
             if waiting and waiting[0]["head"] == head:
                 output.append(
                     Token(
@@ -41,6 +45,13 @@ def to_html(markdown: str, charts: Sequence[Chart] = (), *, demote: int = 0) -> 
     return SafeString(parser.renderer.render(output, parser.options, {}))
 
 
-def header_row(tokens: list[Token], start: int) -> list[str]:
-    end = next(index for index in range(start, len(tokens)) if tokens[index].type == "thead_close")
-    return [token.content for token in tokens[start:end] if token.type == "inline"]
+def header_row(table: list[Token]) -> list[str]:
+    head = takewhile(lambda token: token.type != "thead_close", table)
+    return [token.content for token in head if token.type == "inline"]
+
+
+def table_classes(table: list[Token], columns: int) -> str:
+    """What a stylesheet needs to set its widths, and to keep a short one on one page."""
+    short = sum(token.type == "tr_open" for token in table) <= SHORT_TABLE
+    figures = any("style" in token.attrs for token in table)
+    return f"columns-{columns} {'figures' if figures else 'words'} {'short' if short else 'long'}"

@@ -15,7 +15,7 @@ from documents.contents.slots import Choice
 from documents.forms import AsAtForm, SectionForm
 from documents.models import Document
 from documents.views.common import actor, attempt, document_for
-from documents.views.pages import fields_tab
+from documents.views.pages import fields_tab, next_to_write
 from sources.models import Kind
 from sources.roles import SignedInRequest
 
@@ -88,7 +88,9 @@ def write(request: SignedInRequest, reference: str, number: int) -> HttpResponse
     if form.is_valid() and change(
         request, document, lambda: save_section(document, form, actor(request))
     ):
-        return redirect(f"{document.get_absolute_url()}#section-{number}")
+        if following := next_to_write(document.contents(), after=number):
+            return redirect(following)
+        return redirect(document)
     # After a refusal the form comes back as typed, beside the document as it now stands.
     return fields_tab(request, document.contents(), number, form)
 

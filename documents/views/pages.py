@@ -4,6 +4,7 @@ from typing import Any
 
 from django.http import HttpResponse
 from django.shortcuts import render
+from django.urls import reverse
 
 from documents import rendering
 from documents.contents import Contents
@@ -40,6 +41,17 @@ def tab(request: SignedInRequest, contents: Contents, name: str, **context: Any)
     return render(request, f"documents/{name}.html", context)
 
 
+def next_to_write(contents: Contents, after: int = -1) -> str:
+    """The address of the next section that waits for the adviser's own words or choices."""
+    for number, block in enumerate(contents.blocks):
+        if number > after and any(
+            is_advisers(e) and e.required and not e.filled for e in block.entries
+        ):
+            url = reverse("documents:write", args=[contents.document.reference, number])
+            return f"{url}#section-{number}"
+    return ""
+
+
 def fields_tab(
     request: SignedInRequest,
     contents: Contents,
@@ -72,6 +84,7 @@ def fields_tab(
         writing=writing,
         form=form,
         references=references,
+        to_write=next_to_write(contents),
     )
 
 
