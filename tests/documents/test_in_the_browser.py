@@ -28,10 +28,11 @@ def test_a_households_review_goes_from_imported_files_to_submitted_in_few_action
 ):
     import_the_files(adviser, admin)
     page = browse(adviser)
-    # Counted in the browser, over every page: each click outside the adviser's own verdicts and reasons.
+    # Counted in the browser: every click but those on the adviser's own verdicts and reasons.
     actions = []
     page.expose_function("counted", lambda: actions.append(1))
-    counter = """addEventListener("click", event => event.target.matches("label, label *:not(input)")
+    counter = """addEventListener("click", event =>
+        event.target.matches("label, label *:not(input)")
         || event.target.closest(".field:has([id^=write-])") || counted(), true)"""
     page.add_init_script(counter)
     page.reload()
