@@ -61,8 +61,16 @@ def redis(folder):
 def seaweedfs(folder):
     """An S3-compatible server with one bucket. `.settings` points Citebound at it."""
     key = {"accessKey": "citebound", "secretKey": "a-throwaway-secret"}
-    identity = {"name": "citebound", "credentials": [key], "actions": ["Admin", "Read", "Write"]}
-    (folder / "s3.json").write_text(json.dumps({"identities": [identity]}))
+
+    def permit(*actions):
+        identity = {"name": "citebound", "credentials": [key], "actions": actions}
+        (folder / "s3.json").write_text(json.dumps({"identities": [identity]}))
+
+    def change_to(*actions):
+        permit(*actions)
+        process.popen.send_signal(signal.SIGHUP)
+
+    permit("Admin")
     ports = {
         f"{part}.port{kind}": free_port()
         for part in ("master", "volume", "filer", "s3")
@@ -80,6 +88,8 @@ def seaweedfs(folder):
     command += [f"-filer.localSocket={folder}/f.sock", f"-s3.localSocket={folder}/s.sock"]
     command += [f"-{name}={port}" for name, port in ports.items()]
     process = Process(command, folder / "seaweedfs.log", cwd=folder)
+    process.refuse_writes = lambda: change_to("Read", "List")
+    process.allow_writes = lambda: change_to("Admin")
     process.settings = {
         "AWS_ACCESS_KEY_ID": key["accessKey"],
         "AWS_EC2_METADATA_DISABLED": "true",
