@@ -1,7 +1,9 @@
 """Fetching an approved file, through the gate."""
 
+from typing import Any
+
 from django.http import HttpResponse
-from ninja import Router
+from ninja import Query, Router
 
 from docsite.api.access import Bearer, TokenRequest, document_for
 from docsite.api.answers import PROBLEMS, answer
@@ -16,6 +18,8 @@ FILE = {
     "description": "The approved bytes",
     "content": {kind: {} for kind in CONTENT_TYPES.values()},
 }
+# Under another name, as pydantic's models have a `copy` of their own.
+WHICH_COPY: Any = Query(Copy.CLIENT, alias="copy")  # type: ignore[type-arg]
 
 router = Router(tags=["Exports"], auth=Bearer(Scope.EXPORTS))
 
@@ -26,12 +30,15 @@ router = Router(tags=["Exports"], auth=Bearer(Scope.EXPORTS))
     openapi_extra={"responses": {200: FILE}},
 )
 def fetch_export(
-    request: TokenRequest, reference: str, format: Format, copy: Copy = Copy.CLIENT
+    request: TokenRequest,
+    reference: str,
+    format: Format,
+    which: Copy = WHICH_COPY,
 ) -> HttpResponse:
     """The first client copy to leave makes the document issued."""
     document, token = document_for(request, reference), request.auth
     try:
-        file = document.export(copy, format, by=Actor(token.user), via=f"token:{token.pk}")
+        file = document.export(which, format, by=Actor(token.user), via=f"token:{token.pk}")
     except SealFailed as failure:
         return answer({"ok": False, "detail": str(failure)}, 503)
     return attachment(file.content, file.name, file.content_type)
