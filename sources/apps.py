@@ -1,6 +1,7 @@
 from typing import Any
 
 from django.apps import AppConfig
+from django.core import checks
 from django.db.models.signals import post_migrate
 
 
@@ -8,7 +9,10 @@ class SourcesConfig(AppConfig):
     name = "sources"
 
     def ready(self) -> None:
+        from sources.feeds import check_feeds
+
         post_migrate.connect(install, sender=self)
+        checks.register(check_feeds)
 
 
 def install(using: str, **kwargs: Any) -> None:

@@ -1,4 +1,47 @@
-from django.urls import URLPattern
+from django.urls import path, register_converter
+from django.urls.converters import StringConverter
+
+from sources.views import clients, imports, instruments, records, registry, wording
+
+
+class Reference(StringConverter):
+    regex = r"[^\x00]+"  # Some firms' references hold a slash.
+
+
+register_converter(Reference, "reference")
 
 app_name = "sources"
-urlpatterns: list[URLPattern] = []
+urlpatterns = [
+    path("clients/", clients.index, name="clients"),
+    path("clients/-/new/", clients.edit, name="new_client"),
+    path("clients/-/edit/<reference:reference>/", clients.edit, name="edit_client"),
+    path("clients/-/account/<reference:reference>/", clients.edit_account, name="edit_account"),
+    path("clients/-/advisers/<reference:reference>/", clients.advisers, name="advisers"),
+    path("clients/-/enter/<reference:reference>/<slug:kind>/", clients.enter, name="enter"),
+    path("clients/<reference:reference>/", clients.detail, name="client"),
+    path("records/", records.index, name="records"),
+    path("records/<int:pk>/", records.detail, name="record"),
+    path("records/<int:pk>/original/", records.original, name="record_original"),
+    path("records/<int:pk>/change/", records.correct, name="correct"),
+    path("records/<int:pk>/withdraw/", records.withdraw, name="withdraw"),
+    path("records/instruments/", instruments.index, name="instruments"),
+    path("records/sources/", registry.index, name="sources"),
+    path("records/sources/-/new/", registry.edit, name="new_source"),
+    path("records/sources/<slug:source_id>/", registry.edit, name="edit_source"),
+    path("imports/", imports.index, name="imports"),
+    path("imports/<int:pk>/", imports.detail, name="import"),
+    path("imports/<int:pk>/undo/", imports.undo, name="undo"),
+    path("imports/<int:pk>/original/", imports.original, name="import_original"),
+    path("imports/blank/<slug:kind>.xlsx", imports.blank, name="blank"),
+    path("imports/feeds/<str:name>/pull/", imports.pull, name="pull"),
+    path("imports/layouts/<int:pk>/forget/", imports.forget_layout, name="forget_layout"),
+    path("wording/", wording.index, name="wording"),
+    path("wording/new/", wording.propose, name="new_wording"),
+    path("wording/<int:pk>/", wording.versions, name="wording_versions"),
+    path("wording/<int:pk>/propose/", wording.propose, name="propose_wording"),
+    path("wording/proposals/<int:proposal_id>/", wording.proposal, name="proposal"),
+    path("wording/proposals/<int:proposal_id>/again/", wording.propose, name="propose_again"),
+    path(
+        "wording/proposals/<int:proposal_id>/evidence/", wording.evidence, name="proposal_evidence"
+    ),
+]

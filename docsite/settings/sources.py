@@ -10,4 +10,4 @@ CITEBOUND_DATE_ORDER = env.str(
 )
 
 # A JSON object of feeds by name. docs/feeds.md lists the keys.
-CITEBOUND_FEEDS = env.json("CITEBOUND_FEEDS", {})
+CITEBOUND_FEEDS = env.str("CITEBOUND_FEEDS", "")

@@ -153,7 +153,8 @@ class TableReader:
             known, why = "GBP", "its prices are in pence"
         else:
             known, why = self.parties.currency_of(account), "that is the account’s currency"
-        known = self.saved.get("currency") or known
+        if saved := self.saved.get("currency"):
+            known, why = (saved if known in ("", saved) else ""), "the layout says so"
         if known:
             self.reading.assume(f"Amounts with no currency are read as {known}, since {why}.")
         else:

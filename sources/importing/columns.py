@@ -119,7 +119,7 @@ def assign_meanings(
                     and (order := rank(column.heading, meaning)) is not None
                     and (order >= WEAK) == weak
                 )
-                for column in choose([c for *_, c in ranked], meaning, table, saved, reading):
+                for column in choose([c for *_, c in ranked], meaning, table, reading):
                     column.meaning = meaning
     if kind == "position":
         settle_holdings_columns(columns, free, table)
@@ -127,10 +127,19 @@ def assign_meanings(
         for column in columns:
             if column.meaning == "record_id" and words(column.name) != "record id":
                 column.meaning = "account" if "account" in words(table.sheet) else "client"
+    for key, meaning in saved.items():
+        name = key.removeprefix("column:")
+        gone = key != name and all(column.name != name for column in columns)
+        if gone and meaning in allowed and all(column.meaning != meaning for column in columns):
+            spare = {c.name: c for c in free if not c.meaning}
+            question = f"The layout’s column {quoted(name)} is not in this file. Which is it now?"
+            choices = {name: name for name in spare} | {NO_MEANING: "It has gone"}
+            if (answer := reading.ask(f"meaning:{meaning}", question, choices)) in spare:
+                spare[answer].meaning = meaning
     for group in ESSENTIAL.get(kind, []):
         if not any(column.meaning in group for column in columns):
             spare = [column for column in columns if not column.meaning]
-            for column in ask_which(spare, group[0], table, saved, reading):
+            for column in ask_which(spare, group[0], table, reading):
                 column.meaning = group[0]
     for meaning in {column.meaning for column in columns} - {"", "currency"}:
         twins = [column for column in columns if column.meaning == meaning]
@@ -147,9 +156,7 @@ def take_turns(columns: list[Column], table: Table) -> bool:
     )
 
 
-def choose(
-    candidates: list[Column], meaning: str, table: Table, saved: Mapping[str, str], reading: Reading
-) -> list[Column]:
+def choose(candidates: list[Column], meaning: str, table: Table, reading: Reading) -> list[Column]:
     if len(candidates) < 2 or meaning == "currency":
         return candidates
     filled = [column for column in candidates if next(column.texts(table), None)] or candidates[:1]
@@ -165,15 +172,11 @@ def choose(
     if table.format == "json" and take_turns(filled, table):
         return filled
     wanted = [c for c in filled if c.heading.unit and c.heading.unit == reading.options.currency]
-    return (
-        wanted
-        if len(wanted) == 1
-        else ask_which(filled, meaning, table, saved, reading) or filled[:1]
-    )
+    return wanted if len(wanted) == 1 else ask_which(filled, meaning, table, reading) or filled[:1]
 
 
 def ask_which(
-    candidates: list[Column], meaning: str, table: Table, saved: Mapping[str, str], reading: Reading
+    candidates: list[Column], meaning: str, table: Table, reading: Reading
 ) -> list[Column]:
     label = quoted(label_of(meaning))
     if not candidates:
@@ -184,7 +187,9 @@ def ask_which(
         for column in candidates
     }
     key, text = f"meaning:{meaning}", f"{table.place(table.header)}: which column holds {label}?"
-    answer = reading.ask(key, text, choices, saved.get(key, ""))
+    answer = reading.ask(key, text, choices)
+    if reading.options.answers.get(key) == NO_MEANING:
+        reading.problem(f"The table cannot be imported without {label}.")
     return [column for column in candidates if column.name == answer]
 
 

@@ -235,18 +235,14 @@ class HoldingsReader:
             if held or (coded and has_word(plain, "fund")):
                 return "position"
             if (
-                plain.split()[:1] == ["cash"]
-                and "quantity" in self.reader.by_meaning
-                or not has_word(plain, "fund")
-            ):
+                plain.split()[:1] == ["cash"] and "quantity" in self.reader.by_meaning
+            ) or not has_word(plain, "fund"):
                 return "cash"
         elif coded or (plain and is_figure(quantity) and text(row, "price")):
             return "position"
         elif not is_figure(text(row, "value")):
             return "note" if not is_figure(quantity) else "position"
-        elif has_word(plain, "subtotal"):
-            return "total"
-        elif self.sums_rows_above(row):
+        elif has_word(plain, "subtotal") or self.sums_rows_above(row):
             return "total"
         elif plain and (is_figure(quantity) or has_word(plain, "fund")):
             return "position"

@@ -130,25 +130,16 @@ def read_titles(table: Table, notation: Notation, *, first: bool) -> dict[str, L
 
 
 def find_layout(columns: list[Column], layouts: list[Layout], name: str) -> Layout | None:
-    """The one named, or else the closest of those that share all their meaningful columns."""
+    """The one named, or else the one whose headers are most like these."""
     names = {column.name for column in columns}
-    if name:
-        return next((l for l in layouts if l.name == name and names & set(l.headers)), None)
 
     def likeness(layout: Layout) -> float:
-        used = {
-            key.removeprefix("column:")
-            for key, said in layout.answers.items()
-            if key.startswith("column:") and said != "none"
-        }
-        return (
-            len(names & set(layout.headers)) / len(names | set(layout.headers))
-            if used <= names
-            else 0
-        )
+        return len(names & set(layout.headers)) / len(names | set(layout.headers))
 
+    if name:
+        return next(layout for layout in layouts if layout.name == name)
     best = max(layouts, key=likeness, default=None)
-    return best if best and likeness(best) >= 0.7 else None
+    return best if best and likeness(best) >= 0.6 else None
 
 
 def prepare(
@@ -286,6 +277,7 @@ def describe(reader: TableReader) -> dict[str, Any]:
         "kind": reader.kind,
         "source": reader.source,
         "layout": reader.layout,
+        "saved": {key: said for key, said in reader.saved.items() if not key.startswith("column:")},
         "decimal": {".": "point", ",": "comma"}.get("".join(reader.notation.marks), ""),
         "dates": min(reader.notation.orders) if len(reader.notation.orders) == 1 else "",
         "columns": [

@@ -51,8 +51,8 @@ DECODER = json.JSONDecoder(
 )
 
 
-def parse(text: str) -> Any:
-    """One value, or a list of several that follow each other, as in JSON Lines."""
+def parse(text: str) -> list[Any]:
+    """One value, or several that follow each other, as in JSON Lines."""
     values, end = [], 0
     try:
         while (end := json.decoder.WHITESPACE.match(text, end).end()) < len(text):  # type: ignore[attr-defined]
@@ -64,7 +64,7 @@ def parse(text: str) -> Any:
         ) from None
     except RecursionError:
         raise Unreadable(TOO_DEEP) from None
-    return values[0] if len(values) == 1 else values
+    return values
 
 
 def is_table(value: Any) -> bool:
@@ -114,27 +114,49 @@ class Collector:
         self, key: str, items: list[Any], path: str, inherited: dict[str, str], depth: int
     ) -> None:
         collected = self.lists.setdefault(key, Collected(key))
+        before = len(collected.objects) if path == key else 0  # On earlier pages.
         self.count += len(items)
         if self.count > limits.ROWS:
             raise Unreadable(limits.TOO_LONG)
         for index, item in enumerate(items):
-            place = f"{path}[{index}]"
+            place = f"{path}[{index + before}]"
             if not isinstance(item, dict):
-                raise Unreadable(f"{place} should be an object, like the others in its list.")
+                raise Unreadable(f"{place} is not an object. Each record must be one.")
             collected.objects.append((place[-120:], self.visit(item, place, inherited, depth)))
+
+
+def collect(text: str) -> tuple[dict[str, Collected], list[dict[str, str]]]:
+    """The lists of objects, and each page's own keys. A feed's pages follow one another."""
+    values, collector = parse(text), Collector()
+    if all(isinstance(value, dict) for value in values) and (
+        len(values) == 1 or any(isinstance(item, list) for _, item in flatten(values[0], ""))
+    ):
+        pages = values
+    else:
+        pages = [{"$": [item for v in values for item in (v if isinstance(v, list) else [v])]}]
+    envelopes = [collector.visit(page, "", {}, 0) for page in pages]
+    return collector.lists, envelopes
 
 
 def read_json(text: str) -> tuple[list[Table], dict[str, str]]:
     """The tables, and the keys that stand outside them."""
-    value = parse(text)
-    if not isinstance(value, dict) and not is_table(value):
-        list(flatten(value, ""))
-        raise Unreadable("The JSON holds no records. It needs a list of objects.")
-    collector = Collector()
-    envelope = collector.visit(value if isinstance(value, dict) else {"$": value}, "", {}, 0)
-    titles = [Row(name[:120], (name.rpartition(".")[2], text)) for name, text in envelope.items()]
+    lists, envelopes = collect(text)
+    envelope = envelopes[0] if envelopes else {}
+    for later in envelopes[1:]:
+        for name, said in later.items():
+            lasting = name == "_source_id" or LABELS.get(words(name)) in INHERITED
+            if envelope.setdefault(name, said) != said and lasting:
+                raise Unreadable(f"The pages disagree about {quoted(name)}.")
+    if not lists and "record_id" in envelope:
+        lists, envelope = {"$": Collected("$", [("$", envelope)])}, {}
+    sizes = {str(len(collected.objects)) for collected in lists.values()}
+    titles = [
+        Row(name[:120], (label, said))
+        for name, said in envelope.items()
+        if (label := name.rpartition(".")[2]) != "total" or said not in sizes  # A count of rows.
+    ]
     tables = []
-    for key, collected in collector.lists.items():
+    for key, collected in lists.items():
         names = list({name: None for _, cells in collected.objects for name in cells})
         if len(names) > limits.COLUMNS:
             raise Unreadable(f"{quoted(key)} is over the limit of {limits.COLUMNS} different keys.")

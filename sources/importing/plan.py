@@ -97,6 +97,16 @@ class Plan:
         return [(draft.pk or 0, version) for draft, version in self.restated] + self.withdrawn
 
     @property
+    def withdraws_unchecked(self) -> bool:
+        """Whether positions would go on the word of a file that may have been cut short."""
+        return bool(self.withdrawn) and any(
+            cell.meaning == "total_value" and cell.note
+            for valuation in self.contents.complete
+            if valuation.pk
+            for cell in valuation.cells.values()
+        )
+
+    @property
     def fingerprint(self) -> str:
         """Differs if the records have moved on since the preview."""
         parties = self.contents.parties

@@ -1,8 +1,11 @@
 """The one way in, for the command line, the browser, the API and feeds."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Collection, Iterator
 from dataclasses import asdict, dataclass, replace
+from functools import partial
 from typing import Any
+
+from django.db.models import Sum
 
 from sources.importing.interpret import Contents, interpret
 from sources.importing.limits import Unreadable
@@ -22,6 +25,7 @@ class Result:
     reading: Reading
     plan: Plan | None = None
     batch: Import | None = None
+    imports_before: int = 0
 
     @property
     def ok(self) -> bool:
@@ -99,24 +103,34 @@ def read(data: bytes, file_name: str, options: Options) -> tuple[Reading, Conten
     return reading, None if reading.stuck else contents
 
 
+def imports_published() -> int:
+    """Goes up whenever an import is stored or undone."""
+    published = Import.objects.filter(state__in=["stored", "undoing", "undone"])
+    return published.aggregate(total=Sum("revision"))["total"] or 0
+
+
 def preview(
     data: bytes, file_name: str, options: Options, *, trust_approval: bool = False
 ) -> Result:
+    before = imports_published()
     reading, contents = read(data, file_name, options)
-    return Result(reading, contents and make_plan(reading, contents, trust_approval=trust_approval))
+    plan = contents and make_plan(reading, contents, trust_approval=trust_approval)
+    return Result(reading, plan, imports_before=before)
 
 
-def store(result: Result, batch: Import, progress: Progress) -> None:
-    """If a record was written since the plan was made, the store is refused, not merged."""
-    assert result.plan
-    batch.report = result.report()
+def store(result: Result, batch: Import, again: Callable[[], Result], progress: Progress) -> Result:
+    """`again` makes the plan afresh, for when another import has gone in ahead of this one."""
     try:
         with turn_to_write() as stage:
-            Writer(result.plan, batch, stage, progress).write()
+            if result.imports_before != imports_published():
+                result = again()
+            if result.ok and result.plan:
+                batch.report = result.report()
+                Writer(result.plan, batch, stage, progress).write()
+                result.batch = batch
     except Interrupted as error:
         result.reading.problem(str(error))
-    else:
-        result.batch = batch
+    return result
 
 
 def import_file(
@@ -133,7 +147,8 @@ def import_file(
 ) -> Result:
     """Store all of a file's records or none. Bad input comes back as `problems`."""
     options = options or Options()
-    result = preview(data, file_name, options, trust_approval=trust_approval)
+    plan_it = partial(preview, data, file_name, options, trust_approval=trust_approval)
+    result = plan_it()
     for kind in {draft.kind for draft in result.reading.drafts} & set(refused_kinds):
         result.reading.problem(f"Records of the kind “{kind}” cannot be sent this way.")
     plan = result.plan
@@ -151,5 +166,7 @@ def import_file(
             via=via[:200],
             report={"problems": ["The import has not finished. Nothing from it is stored."]},
         )
-        store(result, batch, progress)
+        result = store(result, batch, plan_it, progress)
+        if not result.ok:
+            batch.move(Import.State.FAILED, report={"problems": result.problems})
     return result

@@ -98,13 +98,17 @@ class Stage:
                     cursor.execute(
                         f"DELETE FROM {table} WHERE id IN ({', '.join(['%s'] * len(pks))})", pks
                     )
-        for rows in (Account.with_staged.all(), Client.with_staged.order_by("is_household")):
+        people = Client.with_staged.filter(is_household=False)
+        for rows in (Account.with_staged.all(), people, Client.with_staged.all()):
             for pks in self.chunks(list(rows.filter(staged=True).values_list("pk", flat=True))):
                 with self.step():
-                    rows.filter(pk__in=pks).update(
-                        **({"household": None} if rows.model is Client else {"staged": True})
-                    )
                     rows.filter(pk__in=pks).delete()
+
+    def finish(self) -> None:
+        ours = Turn.objects.filter(holder=self.holder)
+        if ours.exists():
+            self.clear()
+            ours.update(holder="")
 
     def stage_changes(self, rows: list[tuple[Any, ...]]) -> None:
         with self.step():
@@ -158,6 +162,8 @@ def turn_to_write() -> Iterator[Stage]:
         stage.clear()
         yield stage
     finally:
-        if Turn.objects.filter(holder=stage.holder).exists():
-            stage.clear()
-            Turn.objects.filter(holder=stage.holder).update(holder="")
+        stage.finish()
+
+
+def someone_is_writing() -> bool:
+    return Turn.objects.exclude(holder="").filter(touched__gt=timezone.now() - SILENCE).exists()

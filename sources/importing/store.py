@@ -209,11 +209,7 @@ class Writer:
                 row=draft.row,
                 batch=batch,
             )
-        ours = Import.objects.filter(pk=batch.pk, revision=batch.revision)
-        batch.state, batch.revision = Import.State.STORED, batch.revision + 1
-        if not ours.update(
-            state=batch.state, revision=batch.revision, report=batch.report, replaced=batch.replaced
-        ):
+        if not batch.move(Import.State.STORED, report=batch.report, replaced=batch.replaced):
             raise Interrupted("The import was changed or stored meanwhile.")
         digest = batch.original.sha256 if batch.original else ""
         AuditEvent.objects.log(

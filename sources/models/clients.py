@@ -8,6 +8,7 @@ from django.db import models
 from django.db.models import Q
 from django.db.models.signals import m2m_changed
 from django.dispatch import receiver
+from django.urls import reverse
 
 from sources.models.staging import Published, Stageable
 from sources.roles import Role, User, roles_of
@@ -44,6 +45,9 @@ class Client(Stageable):
 
     def __str__(self) -> str:
         return self.name or self.reference
+
+    def get_absolute_url(self) -> str:
+        return reverse("sources:client", args=[self.reference])
 
     def with_members(self) -> ClientQuerySet:
         return Client.objects.filter(Q(pk=self.pk) | Q(household=self))

@@ -1,10 +1,16 @@
 """An import from upload to undo, and the answers that are kept for the next one."""
 
+from typing import Any
+
 from django.conf import settings
-from django.db import models
+from django.core.exceptions import ValidationError
+from django.db import models, transaction
+from django.db.models import F
+from django.urls import reverse
 from django.utils import timezone
 
 from sources.models.files import StoredFile
+from sources.roles import User
 
 
 class Import(models.Model):
@@ -32,6 +38,7 @@ class Import(models.Model):
     # Goes up with each change of answers or state, so that a stale page or worker is noticed.
     revision = models.PositiveIntegerField(default=0)
     touched = models.DateTimeField(default=timezone.now)
+    attempts = models.PositiveSmallIntegerField(default=0)
     percent = models.PositiveSmallIntegerField(default=0)
     report = models.JSONField(default=dict)  # What the preview shows.
     replaced = models.JSONField(default=list)  # Clients' and accounts' earlier details, for undo.
@@ -44,9 +51,69 @@ class Import(models.Model):
     def __str__(self) -> str:
         return self.file_name
 
+    def get_absolute_url(self) -> str:
+        return reverse("sources:import", args=[self.pk])
+
     @property
     def busy(self) -> bool:
         return self.state in self.BUSY
+
+    def move(self, state: str, **columns: Any) -> bool:
+        """Go to this state, unless someone has moved the import since it was read."""
+        columns |= {"state": state, "touched": timezone.now(), "percent": 0, "attempts": 0}
+        unmoved = Import.objects.filter(pk=self.pk, revision=self.revision)
+        moved = unmoved.update(revision=F("revision") + 1, **columns)
+        self.refresh_from_db()
+        return bool(moved)
+
+    def _act(self, seen: int, before: str, after: str, **columns: Any) -> None:
+        if self.revision != seen or self.state != before or not self.move(after, **columns):
+            raise ValidationError(
+                "This import changed while your page was open, so nothing was done. "
+                f"It now stands at “{self.get_state_display()}”."
+            )
+
+    def answer(self, options: dict[str, Any], seen: int) -> None:
+        self._act(seen, self.State.PREVIEW, self.State.READING, options=options)
+
+    def discard(self, seen: int) -> None:
+        self._act(seen, self.State.PREVIEW, self.State.DISCARDED)
+
+    @property
+    def ready(self) -> bool:
+        questions = self.report.get("questions", [])
+        settled = not self.report.get("problems") and all(each["answer"] for each in questions)
+        return self.state == self.State.PREVIEW and "counts" in self.report and settled
+
+    @transaction.atomic
+    def confirm(self, seen: int, layout: str, *, by: User) -> None:
+        if seen == self.revision and not self.ready:
+            raise ValidationError("Answer the questions first.")
+        self._act(seen, self.State.PREVIEW, self.State.CONFIRMED, by=by)
+        if layout and self.report["tables"]:
+            Layout.objects.update_or_create(name=layout, defaults=self.as_layout())
+
+    def ask_to_undo(self, seen: int, reason: str, *, by: User) -> None:
+        self._act(seen, self.State.STORED, self.State.UNDOING, undone_by=by, undo_reason=reason)
+
+    def as_layout(self) -> dict[str, Any]:
+        """The answers that will hold for the next file. Those about its rows or owners will not."""
+        table = self.report["tables"][-1]
+        lasting = ("unit:", "category:", "decimal", "dates")
+        answers = {q["key"]: q["answer"] for q in self.report["questions"]}
+        answers = self.options.get("answers", {}) | answers
+        answers = {key: table[key] for key in ("decimal", "dates") if table[key]} | {
+            key: said for key, said in answers.items() if key.startswith(lasting)
+        }
+        answers |= {f"column:{c['name']}": c["meaning"] or "none" for c in table["columns"]}
+        if self.options.get("currency"):
+            answers["currency"] = self.options["currency"]
+        return {
+            "source_id": table["source"],
+            "kind": table["kind"],
+            "headers": [column["name"] for column in table["columns"]],
+            "answers": table["saved"] | answers,
+        }
 
 
 class Turn(models.Model):

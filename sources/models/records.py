@@ -8,6 +8,7 @@ from typing import Any
 from django.conf import settings
 from django.db import models, transaction
 from django.db.models import Q
+from django.urls import reverse
 from simple_history.models import HistoricalRecords
 
 from sources.cells import Cell
@@ -17,7 +18,12 @@ from sources.models.clients import Account, Client
 from sources.models.files import StoredFile
 from sources.models.registry import Kind, Source
 from sources.models.staging import Published, Stageable
-from sources.roles import User
+from sources.roles import Role, User, roles_of
+
+INCIDENTAL = {
+    *("record_id", "client", "account", "currency", "price_currency", "code", "quantity", "price"),
+    *("as_of", "valuation_date", "approved", "period_start", "period_end", "cash", "invested"),
+}
 
 
 class Sheet(models.Model):
@@ -68,6 +74,16 @@ class CellReader(models.Model):
         cells = self.cells.values()
         return next((c for c in cells if c.meaning == meaning and c.value is not None), None)
 
+    @property
+    def by_meaning(self) -> dict[str, Cell]:
+        return {c.meaning: c for c in reversed(self.cells.values()) if c.value is not None}
+
+    @property
+    def gist(self) -> str:
+        """Its chief values, for a list."""
+        cells = [c for c in self.by_meaning.values() if c.meaning and c.meaning not in INCIDENTAL]
+        return " · ".join(cell.display for cell in cells[::-1][:3])
+
     def value_of(self, meaning: str) -> str | None:
         cell = self.cell_meaning(meaning)
         return cell.value if cell else None
@@ -80,6 +96,14 @@ class RecordQuerySet(models.QuerySet["Record"]):
     def readable(self) -> "RecordQuerySet":
         """With all that showing a record needs, in the same query."""
         return self.select_related("source", "sheet", "client", "account", "author")
+
+    def visible_to(self, user: User) -> "RecordQuerySet":
+        if roles_of(user) & {Role.COMPLIANCE, Role.ADMIN}:
+            return self
+        clients = Client.objects.advised_by(user)
+        accounts = Account.objects.filter(owners__in=clients)
+        firm = Q(client=None, account=None) if roles_of(user) else Q(pk=None)
+        return self.filter(Q(client__in=clients) | Q(client=None, account__in=accounts) | firm)
 
     def about(self, client: Client) -> "RecordQuerySet":
         """Records of this client, its members and their accounts."""
@@ -152,6 +176,9 @@ class Record(CellReader, Stageable):
     def __str__(self) -> str:
         return self.record_id
 
+    def get_absolute_url(self) -> str:
+        return reverse("sources:record", args=[self.pk])
+
     def refresh_from_db(self, *args: Any, **kwargs: Any) -> None:
         super().refresh_from_db(*args, **kwargs)
         self.__dict__.pop("cells", None)
@@ -179,3 +206,5 @@ class Record(CellReader, Stageable):
         self.refresh_from_db()
         self.withdrawn = True
         self.save_version("record_withdrawn", by=by, reason=reason)
+        for position in Record.objects.current().filter(valuation=self):
+            position.withdraw(reason, by=by)

@@ -1,0 +1,228 @@
+"""What people type: new records, corrections, clients and accounts. Each is signed by its author."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from datetime import date
+from typing import Any
+
+from django.core.exceptions import PermissionDenied, ValidationError
+from django.core.files.uploadedfile import UploadedFile
+from django.db import transaction
+from django.db.models import QuerySet
+from django.utils import timezone
+
+from sources.cells import Cell
+from sources.locks import lock_records_for_change
+from sources.models import Account, AuditEvent, Client, Kind, Record, Sheet, StoredFile
+from sources.models.records import pack
+from sources.models.registry import FIRM_RECORDS
+from sources.roles import Role, User, roles_of
+
+# Wording changes through Compliance, and a statement in its document.
+NOT_CORRECTABLE = (Kind.WORDING, Kind.STATEMENT)
+
+
+class AlreadyEntered(ValidationError):
+    pass
+
+
+@dataclass
+class Entry:
+    kind: str
+    record_id: str
+    as_of: date
+    cells: list[Cell]
+    client: Client | None = None
+    account: Account | None = None
+
+
+def require_admin(user: User) -> None:
+    if Role.ADMIN not in roles_of(user):
+        raise PermissionDenied("Only a source admin can do this.")
+
+
+def clients_kept_by(user: User) -> QuerySet[Client]:
+    """Those whose details and records this person may enter."""
+    is_admin = Role.ADMIN in roles_of(user)
+    return Client.objects.all() if is_admin else Client.objects.advised_by(user)
+
+
+def evidence_sheet(upload: UploadedFile | None) -> Sheet | None:
+    if not upload:
+        return None
+    original = StoredFile.objects.keep(upload.read(), upload.name or "")
+    return Sheet.objects.create(file_name=original.name, original=original)
+
+
+def write(entry: Entry, reason: str, *, by: User, **columns: Any) -> Record:
+    """Enter a record, or with a reason replace the one that has its id and date."""
+    key = {"source_id": FIRM_RECORDS, "record_id": entry.record_id[:120], "as_of": entry.as_of}
+    record = Record.with_staged.filter(**key).first() or Record(**key)
+    if record.staged:
+        raise ValidationError("An import is storing this record. Try again when it has finished.")
+    if record.pk and not record.withdrawn and not reason:
+        raise AlreadyEntered(
+            f"{record.author or 'An import'} has already entered this for {entry.as_of:%d %B %Y}. "
+            "If that was wrong, say why. If it was right in its day, use a later date."
+        )
+    columns = {"sheet": None, "row": "", **columns, "withdrawn": False, "author": by}
+    columns |= {"kind": entry.kind, "client": entry.client, "account": entry.account}
+    for name, value in columns.items():
+        setattr(record, name, value)
+    record.packed_cells = pack(entry.cells)
+    record.save_version("record_restated" if record.pk else "record_entered", by=by, reason=reason)
+    return record
+
+
+@transaction.atomic
+def enter(
+    entries: list[Entry], reason: str, evidence: UploadedFile | None, *, by: User
+) -> list[Record]:
+    """One form's records. A valuation comes before its positions."""
+    lock_records_for_change()
+    first = entries[0]
+    whose = {"pk": first.client.pk} if first.client else {"accounts": first.account}
+    if not clients_kept_by(by).filter(**whose).exists():
+        raise PermissionDenied("This is not one of your clients.")
+    records: list[Record] = []
+    sheet = evidence_sheet(evidence)
+    for entry in entries:
+        valuation = records[0] if entry.kind == Kind.POSITION else None
+        records.append(write(entry, reason, by=by, valuation=valuation, sheet=sheet))
+    if first.kind in (Kind.VALUATION, Kind.COST):  # Lines that the replacement leaves out.
+        earlier = Record.objects.current().filter(
+            source=FIRM_RECORDS,
+            account=first.account,
+            as_of=first.as_of,
+            kind=Kind.POSITION if first.kind == Kind.VALUATION else Kind.COST,
+        )
+        for record in earlier.exclude(pk__in=[record.pk for record in records]):
+            if not reason:
+                raise AlreadyEntered("This would replace what is stored for that date. Say why.")
+            record.withdraw(reason, by=by)
+    return records
+
+
+def check_unchanged(record: Record, seen: int, by: User) -> None:
+    require_admin(by)
+    lock_records_for_change()
+    record.refresh_from_db()
+    if record.version != seen or record.withdrawn:
+        latest = record.history.latest()
+        raise ValidationError(
+            f"{latest.history_user or 'An import'} {'withdrew' if record.withdrawn else 'changed'} "
+            f"this record while your page was open ({latest.history_change_reason}). "
+            "Nothing was saved. Check it as it is now."
+        )
+
+
+@transaction.atomic
+def correct(
+    record: Record, cells: list[Cell], reason: str, seen: int, since: date | None, *, by: User
+) -> Record:
+    """Restate the record or, given the date `since` which the new values hold, succeed it."""
+    check_unchanged(record, seen, by)
+    if record.kind in NOT_CORRECTABLE:
+        raise PermissionDenied("Wording and statements cannot be corrected here.")
+    if since:
+        if since <= record.as_of or record.kind == Kind.POSITION:
+            raise ValidationError(f"A newer record needs a date after {record.as_of:%d %B %Y}.")
+        dated = ("as_of", "valuation_date", "period_end")
+        kept = [
+            replace(Cell.typed(cell.meaning, since), name=cell.name)
+            if cell.meaning in dated
+            else replace(cell, place="")
+            for cell in (record.cells | {cell.name: cell for cell in cells}).values()
+        ]
+        entry = Entry(record.kind, record.record_id, since, kept, record.client, record.account)
+        record = write(entry, "", by=by)
+    else:
+        record.restate(cells, reason, by=by)
+    client, name = record.client, record.value_of("name")
+    if (
+        record.kind == Kind.CLIENT
+        and client
+        and name
+        and not client.records.filter(
+            kind=Kind.CLIENT, as_of__gt=record.as_of, withdrawn=False
+        ).exists()
+    ):
+        Client.objects.filter(pk=client.pk).update(name=name[:200])
+    return record
+
+
+@transaction.atomic
+def withdraw(record: Record, reason: str, seen: int, *, by: User) -> None:
+    check_unchanged(record, seen, by)
+    if record.kind == Kind.STATEMENT:
+        raise PermissionDenied("A statement is withdrawn in its document.")
+    record.withdraw(reason, by=by)
+
+
+@transaction.atomic
+def classify(instrument: str, holding: str, asset_class: str, seen: str, *, by: User) -> None:
+    """An instrument is classified once, so a second answer corrects the first."""
+    require_admin(by)
+    lock_records_for_change()
+    earlier = Record.objects.current().filter(kind=Kind.INSTRUMENT, record_id=instrument)
+    if record := earlier.order_by("as_of").last():
+        named = record.cell_meaning("asset_class")
+        cell = replace(
+            Cell.typed("asset_class", asset_class), name=named.name if named else "asset_class"
+        )
+        if named and named.value != seen:
+            raise ValidationError(
+                f"{holding} was classified as {named.value} while your page was open. "
+                "Nothing was saved."
+            )
+        record.restate([cell], "Classified again", by=by)
+    else:
+        cells = [Cell.typed("holding", holding), Cell.typed("asset_class", asset_class)]
+        write(Entry(Kind.INSTRUMENT, instrument, timezone.localdate(), cells), "", by=by)
+
+
+def record_details(
+    client: Client, account: Account | None, details: dict[str, str], by: User
+) -> None:
+    cells = [Cell.typed(meaning, text) for meaning, text in details.items() if text]
+    record_id = f"{client.reference}-{account.reference}" if account else client.reference
+    if cells:
+        entry = Entry(Kind.CLIENT, record_id, timezone.localdate(), cells, client, account)
+        write(entry, "Details edited", by=by)
+
+
+@transaction.atomic
+def save_client(client: Client, details: dict[str, str], *, by: User) -> None:
+    """`details` are the cells of its client record, when they have changed."""
+    lock_records_for_change()
+    is_new = client.pk is None
+    if is_new and Client.with_staged.filter(reference=client.reference).exists():
+        raise ValidationError({"reference": "This reference is already in use."})
+    client.save()
+    if is_new and Role.ADVISER in roles_of(by):
+        client.advisers.add(by)
+    record_details(client, None, details, by)
+    AuditEvent.objects.log(f"client:{client.pk}", "client_saved", by, household=client.household_id)
+
+
+@transaction.atomic
+def save_account(account: Account, owners: Iterable[Client], label: str, *, by: User) -> None:
+    lock_records_for_change()
+    if account.pk is None and Account.with_staged.filter(reference=account.reference).exists():
+        raise ValidationError({"reference": "This reference is already in use."})
+    account.save()
+    account.owners.set(owners)
+    for owner in owners:
+        record_details(owner, account, {"account_label": label}, by)
+    AuditEvent.objects.log(
+        f"account:{account.pk}", "account_saved", by, owners=sorted(owner.pk for owner in owners)
+    )
+
+
+@transaction.atomic
+def assign_advisers(client: Client, advisers: Iterable[User], *, by: User) -> None:
+    require_admin(by)
+    client.advisers.set(advisers)
+    AuditEvent.objects.log(
+        f"client:{client.pk}", "advisers_changed", by, advisers=sorted(user.pk for user in advisers)
+    )

@@ -1,0 +1,208 @@
+from dataclasses import replace
+from typing import Any
+
+from django import forms
+
+from sources.cells import UNITS, Cell, same_value
+from sources.forms.fields import DayField, EditForm, UploadField, field_for, prose
+from sources.importing import limits
+from sources.importing.store import home_currency
+from sources.models import Kind, Proposal, Record, Source
+from sources.models.registry import INSTALLED
+from sources.vocabulary import FIGURES
+
+# These say which record it is. Changing them would make it another.
+IDENTIFYING = (
+    "record_id",
+    "client",
+    "account",
+    "as_of",
+    "valuation_date",
+    "period_end",
+    "code",
+    "question",
+    "category",
+)
+
+
+class ReasonForm(forms.Form):
+    seen = forms.IntegerField(widget=forms.HiddenInput)
+    reason = prose("Reason", help_text="It is kept in the history.")
+
+
+class CorrectionForm(ReasonForm):
+    why = forms.ChoiceField(
+        label="Why is it changing?",
+        widget=forms.RadioSelect,
+        choices=[
+            ("restatement", "The old value was wrong. Documents that cite it will be stopped."),
+            ("succession", "It was right in its day and has changed since. Nothing is stopped."),
+        ],
+    )
+    since = DayField(label="If it has changed, since when?", required=False)
+
+    def __init__(self, *args: Any, record: Record, **kwargs: Any) -> None:
+        super().__init__(*args, initial={"seen": record.version}, **kwargs)
+        currency = record.account.currency if record.account else home_currency()
+        self.editable = {
+            f"cell_{index}": replace(
+                cell,
+                unit=cell.unit or (currency if cell.type == "money" else UNITS.get(cell.type, "")),
+            )
+            for index, cell in enumerate(record.cells.values())
+            if cell.meaning and cell.meaning not in IDENTIFYING
+        }
+        for name, cell in self.editable.items():
+            self.fields[name] = field = field_for(cell.meaning, cell.unit, initial=cell.value)
+            if cell.type in FIGURES and cell.value:
+                field.initial = cell.value.replace(".", getattr(field, "mark", "."))
+        if record.kind == Kind.POSITION:  # A later position belongs to a later valuation.
+            del self.fields["why"], self.fields["since"]
+        self.order_fields([*self.editable, "why", "since", "reason"])
+
+    def changed_cells(self) -> list[Cell]:
+        typed = {
+            name: str(self.cleaned_data[name] or "").replace("\r\n", "\n") for name in self.editable
+        }
+        return [
+            Cell(cell.name, typed[name], typed[name] or None, cell.meaning, cell.unit)
+            for name, cell in self.editable.items()
+            if not same_value(cell.value, typed[name] or None, cell.type)
+        ]
+
+    def clean(self) -> None:
+        if self.errors:
+            return
+        if not self.changed_cells():
+            raise forms.ValidationError("Change at least one value.")
+        if self.cleaned_data.get("why") != "succession":
+            self.cleaned_data["since"] = None
+        elif not self.cleaned_data["since"]:
+            self.add_error("since", "Give the date from which the new values hold.")
+
+
+class SourceForm(EditForm):
+    id = forms.SlugField(max_length=50, help_text="Such as second-platform. It cannot be changed.")
+    label = forms.CharField(label="Name", max_length=100, help_text="As Provenance prints it.")
+    kinds = forms.MultipleChoiceField(
+        label="What it is authoritative for",
+        widget=forms.CheckboxSelectMultiple,
+        choices=[choice for choice in Kind.choices if choice[0] != Kind.STATEMENT],
+    )
+
+    def __init__(self, *args: Any, source: Source | None, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.source = source
+        if source:
+            del self.fields["id"]
+            self.watch(label=source.label, kinds=source.kinds)
+            if source.id in INSTALLED:
+                del self.fields["kinds"], self.marks["kinds"]
+
+    def clean_id(self) -> str:
+        if Source.objects.filter(id=self.cleaned_data["id"]).exists():
+            raise forms.ValidationError("A source already has this id.")
+        return str(self.cleaned_data["id"])
+
+    def clean_kinds(self) -> list[str]:
+        kinds: list[str] = self.cleaned_data["kinds"]
+        held = Record.objects.current().filter(source=self.source).exclude(kind__in=kinds).first()
+        if held:
+            raise forms.ValidationError(f"It already holds {held.kind} records.")
+        return kinds
+
+
+class WordingForm(forms.Form):
+    MEANINGS = (
+        "wording",
+        "version",
+        "effective_from",
+        "effective_to",
+        "topic",
+        "conditions",
+        "paired_drawback",
+    )
+
+    record_id = forms.RegexField(
+        r"^\w[\w.-]*\Z",
+        label="Id",
+        strip=True,
+        max_length=120,
+        help_text="Blueprints name wording by this, such as DISC-RISK-001.",
+    )
+    wording = prose(
+        "Wording",
+        rows=7,
+        most=limits.CELL_LENGTH,
+        help_text="A field’s key in braces, such as {risk_profile}, prints that field.",
+    )
+    version = forms.CharField(max_length=20)
+    effective_from = DayField(label="In effect from", required=False)
+    effective_to = DayField(label="In effect until", required=False)
+    topic = forms.CharField(
+        max_length=60, required=False, help_text="For a clause: reason or drawback, say."
+    )
+    conditions = forms.CharField(
+        max_length=500,
+        required=False,
+        help_text="When a clause may be used: risk_profile = Balanced; time_horizon >= 5",
+    )
+    paired_drawback = forms.CharField(
+        max_length=120, required=False, help_text="The id of a drawback that must go with it."
+    )
+    evidence = UploadField(required=False)
+
+    def __init__(self, *args: Any, current: Record | Proposal | None, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.current = current
+        if current:
+            del self.fields["record_id"]
+            self.initial = {meaning: current.value_of(meaning) for meaning in self.MEANINGS}
+
+    def clean_record_id(self) -> str:
+        record_id: str = self.cleaned_data["record_id"]
+        if Record.objects.current().filter(kind=Kind.WORDING, record_id=record_id).exists():
+            raise forms.ValidationError(
+                "This is in the library. Open it and propose a new version."
+            )
+        return record_id
+
+    def clean_version(self) -> str:
+        version: str = self.cleaned_data["version"]
+        if isinstance(self.current, Record) and version == self.current.value_of("version"):
+            raise forms.ValidationError("Give the new version a number of its own.")
+        return version
+
+    def clean_paired_drawback(self) -> str:
+        named: str = self.cleaned_data["paired_drawback"]
+        known = Record.objects.current().filter(kind=Kind.WORDING), Proposal.objects.waiting()
+        if named and not any(rows.filter(record_id=named).exists() for rows in known):
+            raise forms.ValidationError("No wording has this id.")
+        return named
+
+    def clean(self) -> None:
+        start, end = (self.cleaned_data.get(key) for key in ("effective_from", "effective_to"))
+        if start and end and end < start:
+            self.add_error("effective_to", "This is before it takes effect.")
+
+    def cells(self) -> list[Cell]:
+        """They keep the names that the last version gave them, which citations use."""
+        names = {c.meaning: c.name for c in self.current.cells.values()} if self.current else {}
+        return [
+            replace(
+                Cell.typed(meaning, str(value).replace("\r\n", "\n")),
+                name=names.get(meaning, meaning),
+            )
+            for meaning in self.MEANINGS
+            if (value := self.cleaned_data[meaning])
+        ]
+
+
+class DecisionForm(forms.Form):
+    compared_with = forms.CharField(widget=forms.HiddenInput, max_length=50)
+    comment = prose("If you return it, say why", required=False)
+
+    def clean_comment(self) -> str:
+        if "approve" not in self.data and not self.cleaned_data["comment"]:
+            raise forms.ValidationError("Say what needs to change.")
+        return str(self.cleaned_data["comment"])

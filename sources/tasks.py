@@ -1,0 +1,55 @@
+from datetime import timedelta
+
+from celery import shared_task
+from django.db import transaction
+from django.utils import timezone
+
+from sources.feeds import configured_feeds
+from sources.importing.jobs import advance
+from sources.importing.staging import Stage, someone_is_writing
+from sources.jobs import nudge
+from sources.locks import lock
+from sources.models import Import, Turn
+from sources.roles import User
+
+SMALL = 150_000  # Bytes. Such a file is read in well under a second, so the page waits for it.
+STALLED = timedelta(minutes=5)
+
+
+@shared_task(queue="bulk")
+def advance_import(pk: int) -> None:
+    advance(pk)
+
+
+def start(batch: Import) -> None:
+    if batch.original and batch.original.size < SMALL and not someone_is_writing():
+        advance(batch.pk)
+    else:
+        nudge(advance_import, batch.pk)
+
+
+@transaction.atomic
+def start_pull(name: str, *, by: User | None = None) -> Import:
+    """One pull of a feed at a time."""
+    lock(f"feed:{name}")
+    batch = Import.objects.filter(feed=name, state=Import.State.READING, original=None).first()
+    if not batch:
+        batch = Import.objects.create(feed=name, file_name=f"Feed {name}", by=by, via="a feed")
+        nudge(advance_import, batch.pk)
+    return batch
+
+
+@shared_task
+def sweep() -> None:
+    """Resend lost jobs, pull the feeds that are due, and clear what a dead import had staged."""
+    now = timezone.now()
+    for batch in Import.objects.filter(state__in=Import.BUSY, touched__lt=now - STALLED).only("pk"):
+        Import.objects.filter(pk=batch.pk).update(touched=now)
+        nudge(advance_import, batch.pk)
+    for name, feed in configured_feeds().items():
+        since = now - timedelta(minutes=feed.every_minutes)
+        if feed.every_minutes and not Import.objects.filter(feed=name, created__gt=since).exists():
+            start_pull(name)
+    stage = Stage()
+    if Turn.objects.exclude(holder="").exists() and stage.take_turn():
+        stage.finish()

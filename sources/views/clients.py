@@ -1,0 +1,180 @@
+from django.contrib import messages
+from django.core.exceptions import ValidationError
+from django.db.models import Max, Q, QuerySet
+from django.http import Http404, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.template.defaultfilters import pluralize
+from django.urls import reverse
+
+from sources import entering
+from sources.entering import AlreadyEntered, clients_kept_by
+from sources.forms.clients import AccountForm, AdvisersForm, ClientForm
+from sources.forms.entries import FORMS
+from sources.models import Account, Client, Kind, Record
+from sources.paging import page_of, search_text
+from sources.roles import Role, SignedInRequest, roles_of
+from sources.views.shared import (
+    errors_on,
+    for_admins,
+    for_everyone,
+    for_keepers,
+    form_page,
+    go_on,
+    next_url,
+    posted,
+)
+
+
+@for_everyone
+def index(request: SignedInRequest) -> HttpResponse:
+    clients = Client.objects.visible_to(request.user).select_related("household")
+    if text := search_text(request):
+        owners = Account.objects.filter(reference__icontains=text).values("owners")
+        clients = clients.filter(
+            Q(name__icontains=text) | Q(reference__icontains=text) | Q(pk__in=owners)
+        )
+    if request.GET.get("show") == "unassigned":
+        clients = clients.filter(advisers=None, household__advisers=None)
+    page = page_of(
+        request, clients.prefetch_related("advisers"), {"name": "name", "reference": "reference"}
+    )
+    return render(request, "sources/clients.html", {"page": page, "roles": roles_of(request.user)})
+
+
+def accounts_of(client: Client) -> QuerySet[Account]:
+    return Account.objects.filter(owners__in=client.with_members()).distinct().order_by("reference")
+
+
+@for_everyone
+def detail(request: SignedInRequest, reference: str) -> HttpResponse:
+    client = get_object_or_404(Client.objects.visible_to(request.user), reference=reference)
+    records = Record.objects.current().about(client)
+    valuations = records.filter(kind=Kind.VALUATION)
+    dates = valuations.values("account").annotate(last=Max("as_of")).values("last")
+    newest = valuations.filter(as_of__in=dates).select_related("sheet").order_by("as_of")
+    latest = {record.account_id: record for record in newest}
+    listed = records.exclude(kind__in=[Kind.POSITION, Kind.STATEMENT]).readable()
+    context = {
+        "client": client,
+        "members": client.members.order_by("name"),
+        "sees_household": Client.objects.visible_to(request.user).filter(members=client).exists(),
+        "accounts": [
+            (
+                account,
+                valuation := latest.get(account.pk),
+                valuation and valuation.cell_meaning("total_value"),
+            )
+            for account in accounts_of(client).prefetch_related("owners")
+        ],
+        "page": page_of(request, listed, {"date": "-as_of", "id": "record_id", "kind": "kind"}),
+        "keeps": clients_kept_by(request.user).filter(pk=client.pk).exists(),
+        "is_admin": Role.ADMIN in roles_of(request.user),
+        "forms": [(kind, form.title) for kind, form in FORMS.items() if kind != Kind.POSITION],
+    }
+    return render(request, "sources/client.html", context)
+
+
+@for_keepers
+def edit(request: SignedInRequest, reference: str = "") -> HttpResponse:
+    kept = clients_kept_by(request.user)
+    client = get_object_or_404(kept, reference=reference) if reference else Client()
+    initial = {"household": request.GET.get("household", "")}
+    form = ClientForm(*posted(request), client=client, user=request.user, initial=initial)
+    if form.is_valid():
+        for name in form.cleaned_data.keys() & {"reference", "name", "is_household", "household"}:
+            setattr(client, name, form.cleaned_data[name])
+        with errors_on(form):
+            entering.save_client(client, form.details(), by=request.user)
+            following = "" if reference else " Add their accounts next."
+            messages.success(request, f"{client} is saved.{following}")
+            return go_on(
+                request, client if kept.filter(pk=client.pk).exists() else "sources:clients"
+            )
+    title = f"Edit {client}" if reference else "Add a client or household"
+    return form_page(
+        request, form, title, "Save", client if reference else reverse("sources:clients")
+    )
+
+
+@for_keepers
+def edit_account(request: SignedInRequest, reference: str) -> HttpResponse:
+    client = get_object_or_404(clients_kept_by(request.user), reference=reference)
+    account = chosen_account(request, client) or Account()
+    form = AccountForm(*posted(request), client=client, account=account, user=request.user)
+    title = f"Edit {account}" if account.pk else f"Add an account for {client}"
+    if form.is_valid():
+        given = form.cleaned_data
+        for name in given.keys() & {"reference", "provider", "wrapper", "currency", "closed_on"}:
+            setattr(account, name, given[name])
+        relabelled = {"label", "owners", "other_owner"} & set(form.changed_data)
+        with errors_on(form):
+            entering.save_account(
+                account, given["owners"], given["label"] if relabelled else "", by=request.user
+            )
+            messages.success(request, f"{account} is saved.")
+            return go_on(request, client)
+    return form_page(request, form, title, "Save", client)
+
+
+def chosen_account(request: SignedInRequest, client: Client) -> Account | None:
+    reference = request.GET.get("account", "").replace("\0", "")
+    return get_object_or_404(accounts_of(client), reference=reference) if reference else None
+
+
+@for_admins
+def advisers(request: SignedInRequest, reference: str) -> HttpResponse:
+    client = get_object_or_404(Client, reference=reference)
+    form = AdvisersForm(*posted(request), client=client)
+    if form.is_valid():
+        entering.assign_advisers(client, form.cleaned_data["advisers"], by=request.user)
+        messages.success(request, f"The advisers of {client} are saved.")
+        return redirect(client)
+    intro = "Only these advisers will see this client. To add an adviser, go to People."
+    return form_page(request, form, f"Advisers of {client}", "Save", client, intro=intro)
+
+
+@for_keepers
+def enter(request: SignedInRequest, reference: str, kind: str) -> HttpResponse:
+    client = get_object_or_404(clients_kept_by(request.user), reference=reference)
+    account = chosen_account(request, client)
+    if kind == Kind.CLIENT:
+        page = "sources:edit_account" if account else "sources:edit_client"
+        return redirect(reverse(page, args=[reference], query=request.GET))
+    if kind == Kind.WORDING:
+        return redirect("sources:wording")
+    if kind not in FORMS:
+        raise Http404
+    context = {"client": client, "title": FORMS[kind].title, "kind": kind}
+    context["back"] = next_url(request) or client.get_absolute_url()
+    if kind == Kind.RESPONSE:
+        account = None
+        if client.is_household:
+            return render(
+                request, "sources/enter_whose.html", context | {"members": client.members.all()}
+            )
+    elif not account:
+        accounts = list(accounts_of(client))
+        if len(accounts) != 1:
+            return render(request, "sources/enter_whose.html", context | {"accounts": accounts})
+        account = accounts[0]
+    form = FORMS[kind](*posted(request), client=client, account=account)
+    clash = bool(request.POST.get("reason"))
+    if form.is_valid():
+        given = form.cleaned_data
+        try:
+            records = entering.enter(
+                form.entries(), given["reason"], given["evidence"], by=request.user
+            )
+        except ValidationError as error:
+            form.add_error(None, error)
+            clash |= isinstance(error, AlreadyEntered)
+        else:
+            saved = f"{len(records)} record{pluralize(len(records))}"
+            messages.success(
+                request,
+                f"Saved {saved} under your name. Documents can now cite {pluralize(len(records), 'it,them')}.",
+            )
+            return go_on(request, client)
+    return render(
+        request, "sources/enter.html", context | {"form": form, "account": account, "clash": clash}
+    )

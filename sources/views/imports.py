@@ -1,0 +1,142 @@
+from io import BytesIO
+
+from django.contrib import messages
+from django.core.exceptions import ValidationError
+from django.db.models import Max
+from django.http import FileResponse, Http404, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.views.decorators.http import require_POST
+from django_htmx.http import HttpResponseClientRefresh
+
+from sources.feeds import configured_feeds
+from sources.forms.imports import PreviewForm, UploadForm
+from sources.forms.records import ReasonForm
+from sources.importing.blanks import BLANKS, blank_workbook
+from sources.importing.interpret import KINDS
+from sources.models import Account, Client, Import, Layout, StoredFile
+from sources.paging import page_of, search_text
+from sources.roles import SignedInRequest
+from sources.tasks import start, start_pull
+from sources.views.shared import download, errors_on, for_admins, form_page, posted
+
+SUGGESTIONS = 1000
+
+
+@for_admins
+def index(request: SignedInRequest) -> HttpResponse:
+    form = UploadForm(*posted(request))
+    if form.is_valid():
+        upload = form.cleaned_data["file"]
+        original = StoredFile.objects.keep(upload.read(), upload.name)
+        batch = Import.objects.create(file_name=original.name, original=original, by=request.user)
+        start(batch)
+        return redirect(batch)
+    imports = Import.objects.select_related("by").filter(file_name__icontains=search_text(request))
+    if request.GET.get("show") == "attention":
+        imports = imports.filter(state__in=[Import.State.PREVIEW, Import.State.FAILED])
+    newest = Import.objects.exclude(feed="").values("feed").annotate(last=Max("pk")).values("last")
+    pulls = {batch.feed: batch for batch in Import.objects.filter(pk__in=newest)}
+    context = {
+        "form": form,
+        "page": page_of(
+            request, imports, {"date": "-created", "file": "file_name", "state": "state"}
+        ),
+        "feeds": [(name, feed, pulls.get(name)) for name, feed in configured_feeds().items()],
+        "layouts": Layout.objects.order_by("name"),
+        "blanks": [(kind, KINDS[kind]) for kind in BLANKS],
+    }
+    return render(request, "sources/imports.html", context)
+
+
+@for_admins
+def detail(request: SignedInRequest, pk: int) -> HttpResponse:
+    batch = get_object_or_404(Import.objects.select_related("original", "by"), pk=pk)
+    if request.headers.get("HX-Request"):
+        if not batch.busy:
+            return HttpResponseClientRefresh()
+        return render(request, "sources/import_progress.html", {"batch": batch})
+    form = PreviewForm(*posted(request), batch=batch)
+    if request.method == "POST":
+        try:
+            if act(request, batch, form):
+                return redirect(batch)
+        except ValidationError as error:
+            messages.error(request, error.messages[0])
+            return redirect(batch)
+    context = {
+        "batch": batch,
+        "report": batch.report,
+        "form": form,
+        "clients": Client.objects.order_by("name")[:SUGGESTIONS],
+        "accounts": Account.objects.prefetch_related("owners").order_by("reference")[:SUGGESTIONS],
+    }
+    return render(request, "sources/import.html", context)
+
+
+def act(request: SignedInRequest, batch: Import, form: PreviewForm) -> bool:
+    valid = form.is_valid()
+    seen = form.cleaned_data.get("seen", -1)
+    if "discard" in request.POST:
+        batch.discard(seen)
+        return True
+    if seen == batch.revision and not valid:
+        return False
+    if seen != batch.revision or ("confirm" in request.POST and not form.answers_changed):
+        batch.confirm(seen, form.cleaned_data.get("layout", ""), by=request.user)
+    else:
+        batch.answer(form.new_options().as_json(), seen)
+        if "confirm" in request.POST:
+            messages.info(request, "You changed an answer, so check the preview once more.")
+    start(batch)
+    return True
+
+
+@for_admins
+def undo(request: SignedInRequest, pk: int) -> HttpResponse:
+    batch = get_object_or_404(Import, pk=pk)
+    form = ReasonForm(*posted(request), initial={"seen": batch.revision})
+    if form.is_valid():
+        with errors_on(form):
+            batch.ask_to_undo(**form.cleaned_data, by=request.user)
+            start(batch)
+            return redirect(batch)
+    intro = (
+        "The records that it added will be withdrawn, and those that it changed will go back to "
+        "what they were. Documents that cite them will be stopped."
+    )
+    cited = batch.records.order_by("pk").values_list("pk", flat=True)[:500]
+    return form_page(
+        request, form, f"Undo {batch}", "Undo the import", batch, intro=intro, cited=cited
+    )
+
+
+@for_admins
+def original(request: SignedInRequest, pk: int) -> FileResponse:
+    batch = get_object_or_404(Import, pk=pk)
+    if not batch.original:
+        raise Http404
+    return download(request, batch.original)
+
+
+@for_admins
+def blank(request: SignedInRequest, kind: str) -> FileResponse:
+    if kind not in BLANKS:
+        raise Http404
+    name = f"{KINDS[kind]}.xlsx"
+    return FileResponse(BytesIO(blank_workbook(kind)), as_attachment=True, filename=name)
+
+
+@for_admins
+@require_POST
+def pull(request: SignedInRequest, name: str) -> HttpResponse:
+    if name not in configured_feeds():
+        raise Http404
+    return redirect(start_pull(name, by=request.user))
+
+
+@for_admins
+@require_POST
+def forget_layout(request: SignedInRequest, pk: int) -> HttpResponse:
+    Layout.objects.filter(pk=pk).delete()
+    messages.success(request, "The layout is forgotten. Records that were read with it stand.")
+    return redirect("sources:imports")

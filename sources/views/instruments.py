@@ -1,0 +1,95 @@
+"""Giving each instrument an asset class, which platforms' files leave out."""
+
+from django.contrib import messages
+from django.core.exceptions import ValidationError
+from django.core.paginator import Paginator
+from django.db import transaction
+from django.db.models import Count, Max, Q
+from django.http import HttpResponse
+from django.shortcuts import redirect, render
+from django.template.defaultfilters import pluralize
+from django.urls import reverse
+
+from sources import entering
+from sources.models import Kind, Record
+from sources.paging import PAGE_SIZE, search_text
+from sources.roles import SignedInRequest
+from sources.views.shared import (
+    for_admins,
+)
+
+USUAL_CLASSES = [
+    "Global equities",
+    "UK equities",
+    "Sterling corporate bonds",
+    "Government bonds",
+    "Property funds",
+    "Multi-asset",
+    "Alternatives",
+    "Money market",
+]
+
+
+@for_admins
+def index(request: SignedInRequest) -> HttpResponse:
+    held = Record.objects.current().filter(instrument__gt="")
+    if request.method == "POST":
+        return classify(request)
+    classified = Record.objects.current().filter(kind=Kind.INSTRUMENT)
+    if request.GET.get("show") != "all":
+        held = held.exclude(instrument__in=classified.values("record_id"))
+    if text := search_text(request):
+        held = held.filter(Q(instrument__icontains=text) | Q(packed_cells__icontains=text))
+    groups = held.values("instrument").annotate(count=Count("pk"), example=Max("pk"))
+    page = Paginator(groups.order_by("-count", "instrument"), PAGE_SIZE).get_page(
+        request.GET.get("page")
+    )
+    examples = Record.objects.select_related("sheet").in_bulk([row["example"] for row in page])
+    known = classified.select_related("sheet").order_by("as_of")
+    classes = {
+        r.record_id: r.value_of("asset_class")
+        for r in known.filter(record_id__in=[row["instrument"] for row in page])
+    }
+    rows = [
+        {
+            "position": (example := examples[row["example"]]),
+            "count": row["count"],
+            "name": example.value_of("holding") or example.value_of("code"),
+            "code": example.value_of("code") or "",
+            "own_class": example.value_of("asset_class"),
+            "asset_class": classes.get(row["instrument"]) or "",
+        }
+        for row in page
+    ]
+    used = {record.value_of("asset_class") or "" for record in known.reverse()[:200]}
+    context = {"page": page, "rows": rows, "classes": sorted(used | set(USUAL_CLASSES))}
+    return render(request, "sources/instruments.html", context)
+
+
+def classify(request: SignedInRequest) -> HttpResponse:
+    def typed(name: str) -> str:
+        return " ".join(request.POST.get(name, "").replace("\0", "").split())[:100]
+
+    pks = [key.removeprefix("class_")[:18] for key in request.POST if key.startswith("class_")]
+    changed = [
+        pk for pk in pks if pk.isdecimal() and typed(f"class_{pk}") not in ("", typed(f"was_{pk}"))
+    ]
+    positions = Record.objects.filter(pk__in=changed[:PAGE_SIZE], instrument__gt="")
+    try:
+        with transaction.atomic():
+            for each in positions:
+                name = each.value_of("holding") or each.value_of("code") or each.instrument
+                entering.classify(
+                    each.instrument,
+                    name,
+                    typed(f"class_{each.pk}"),
+                    typed(f"was_{each.pk}"),
+                    by=request.user,
+                )
+    except ValidationError as error:
+        messages.error(request, error.messages[0])
+    else:
+        messages.success(
+            request, f"Classified {len(positions)} instrument{pluralize(len(positions))}."
+        )
+    return redirect(reverse("sources:instruments", query=request.GET))

@@ -1,0 +1,171 @@
+from itertools import pairwise
+from typing import Any
+
+from django.contrib import messages
+from django.db.models import Q
+from django.http import FileResponse, Http404, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+
+from sources import entering
+from sources.cells import BLANK
+from sources.forms.records import CorrectionForm, ReasonForm
+from sources.models import Account, Client, Kind, Record, Source
+from sources.paging import page_of, search_text
+from sources.roles import Role, SignedInRequest, roles_of
+from sources.views.shared import (
+    download,
+    errors_on,
+    for_admins,
+    for_everyone,
+    for_staff,
+    form_page,
+    posted,
+)
+from sources.vocabulary import label_of
+
+SORTS = {"added": "-pk", "id": "record_id", "date": "as_of", "kind": "kind"}
+
+
+@for_staff
+def index(request: SignedInRequest) -> HttpResponse:
+    records = Record.objects.all()
+    if text := search_text(request):
+        clients = Client.objects.filter(Q(name__icontains=text) | Q(reference__icontains=text))
+        accounts = Account.objects.filter(Q(reference__icontains=text) | Q(owners__in=clients))
+        records = records.filter(
+            Q(record_id__icontains=text) | Q(client__in=clients) | Q(account__in=accounts)
+        )
+    sources = Source.objects.all()
+    if request.GET.get("kind") in Kind.values:
+        records = records.filter(kind=request.GET["kind"])
+    if request.GET.get("source") in [source.id for source in sources]:
+        records = records.filter(source=request.GET["source"])
+    if (batch := request.GET.get("import", "")[:18]).isdecimal():
+        records = records.filter(batch=int(batch))
+    # Joins would be made for every row before the sort, so related rows are fetched for the page.
+    page = page_of(request, records.prefetch_related("source", "sheet", "client", "account"), SORTS)
+    context = {
+        "page": page,
+        "sources": sources,
+        "kinds": Kind.choices,
+        "roles": roles_of(request.user),
+    }
+    return render(request, "sources/records.html", context)
+
+
+def versions_of(record: Record, *, all_owners: bool) -> list[dict[str, Any]]:
+    """Newest first, each with what it changed. A version about another client is withheld."""
+
+    def shown(version: Any) -> dict[str, str]:
+        ours = (version.client_id, version.account_id) == (record.client_id, record.account_id)
+        return {
+            name: c.display if ours or all_owners else "withheld"
+            for name, c in version.cells.items()
+        }
+
+    history = record.history.select_related("sheet", "history_user").order_by("-version")
+    versions = []
+    for new, old in pairwise([*history, None]):
+        after, before = shown(new), shown(old) if old else {}
+        changes = [
+            (name, before.get(name, BLANK), after.get(name, BLANK))
+            for name in before | after
+            if old and before.get(name) != after.get(name)
+        ]
+        ours = all_owners or "withheld" not in (*before.values(), *after.values())
+        versions.append(
+            {
+                "version": new,
+                "changes": changes,
+                "reason": new.history_change_reason if ours else "",
+            }
+        )
+    return versions
+
+
+def may_download(record: Record, roles: set[Role]) -> bool:
+    """An imported file may hold other advisers' clients. Evidence is about this one."""
+    sheet = record.sheet
+    return bool(sheet and sheet.original_id and (not sheet.kind or roles - {Role.ADVISER}))
+
+
+@for_everyone
+def detail(request: SignedInRequest, pk: int) -> HttpResponse:
+    record = get_object_or_404(Record.objects.visible_to(request.user).readable(), pk=pk)
+    roles = roles_of(request.user)
+    positions = Record.objects.filter(valuation=record).readable()
+    others = Record.objects.visible_to(request.user).filter(
+        record_id=record.record_id, kind=record.kind
+    )
+    visible = Client.objects.visible_to(request.user)
+    context = {
+        "record": record,
+        "cells": [(cell, label_of(cell.meaning)) for cell in record.cells.values()],
+        "owners": [record.client]
+        if record.client
+        else visible.filter(accounts=record.account)
+        if record.account
+        else [],
+        "versions": versions_of(record, all_owners=bool(roles - {Role.ADVISER})),
+        "other_dates": others.exclude(pk=pk).order_by("-as_of")[:24],
+        "page": page_of(request, positions, {"id": "record_id", "date": "as_of", "kind": "kind"}),
+        "is_admin": Role.ADMIN in roles,
+        "correctable": record.kind not in entering.NOT_CORRECTABLE,
+        "cited": [record.pk],
+        "may_download": may_download(record, roles),
+    }
+    return render(request, "sources/record.html", context)
+
+
+@for_everyone
+def original(request: SignedInRequest, pk: int) -> FileResponse:
+    record = get_object_or_404(Record.objects.visible_to(request.user), pk=pk)
+    if not (
+        record.sheet and record.sheet.original and may_download(record, roles_of(request.user))
+    ):
+        raise Http404
+    return download(request, record.sheet.original)
+
+
+@for_admins
+def correct(request: SignedInRequest, pk: int) -> HttpResponse:
+    record = get_object_or_404(Record.objects.exclude(kind__in=entering.NOT_CORRECTABLE), pk=pk)
+    form = CorrectionForm(*posted(request), record=record)
+    if form.is_valid():
+        given = form.cleaned_data
+        with errors_on(form):
+            saved = entering.correct(
+                record,
+                form.changed_cells(),
+                given["reason"],
+                given["seen"],
+                given["since"],
+                by=request.user,
+            )
+            messages.success(
+                request,
+                "The newer record is saved, and the old one stands."
+                if given["since"]
+                else "The record is corrected. Documents that cite an old value must be refreshed.",
+            )
+            return redirect(saved)
+    return form_page(
+        request, form, f"Change {record}", "Save the change", record, cited=[record.pk]
+    )
+
+
+@for_admins
+def withdraw(request: SignedInRequest, pk: int) -> HttpResponse:
+    record = get_object_or_404(Record.objects.exclude(kind=Kind.STATEMENT), pk=pk)
+    form = ReasonForm(*posted(request), initial={"seen": record.version})
+    if form.is_valid():
+        with errors_on(form):
+            entering.withdraw(record, **form.cleaned_data, by=request.user)
+            messages.success(request, "The record is withdrawn, and can no longer be cited.")
+            return redirect(record)
+    intro = "It stays in the history, and documents that cite it will be stopped."
+    if record.kind == Kind.VALUATION:
+        intro += " Its positions are withdrawn with it."
+    return form_page(
+        request, form, f"Withdraw {record}", "Withdraw", record, intro=intro, cited=[record.pk]
+    )

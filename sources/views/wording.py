@@ -1,0 +1,152 @@
+"""The wording library: its versions, and Compliance's approval of new ones."""
+
+import re
+from difflib import SequenceMatcher
+from itertools import pairwise
+
+from django.contrib import messages
+from django.db import transaction
+from django.db.models import Exists, OuterRef, Q
+from django.http import FileResponse, Http404, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import reverse
+from django.utils import timezone
+
+from sources.cells import BLANK
+from sources.entering import evidence_sheet
+from sources.forms.records import DecisionForm, WordingForm
+from sources.models import Kind, Proposal, Record
+from sources.models.records import CellReader
+from sources.paging import page_of, search_text
+from sources.roles import Role, SignedInRequest, roles_of
+from sources.views.shared import download, errors_on, for_everyone, for_staff, form_page, posted
+from sources.vocabulary import label_of
+
+LIBRARY = "disclosure-library"
+
+
+def difference(old: str, new: str) -> list[tuple[str, str]]:
+    """Runs of words, each marked "same", "removed" or "added"."""
+    before, after = (re.findall(r"\s*\S+", text) for text in (old, new))
+    runs = []
+    for change, a, b, x, y in SequenceMatcher(None, before, after, len(after) > 1000).get_opcodes():
+        if change == "equal":
+            runs.append(("same", "".join(after[x:y])))
+        else:
+            runs += [("removed", "".join(before[a:b])), ("added", "".join(after[x:y]))]
+    return [(mark, text) for mark, text in runs if text]
+
+
+def compared(new: CellReader, old: CellReader | None) -> dict[str, object]:
+    def shown(version: CellReader, meaning: str) -> str:
+        return cell.display if (cell := version.cell_meaning(meaning)) else BLANK
+
+    old = old or new
+    details = [(label_of(m), shown(old, m), shown(new, m)) for m in WordingForm.MEANINGS[1:]]
+    return {
+        "item": new,
+        "runs": difference(shown(old, "wording"), shown(new, "wording")),
+        "details": [row for row in details if row[1:] != (BLANK, BLANK)],
+    }
+
+
+@for_everyone
+def index(request: SignedInRequest) -> HttpResponse:
+    wording = Record.objects.current().filter(kind=Kind.WORDING)
+    later = wording.filter(
+        source=OuterRef("source"), record_id=OuterRef("record_id"), as_of__gt=OuterRef("as_of")
+    )
+    newest = wording.exclude(Exists(later)).readable()
+    if text := search_text(request):
+        newest = newest.filter(Q(record_id__icontains=text) | Q(packed_cells__icontains=text))
+    is_staff = bool(roles_of(request.user) - {Role.ADVISER})
+    returned = Proposal.objects.filter(state=Proposal.State.RETURNED, author=request.user)
+    redone = Proposal.objects.filter(record_id=OuterRef("record_id"), pk__gt=OuterRef("pk"))
+    proposals = Proposal.objects.waiting() | returned.exclude(Exists(redone))
+    context = {
+        "page": page_of(request, newest, {"id": "record_id", "date": "as_of"}),
+        "proposals": proposals.select_related("author", "sheet").order_by("pk") if is_staff else [],
+        "is_staff": is_staff,
+        "is_admin": Role.ADMIN in roles_of(request.user),
+    }
+    return render(request, "sources/wording.html", context)
+
+
+@for_everyone
+def versions(request: SignedInRequest, pk: int) -> HttpResponse:
+    record = get_object_or_404(Record.objects.filter(kind=Kind.WORDING), pk=pk)
+    every = Record.objects.filter(source=record.source_id, record_id=record.record_id)
+    records = list(every.readable().order_by("-as_of"))
+    approvals = Proposal.objects.filter(record_id=record.record_id, state=Proposal.State.APPROVED)
+    context = {
+        "record": record,
+        "newest": next((each for each in records if not each.withdrawn), records[0]),
+        "versions": [compared(new, old) for new, old in pairwise([*records, None]) if new],
+        "cited": [each.pk for each in records],
+        "approvals": approvals.select_related("author", "decided_by", "sheet").order_by("-pk"),
+        "is_staff": bool(roles_of(request.user) - {Role.ADVISER}),
+    }
+    return render(request, "sources/wording_versions.html", context)
+
+
+@for_staff
+def propose(request: SignedInRequest, pk: int = 0, proposal_id: int = 0) -> HttpResponse:
+    current: Record | Proposal | None = None
+    if pk:
+        current = get_object_or_404(Record.objects.filter(kind=Kind.WORDING), pk=pk)
+    elif proposal_id:
+        current = get_object_or_404(Proposal, pk=proposal_id)
+    form = WordingForm(*posted(request), current=current)
+    if form.is_valid():
+        with transaction.atomic():
+            proposal = Proposal.objects.propose(
+                source_id=current.source_id if current else LIBRARY,
+                record_id=current.record_id if current else form.cleaned_data["record_id"],
+                cells=form.cells(),
+                sheet=evidence_sheet(form.cleaned_data["evidence"]),
+                by=request.user,
+            )
+        messages.success(request, "It can be cited once someone else in Compliance approves it.")
+        return redirect("sources:proposal", proposal.pk)
+    title = f"Propose a new version of {current}" if current else "Propose new wording"
+    return form_page(request, form, title, "Send for approval", reverse("sources:wording"))
+
+
+@for_staff
+def proposal(request: SignedInRequest, proposal_id: int) -> HttpResponse:
+    proposal = get_object_or_404(Proposal, pk=proposal_id)
+    form = DecisionForm(*posted(request), initial={"compared_with": proposal.compared_with()})
+    if form.is_valid():
+        with errors_on(form):
+            if "approve" in request.POST:
+                proposal.approve(form.cleaned_data["compared_with"], by=request.user)
+                messages.success(
+                    request,
+                    f"{proposal} is approved. Unissued documents that cite an older version must be refreshed.",
+                )
+            else:
+                proposal.send_back(form.cleaned_data["comment"], by=request.user)
+                messages.success(request, f"{proposal} is returned to its author.")
+            return redirect("sources:wording")
+        messages.error(request, str(form.non_field_errors()[0]))
+        return redirect("sources:proposal", proposal.pk)
+    old = proposal.in_force() if proposal.state == Proposal.State.WAITING else None
+    context = {
+        "proposal": proposal,
+        "form": form,
+        "version": compared(proposal, old),
+        "old": old,
+        "cited": [old.pk] if old else [],
+        "same_day": old and old.as_of == timezone.localdate(),
+        "is_author": proposal.author == request.user,
+        "is_compliance": Role.COMPLIANCE in roles_of(request.user),
+    }
+    return render(request, "sources/proposal.html", context)
+
+
+@for_staff
+def evidence(request: SignedInRequest, proposal_id: int) -> FileResponse:
+    sheet = get_object_or_404(Proposal, pk=proposal_id).sheet
+    if not (sheet and sheet.original):
+        raise Http404
+    return download(request, sheet.original)
