@@ -1,4 +1,4 @@
-"""What people type: new records, corrections, clients and accounts. Each is signed by its author."""
+"""What people type: new records, corrections, clients and accounts, each under its author."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass, replace

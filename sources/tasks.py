@@ -6,7 +6,7 @@ from django.utils import timezone
 
 from sources.feeds import configured_feeds
 from sources.importing.jobs import advance
-from sources.importing.staging import Stage, someone_is_writing
+from sources.importing.staging import WritingTurn, someone_is_writing
 from sources.jobs import nudge
 from sources.locks import lock
 from sources.models import Import, Turn
@@ -50,6 +50,6 @@ def sweep() -> None:
         since = now - timedelta(minutes=feed.every_minutes)
         if feed.every_minutes and not Import.objects.filter(feed=name, created__gt=since).exists():
             start_pull(name)
-    stage = Stage()
-    if Turn.objects.exclude(holder="").exists() and stage.take_turn():
-        stage.finish()
+    turn = WritingTurn()
+    if Turn.objects.exclude(holder="").exists() and turn.take():
+        turn.give_up()

@@ -234,7 +234,20 @@ class Parties:
                     kept = owners if answer == "add" else set()
                     self.new_owners[reference] = self.accounts[reference].links | kept
 
+    def share_advisers(self) -> None:
+        """An adviser who is given every member of a household is given the household."""
+        households: dict[str, set[str]] = {}
+        for reference, named in self.clients.items():
+            if named.household:
+                households.setdefault(named.household, set()).add(reference)
+        for household, members in households.items():
+            shared = set.intersection(*(self.clients[member].links for member in members))
+            known = self.known_clients.get(household)
+            if shared and not (known and known.members.exclude(reference__in=members).exists()):
+                self.clients[household].links |= shared
+
     def check_advisers(self) -> None:
+        self.share_advisers()
         wanted = {name for named in self.clients.values() for name in named.links}
         if not wanted:
             return

@@ -121,12 +121,12 @@ def preview(
 def store(result: Result, batch: Import, again: Callable[[], Result], progress: Progress) -> Result:
     """`again` makes the plan afresh, for when another import has gone in ahead of this one."""
     try:
-        with turn_to_write() as stage:
+        with turn_to_write() as turn:
             if result.imports_before != imports_published():
                 result = again()
             if result.ok and result.plan:
                 batch.report = result.report()
-                Writer(result.plan, batch, stage, progress).write()
+                Writer(result.plan, batch, turn, progress).write()
                 result.batch = batch
     except Interrupted as error:
         result.reading.problem(str(error))
@@ -152,6 +152,8 @@ def import_file(
     for kind in {draft.kind for draft in result.reading.drafts} & set(refused_kinds):
         result.reading.problem(f"Records of the kind “{kind}” cannot be sent this way.")
     plan = result.plan
+    if "adviser" in refused_kinds and plan and plan.contents.parties.advisers:
+        result.reading.problem("Advisers cannot be assigned this way.")
     if dry_run or not result.ok or not plan:
         return result
     if plan.new or plan.touched or plan.proposed or details_to_change(plan.contents.parties):

@@ -11,158 +11,201 @@ from datetime import timedelta
 from typing import Any
 
 from django.db import connection, transaction
-from django.db.models import F, Model, QuerySet
+from django.db.models import F, Max, Model
 from django.utils import timezone
 
 from sources.importing.parties import in_batches
+from sources.importing.reading import to_json
 from sources.locks import lock_records_for_change
 from sources.models import Account, Client, Import, Record, StagedChange, Turn
+from sources.models.audit import Voucher, vouch, voucher
 from sources.roles import User
 
-CHUNK = 1000
+CHUNK = 900
 SILENCE = timedelta(seconds=20)  # A holder that has been quiet for this long is taken to have died.
 History = Record.history.model
-VERSIONED = [field.column for field in StagedChange._meta.concrete_fields if not field.primary_key]
-COPIED = [str(field.column) for field in Record._meta.concrete_fields if field.name != "staged"]
+RECORDS, HISTORY, CHANGES = (model._meta.db_table for model in (Record, History, StagedChange))
+IDENTITY = ["source_id", "record_id", "as_of"]
+VERSIONED = [field.attname for field in StagedChange._meta.concrete_fields][2:]
+STAMP = ["history_date", "history_user_id", "history_change_reason", "history_type"]
 
 
 class Interrupted(Exception):
     """Nothing was published. The message says why."""
 
 
-def names(columns: Iterable[Any], prefix: str = "") -> str:
+def names(columns: Iterable[str], prefix: str = "") -> str:
     return ", ".join(prefix + connection.ops.quote_name(column) for column in columns)
 
 
-def insert(model: type[Model], columns: Sequence[Any], rows: list[tuple[Any, ...]]) -> None:
-    marks = ", ".join(["%s"] * len(columns))
+def marks(values: Sequence[object]) -> str:
+    return ", ".join(["%s"] * len(values))
+
+
+def execute(sql: str, parameters: Sequence[Any] = ()) -> list[tuple[Any, ...]]:
     with connection.cursor() as cursor:
-        cursor.executemany(
-            f"INSERT INTO {model._meta.db_table} ({names(columns)}) VALUES ({marks})", rows
-        )
+        cursor.execute(sql, parameters)
+        return cursor.fetchall() if cursor.description else []
 
 
-def write_history(records: QuerySet[Record], kind: str, by: User | None, reason: str) -> None:
-    """What django-simple-history would write for each of these records, in one statement."""
-    chosen, parameters = records.values("pk").query.sql_with_params()
-    now = connection.ops.adapt_datetimefield_value(timezone.now())
+def insert(model: type[Model], columns: Sequence[str], rows: list[tuple[Any, ...]]) -> None:
+    sql = f"INSERT INTO {model._meta.db_table} ({names(columns)}) VALUES ({marks(columns)})"
     with connection.cursor() as cursor:
-        cursor.execute(
-            f"INSERT INTO {History._meta.db_table} ({names(COPIED)}, history_date, history_type, "
-            f"history_user_id, history_change_reason) SELECT {names(COPIED)}, %s, %s, %s, %s "
-            f"FROM {Record._meta.db_table} WHERE id IN ({chosen})",
-            [now, kind, by.pk if by else None, reason, *parameters],
-        )
+        cursor.executemany(sql, rows)
 
 
-class Stage:
-    """One import's turn to write. Each transaction checks that the turn is still its own."""
+def reserve_history_ids(count: int) -> list[int]:
+    if connection.vendor == "postgresql":
+        sql = "SELECT nextval(pg_get_serial_sequence(%s, 'history_id')) FROM generate_series(1, %s)"
+        return [pk for (pk,) in execute(sql, [HISTORY, count])]
+    sql = "UPDATE sqlite_sequence SET seq = seq + %s WHERE name = %s RETURNING seq"
+    [(last,)] = execute(sql, [count, HISTORY])
+    return list(range(last - count + 1, last + 1))
+
+
+class WritingTurn:
+    """Imports write one at a time. Each transaction checks that the turn is still its own."""
 
     def __init__(self) -> None:
         self.holder = secrets.token_hex(16)
 
-    def take_turn(self) -> bool:
+    def take(self) -> bool:
         Turn.objects.get_or_create(pk=1)
-        free = Turn.objects.filter(holder="") | Turn.objects.filter(
-            touched__lt=timezone.now() - SILENCE
-        )
+        abandoned = Turn.objects.filter(touched__lt=timezone.now() - SILENCE)
+        free = Turn.objects.filter(holder="") | abandoned
         return bool(free.update(holder=self.holder, touched=timezone.now()))
 
-    @contextmanager
-    def step(self) -> Iterator[None]:
-        with transaction.atomic():
-            self.keep_turn()
-            yield
-
-    def keep_turn(self) -> None:
+    def keep(self) -> None:
         if not Turn.objects.filter(holder=self.holder).update(touched=timezone.now()):
             raise Interrupted("The import stalled, and another took its turn. Run it again.")
 
-    def chunks(self, items: Iterable[Any]) -> Iterator[list[Any]]:
-        for number, chunk in enumerate(in_batches(items, CHUNK)):
-            if number and connection.vendor == "sqlite":
-                # SQLite has no queue: a waiting writer polls, and must find the lock free.
-                time.sleep(0.12 if number % 8 == 0 else 0)
-            yield chunk
-
-    def clear(self) -> None:
-        """Remove whatever is staged and unpublished."""
-        for pks in self.chunks(list(StagedChange.objects.values_list("pk", flat=True))):
-            with self.step():
-                StagedChange.objects.filter(pk__in=pks).delete()
-        # Newest first, so that a position goes before its valuation.
-        staged = Record.with_staged.filter(staged=True).order_by("-pk")
-        for pks in self.chunks(list(staged.values_list("pk", flat=True))):
-            with self.step(), connection.cursor() as cursor:
-                for table in (History._meta.db_table, Record._meta.db_table):
-                    cursor.execute(
-                        f"DELETE FROM {table} WHERE id IN ({', '.join(['%s'] * len(pks))})", pks
-                    )
-        people = Client.with_staged.filter(is_household=False)
-        for rows in (Account.with_staged.all(), people, Client.with_staged.all()):
-            for pks in self.chunks(list(rows.filter(staged=True).values_list("pk", flat=True))):
-                with self.step():
-                    rows.filter(pk__in=pks).delete()
-
-    def finish(self) -> None:
+    def give_up(self) -> None:
         ours = Turn.objects.filter(holder=self.holder)
         if ours.exists():
             self.clear()
             ours.update(holder="")
 
-    def stage_changes(self, rows: list[tuple[Any, ...]]) -> None:
-        with self.step():
-            insert(StagedChange, ["record_id", *VERSIONED], rows)
+    @contextmanager
+    def step(self) -> Iterator[None]:
+        with transaction.atomic():
+            self.keep()
+            yield
 
-    def stage_copies(self, versions: Iterable[tuple[int, int, dict[str, Any]]]) -> None:
-        """For each pk and present version, stage these columns as its next version."""
-        changes = [
-            StagedChange(
-                record_id=pk, **{key: columns[key] for key in VERSIONED} | {"version": version + 1}
+    def chunks(self, items: Iterable[Any]) -> Iterator[list[Any]]:
+        for number, chunk in enumerate(in_batches(items, CHUNK), 1):
+            if number % 8 == 0 and connection.vendor == "sqlite":
+                time.sleep(0.11)  # SQLite has no queue: a waiting writer looks every 0.1 s.
+            yield chunk
+
+    def clear(self) -> None:
+        """Remove whatever is staged and unpublished."""
+        # Newest first, so that a position goes before its valuation.
+        staged = Record.with_staged.filter(staged=True).order_by("-pk")
+        for pks in self.chunks(list(staged.values_list("pk", flat=True))):
+            with self.step():
+                for table in (HISTORY, RECORDS):
+                    execute(f"DELETE FROM {table} WHERE id IN ({marks(pks)})", pks)
+        parties = (model.with_staged.filter(staged=True) for model in (Account, Client))
+        for rows in (StagedChange.objects.all(), *parties):
+            for pks in self.chunks(list(rows.order_by("-pk").values_list("pk", flat=True))):
+                with self.step():
+                    if rows.model is Client:
+                        Client.with_staged.filter(household__in=pks).update(household=None)
+                    rows.filter(pk__in=pks).delete()
+
+
+class Stage:
+    """The versions that one import writes, with the history that django-simple-history would.
+
+    Each history row is hashed for the audit log here, so that publishing has little left to do.
+    """
+
+    def __init__(self, turn: WritingTurn, batch: Import, by: User | None, reason: str) -> None:
+        self.turn, self.batch = turn, batch
+        self.now, self.user_id, self.reason = timezone.now(), by.pk if by else None, reason
+        self.vouchers: list[Voucher] = []
+
+    def stamp(self, history_type: str) -> list[Any]:
+        now = connection.ops.adapt_datetimefield_value(self.now)
+        return [now, self.user_id, self.reason, history_type]
+
+    def add(self, rows: list[tuple[Any, ...]]) -> list[int]:
+        """Stage new records, each as its IDENTITY and VERSIONED columns. Returns their pks."""
+        rows = [(*row, self.batch.pk, True) for row in rows]
+        copied = names(["id", *IDENTITY, *VERSIONED, "batch_id"])
+        with self.turn.step():
+            before = Record.with_staged.aggregate(last=Max("pk"))["last"] or 0
+            insert(Record, [*IDENTITY, *VERSIONED, "batch_id", "staged"], rows)
+            execute(
+                f"INSERT INTO {HISTORY} ({copied}, {names(STAMP)}) SELECT {copied}, {marks(STAMP)} "
+                f"FROM {RECORDS} WHERE id > %s AND staged ORDER BY id",
+                [*self.stamp("+"), before],
             )
-            for pk, version, columns in versions
-        ]
-        with self.step():
-            StagedChange.objects.bulk_create(changes)
+        added = Record.with_staged.filter(pk__gt=before, staged=True).order_by("pk")
+        pks = list(added.values_list("pk", flat=True))
+        self.vouchers.append(vouch(History.objects.filter(id__in=pks)))
+        return pks
+
+    def change(self, rows: list[tuple[Any, ...]]) -> None:
+        """Stage the next version of records, each as its pk and VERSIONED columns."""
+        with self.turn.step():
+            reserved = reserve_history_ids(len(rows))
+            numbered = [(number, *row) for number, row in zip(reserved, rows, strict=True)]
+            insert(StagedChange, ["history_id", "record_id", *VERSIONED], numbered)
+        staged = StagedChange.objects.filter(pk__in=[row[0] for row in rows]).order_by("history_id")
+        keys = ["history_id", "id", *VERSIONED, *IDENTITY]
+        found = staged.values_list(
+            "history_id", "pk", *VERSIONED, *(f"record__{c}" for c in IDENTITY)
+        )
+        stamp = dict(zip(STAMP, (self.now, self.user_id, self.reason, "~"), strict=True))
+        stamp["batch_id"] = self.batch.pk
+        self.vouchers.append(
+            voucher(History, (dict(zip(keys, row, strict=True)) | stamp for row in found))
+        )
+
+    def copy(self, versions: Iterable[tuple[int, int, dict[str, Any]]]) -> None:
+        """For each pk and present version, stage these columns as its next version."""
+        rows = []
+        for pk, version, columns in versions:
+            columns |= {"version": version + 1, "packed_cells": to_json(columns["packed_cells"])}
+            rows.append((pk, *(columns[name] for name in VERSIONED)))
+        self.change(rows)
 
     @contextmanager
-    def publishing(self, batch: Import, by: User | None, reason: str) -> Iterator[None]:
+    def publishing(self) -> Iterator[None]:
         with transaction.atomic():
             lock_records_for_change()
-            self.keep_turn()
+            self.turn.keep()
             if stale := StagedChange.objects.exclude(version=F("record__version") + 1).first():
-                raise Interrupted(
-                    f"Someone changed {stale.record} meanwhile. Run the import again."
-                )
+                raise Interrupted(f"Someone changed {stale.record} meanwhile. Try again.")
             for model in (Client, Account, Record):
                 model.with_staged.filter(staged=True).update(staged=False)
-            assignments = ", ".join(
-                f"{name} = staged_change.{name}" for name in names(VERSIONED).split(", ")
+            execute(
+                f"UPDATE {RECORDS} SET ({names(VERSIONED)}, batch_id) = ({names(VERSIONED, 'c.')}, %s) "
+                f"FROM {CHANGES} AS c WHERE id = c.record_id",
+                [self.batch.pk],
             )
-            with connection.cursor() as cursor:
-                cursor.execute(
-                    f"UPDATE {Record._meta.db_table} SET {assignments}, batch_id = %s "
-                    f"FROM {StagedChange._meta.db_table} AS staged_change "
-                    f"WHERE id = staged_change.record_id",
-                    [batch.pk],
-                )
-            write_history(
-                Record.objects.filter(pk__in=StagedChange.objects.values("pk")), "~", by, reason
+            copied = ["id", *IDENTITY, *VERSIONED, "batch_id"]
+            execute(
+                f"INSERT INTO {HISTORY} (history_id, {names(copied)}, {names(STAMP)}) "
+                f"SELECT c.history_id, {names(copied, 'r.')}, {marks(STAMP)} "
+                f"FROM {CHANGES} AS c CROSS JOIN {RECORDS} AS r WHERE r.id = c.record_id",
+                self.stamp("~"),
             )
             yield
-            self.keep_turn()
+            self.turn.keep()
 
 
 @contextmanager
-def turn_to_write() -> Iterator[Stage]:
-    stage = Stage()
-    while not stage.take_turn():
+def turn_to_write() -> Iterator[WritingTurn]:
+    turn = WritingTurn()
+    while not turn.take():
         time.sleep(0.25)
     try:
-        stage.clear()
-        yield stage
+        turn.clear()
+        yield turn
     finally:
-        stage.finish()
+        turn.give_up()
 
 
 def someone_is_writing() -> bool:

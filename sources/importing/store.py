@@ -6,13 +6,12 @@ from typing import Any
 from babel.numbers import get_territory_currencies
 from django.conf import settings
 from django.db import IntegrityError
-from django.db.models import Max
 
 from sources.importing.parties import Parties
 from sources.importing.plan import Plan
 from sources.importing.reading import Draft
-from sources.importing.staging import VERSIONED, Interrupted, Stage, insert, write_history
-from sources.models import Account, AuditEvent, Client, Import, Kind, Proposal, Record
+from sources.importing.staging import VERSIONED, Interrupted, Stage, WritingTurn, insert
+from sources.models import Account, AuditEvent, Client, Import, Kind, Proposal, Record, Sheet
 
 Progress = Callable[[int, int], None]
 
@@ -57,12 +56,13 @@ def is_newest(client: Client, as_of: Any) -> bool:
 
 
 class Writer:
-    def __init__(self, plan: Plan, batch: Import, stage: Stage, progress: Progress) -> None:
-        self.plan, self.batch, self.stage, self.progress = plan, batch, stage, progress
+    def __init__(self, plan: Plan, batch: Import, turn: WritingTurn, progress: Progress) -> None:
+        self.plan, self.batch, self.turn, self.progress = plan, batch, turn, progress
         self.parties = plan.contents.parties
         self.clients = {ref: client.pk for ref, client in self.parties.known_clients.items()}
         self.accounts = {ref: account.pk for ref, account in self.parties.known_accounts.items()}
-        self.reason = f"Imported from {batch.file_name}"
+        self.stage = Stage(turn, batch, batch.by, f"Imported from {batch.file_name}"[:80])
+        self.sheets: list[Sheet] = []
         self.done = 0
 
     def write(self) -> None:
@@ -74,20 +74,18 @@ class Writer:
             raise Interrupted(
                 "Someone has just added one of these records or clients. Run the import again."
             ) from None
-        for chunk in self.stage.chunks(self.plan.restated):
-            self.stage.stage_changes(
-                [(d.pk, *self.columns(d, version + 1)) for d, version in chunk]
-            )
+        for chunk in self.turn.chunks(self.plan.restated):
+            self.stage.change([(d.pk, *self.columns(d, version + 1)) for d, version in chunk])
             self.advance(len(chunk))
-        for chunk in self.stage.chunks(self.plan.withdrawn):
+        for chunk in self.turn.chunks(self.plan.withdrawn):
             versions = dict(chunk)
             rows = Record.objects.filter(pk__in=versions).values("pk", *VERSIONED)
-            self.stage.stage_copies(
+            self.stage.copy(
                 (row["pk"], versions[row["pk"]], row | {"withdrawn": True}) for row in rows
             )
             self.advance(len(chunk))
         changes = details_to_change(self.parties)
-        with self.stage.publishing(self.batch, self.batch.by, self.reason):
+        with self.stage.publishing():
             self.publish(changes)
 
     def advance(self, count: int) -> None:
@@ -103,8 +101,8 @@ class Writer:
         )
         groups = [r for r in households_first if "is_household" in parties.clients[r].details]
         for references in (
-            *self.stage.chunks(groups),
-            *self.stage.chunks(households_first[len(groups) :]),
+            *self.turn.chunks(groups),
+            *self.turn.chunks(households_first[len(groups) :]),
         ):
             named = [parties.clients[reference] for reference in references]
             clients = [
@@ -116,7 +114,7 @@ class Writer:
                 )
                 for reference, each in zip(references, named, strict=True)
             ]
-            with self.stage.step():
+            with self.turn.step():
                 Client.with_staged.bulk_create(clients)
                 links = {
                     (client.pk, parties.advisers[name])
@@ -125,7 +123,7 @@ class Writer:
                 }
                 insert(Client.advisers.through, ["client_id", "user_id"], list(links))
             self.clients |= {client.reference: client.pk for client in clients}
-        for references in self.stage.chunks(parties.new_accounts):
+        for references in self.turn.chunks(parties.new_accounts):
             accounts = [
                 Account(
                     reference=ref,
@@ -134,7 +132,7 @@ class Writer:
                 )
                 for ref in references
             ]
-            with self.stage.step():
+            with self.turn.step():
                 Account.with_staged.bulk_create(accounts)
                 owners = [
                     (a.pk, self.clients[o])
@@ -148,6 +146,7 @@ class Writer:
         if draft.sheet.pk is None:
             draft.sheet.original = self.batch.original
             draft.sheet.save()
+            self.sheets.append(draft.sheet)
         return draft.sheet.pk
 
     def columns(self, draft: Draft, version: int) -> tuple[Any, ...]:
@@ -169,28 +168,12 @@ class Writer:
         )
 
     def stage_new(self, drafts: list[Draft]) -> None:
-        columns = ["source_id", "record_id", "as_of", "batch_id", "staged", *VERSIONED]
-        for chunk in self.stage.chunks(drafts):
+        for chunk in self.turn.chunks(drafts):
             rows = [
-                (
-                    d.source,
-                    d.record_id,
-                    d.as_of.isoformat(),
-                    self.batch.pk,
-                    True,
-                    *self.columns(d, 1),
-                )
-                for d in chunk
+                (d.source, d.record_id, d.as_of.isoformat(), *self.columns(d, 1)) for d in chunk
             ]
-            with self.stage.step():
-                before = Record.with_staged.aggregate(last=Max("pk"))["last"] or 0
-                insert(Record, columns, rows)
-                added = Record.with_staged.filter(pk__gt=before, staged=True)
-                write_history(added, "+", self.batch.by, self.reason)
-                for draft, pk in zip(
-                    chunk, added.order_by("pk").values_list("pk", flat=True), strict=True
-                ):
-                    draft.pk = pk
+            for draft, pk in zip(chunk, self.stage.add(rows), strict=True):
+                draft.pk = pk
             self.advance(len(chunk))
 
     def publish(self, changes: list[tuple[Client | Account, dict[str, Any]]]) -> None:
@@ -213,7 +196,15 @@ class Writer:
             raise Interrupted("The import was changed or stored meanwhile.")
         digest = batch.original.sha256 if batch.original else ""
         AuditEvent.objects.log(
-            f"import:{batch.pk}", "import_stored", batch.by, sha256=digest, **self.plan.counts
+            f"import:{batch.pk}",
+            "import_stored",
+            batch.by,
+            sha256=digest,
+            counts=self.plan.counts,
+            vouch_for=[
+                *self.stage.vouchers,
+                Sheet.objects.filter(pk__in=[sheet.pk for sheet in self.sheets]),
+            ],
         )
 
     def apply(
@@ -244,4 +235,6 @@ class Writer:
             ]
         if wanted:
             type(party).objects.filter(pk=party.pk).update(**wanted)
+            model = party._meta.model_name
+            AuditEvent.objects.log(f"{model}:{party.pk}", f"{model}_saved", batch.by)
         return made

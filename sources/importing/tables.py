@@ -62,6 +62,8 @@ def read_heading(text: str) -> Heading:
         else:
             kept.append(word)
     while kept and kept[-1] in ("in", "at", "as", "of", "on", "a", "am", "per", "zum"):
+        if " ".join(kept) in RECOGNISED:  # "Money in".
+            break
         kept.pop()
     return Heading(" ".join(kept), unit, scale, day)
 

@@ -5,36 +5,42 @@ from typing import Any
 from django.db.models import F, OuterRef, Subquery
 
 from sources.importing.reading import listed
-from sources.importing.staging import VERSIONED, History, Interrupted, turn_to_write
+from sources.importing.staging import VERSIONED, History, Interrupted, Stage, turn_to_write
 from sources.importing.store import Progress
 from sources.models import Account, AuditEvent, Client, Import, Proposal, Record
 
 
 def undo(batch: Import, progress: Progress) -> None:
     """Withdraw what it added, and put back what it changed."""
-    with turn_to_write() as stage:
+    with turn_to_write() as turn:
+        stage = Stage(turn, batch, batch.undone_by, f"Import undone: {batch.undo_reason}")
         written = dict(History.objects.filter(batch=batch).values_list("id", "version"))
-        for done, pks in enumerate(stage.chunks(written)):
+        for done, pks in enumerate(turn.chunks(written)):
             versions = History.objects.filter(id__in=pks)
             refuse_if_built_upon(batch, versions)
             ours = History.objects.filter(id=OuterRef("id"), batch=batch).values("version")[:1]
             earlier = versions.annotate(ours=Subquery(ours)).filter(version=F("ours") - 1)
             before = {row["id"]: row for row in earlier.values("id", *VERSIONED)}
-            stage.stage_copies(
+            stage.copy(
                 (row["id"], row["version"], before.get(row["id"], row | {"withdrawn": True}))
                 for row in Record.objects.filter(pk__in=pks).values("id", *VERSIONED)
             )
             progress(done * len(pks), len(written))
-        with stage.publishing(batch, batch.undone_by, f"Import undone: {batch.undo_reason}"):
+        with stage.publishing():
             for model, pk, changes in batch.replaced:
                 put_back((Client if model == "client" else Account).objects.get(pk=pk), changes)
+                AuditEvent.objects.log(f"{model}:{pk}", f"{model}_saved", batch.undone_by)
             batch.proposals.filter(state=Proposal.State.WAITING).update(
                 state=Proposal.State.RETURNED, decided_by=batch.undone_by, comment=batch.undo_reason
             )
             if not batch.move(Import.State.UNDONE):
                 raise Interrupted("The import has already been undone.")
             AuditEvent.objects.log(
-                f"import:{batch.pk}", "import_undone", batch.undone_by, records=len(written)
+                f"import:{batch.pk}",
+                "import_undone",
+                batch.undone_by,
+                records=len(written),
+                vouch_for=stage.vouchers,
             )
 
 

@@ -189,7 +189,10 @@ class Record(CellReader, Stageable):
         self._history_user, self._change_reason = by, reason
         self.save()
         self.__dict__.pop("cells", None)
-        AuditEvent.objects.log(f"record:{self.pk}", action, by, version=self.version)
+        written = [self.history.filter(version=self.version), *filter(None, [self.sheet])]
+        AuditEvent.objects.log(
+            f"record:{self.pk}", action, by, version=self.version, vouch_for=written
+        )
 
     @transaction.atomic
     def restate(self, cells: Iterable[Cell], reason: str, *, by: User | None) -> None:

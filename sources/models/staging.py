@@ -23,6 +23,7 @@ class StagedChange(models.Model):
     """The next version of a record that already exists. Its fields are named as the record's."""
 
     record = models.OneToOneField("Record", models.CASCADE, primary_key=True, related_name="+")
+    history_id = models.BigIntegerField()  # Reserved for the history row that publishing writes.
     version = models.PositiveIntegerField()
     kind = models.CharField(max_length=12)
     client_id = models.BigIntegerField(null=True)
