@@ -73,7 +73,6 @@ def rank(heading: Heading, meaning: str) -> int | None:
     if heading.phrase in names:
         return names.index(heading.phrase) + 1
     if heading.phrase in WEAK_NAMES.get(meaning, []):
-        # "Holding" is a holding's name before it is anything else.
         return WEAK + WEAK_NAMES[meaning].index(heading.phrase)
     return 0 if heading.phrase in OWN_NAMES.get(meaning, ()) else None
 
@@ -85,13 +84,15 @@ def meaning_of(text: str, among: list[str]) -> str:
 
 
 def recognise(columns: list[Column], named_kind: str) -> str:
-    def has(meanings: str) -> bool:
-        return any(rank(c.heading, m) is not None for c in columns for m in meanings.split())
+    def has(meanings: str, worst: int) -> bool:
+        ranks = (rank(c.heading, meaning) for c in columns for meaning in meanings.split())
+        return any(order is not None and order < worst for order in ranks)
 
     kinds = [
         str(rule["kind"])
         for rule in KIND_RULES
-        if all(map(has, rule["needs"])) and not has(rule.get("unless", ""))
+        if all(has(group, WEAK if rule.get("sure") else WEAK * 2) for group in rule["needs"])
+        and not has(rule.get("unless", ""), WEAK)
     ]
     return named_kind if named_kind in (*kinds, "transactions") else next(iter(kinds), "")
 

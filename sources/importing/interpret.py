@@ -168,8 +168,15 @@ def prepare(
         layout = None
     has_figures = any(is_figure(cell) for row in table.rows[:20] for cell in row.filled)
     key = f"kind:{number}"
-    if key in reading.options.answers or (not kind and (alone or has_figures)):
-        question = f"{place}: what does the table with columns {listed(quoted(c.name) for c in columns)} hold?"
+    if (
+        key in reading.options.answers
+        or (not kind and has_figures)
+        or (alone and kind in ("", "transactions"))
+    ):
+        names = listed(quoted(column.name) for column in columns)
+        question = f"{place}: what does the table with columns {names} hold?"
+        if kind == "transactions":
+            question += " It looks like transactions, which cannot be imported."
         kind = reading.ask(key, question, KINDS | {"skip": "Nothing to import"})
     if kind == Kind.STATEMENT or source_id == STATEMENTS:
         raise Unreadable(
@@ -182,8 +189,6 @@ def prepare(
         reading.roles["ignored"] += len(table.rows)
         what = "lists transactions, and" if kind == "transactions" else "was not recognised, and"
         reading.assume(f"{place}: this table {what} its {len(table.rows):,} rows were left out.")
-        if alone and kind == "transactions":
-            raise Unreadable("The file lists transactions. Ask the platform for holdings instead.")
         return None
     source_id = source_id or (
         layout.source_id if layout else USUAL_SOURCES.get(kind, "custodian-extract")

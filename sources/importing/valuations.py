@@ -1,6 +1,6 @@
 """A valuation for each account and date, reconciled with the totals that its file states."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from dataclasses import replace
 from datetime import date
 from decimal import Decimal
@@ -44,6 +44,9 @@ def settle_valuations(book: Book, reading: Reading) -> list[Draft]:
             twin = stored.get((draft.source, draft.account, draft.as_of))
             if twin and "record_id" not in by_meaning(draft):
                 draft.record_id = twin.record_id
+    for account, dates in Counter(account for account, _ in book).items():
+        if dates > 1:
+            reading.assume(f"Account {account} has rows of {dates} dates, each its own valuation.")
     complete = []
     for (account, as_of), group in book.items():
         name_positions(account, group)
@@ -172,10 +175,11 @@ def reconcile(valuation: Draft, group: Holdings, reading: Reading) -> None:
         chosen.setdefault("invested", worked_out("invested", group.invested, unit))
     total = None if group.missing or cash_unknown else sums["total_value"]
     chosen.setdefault("total_value", worked_out("total_value", total, unit))
-    add_cells(valuation, [cell for meaning, cell in chosen.items() if meaning not in own])
-    if named := group.reader.parties.accounts.get(valuation.account):
-        if valuation.account not in group.reader.parties.known_accounts:
-            named.details.setdefault("currency", unit)
+    if valuation.sheet.pk is None:  # Or else it is a stored valuation, which stays as it is.
+        add_cells(valuation, [cell for meaning, cell in chosen.items() if meaning not in own])
+    parties = group.reader.parties
+    if valuation.account and valuation.account not in parties.known_accounts:
+        parties.accounts[valuation.account].details.setdefault("currency", unit)
 
 
 def add_cells(valuation: Draft, cells: list[Cell]) -> None:
