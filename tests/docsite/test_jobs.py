@@ -3,6 +3,8 @@ from datetime import timedelta
 from django.contrib.sessions.models import Session
 from django.utils import timezone
 
+from agent import tasks as agent_tasks
+from docsite.celery import app
 from docsite.tasks import clear_sessions
 from sources.jobs import nudge
 from tests.plumbing.programs import wait_until
@@ -14,3 +16,28 @@ def test_a_job_sent_before_any_worker_runs_waits_for_one(start_worker):
     assert Session.objects.exists()
     start_worker()
     wait_until(lambda: not Session.objects.exists())
+
+
+def test_everything_on_the_schedule_is_a_task_and_chat_has_its_own_queue(settings):
+    app.loader.import_default_modules()
+    assert {entry["task"] for entry in settings.CELERY_BEAT_SCHEDULE.values()} <= set(app.tasks)
+    for name, task in app.tasks.items():
+        queue = app.amqp.router.route(task._get_exec_options(), name)["queue"].name
+        assert queue in {"celery", "chat", "bulk"}
+        assert (queue == "chat") == name.startswith("agent.")
+
+
+def test_work_is_saved_when_the_broker_is_down(client, draft, settings, transactional_db):
+    settings.CITEBOUND_MODEL_READY = True
+    client.force_login(draft.adviser)
+    queue = settings.DATA_DIR / "queue"
+    away = queue.rename(queue.with_name("away"))
+    try:
+        sent = client.post(f"/documents/{draft}/assistant/send/", {"message": "Fill it in"})
+    finally:
+        away.rename(queue)
+    assert sent.status_code == 200
+    assert not list(queue.glob("*.msg"))
+
+    agent_tasks.sweep()
+    assert len(list(queue.glob("*.chat.msg"))) == 1
