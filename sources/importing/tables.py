@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from itertools import takewhile
 from typing import NamedTuple
 
 from sources.importing.headers import KNOWN, LABELS, SCALE_WORDS, TABLE_NAMES, words
@@ -92,7 +93,7 @@ def first_header(rows: list[Row]) -> int | None:
         # Two known words can also be a label and its value: "Account | Portfolio".
         if known >= 2 and not any(
             recognised(later) > known and len(later.filled) > len(row.filled)
-            for later in top[index + 1 : index + 3]
+            for later in takewhile(lambda later: all_words(later, 1), top[index + 1 : index + 3])
         ):
             return index
     widths = Counter(len(row.filled) for row in top if len(row.filled) > 1)
