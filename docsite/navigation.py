@@ -25,12 +25,16 @@ LANDING_PAGES = {
 LINKS: list[tuple[str, str, set[Role]]] = [
     ("Documents", "documents:list", {Role.ADVISER, Role.COMPLIANCE}),
     ("Review queue", "documents:queue", {Role.COMPLIANCE}),
+    ("Restatements", "documents:flags", {Role.COMPLIANCE}),
+    ("Audit log", "documents:log", {Role.COMPLIANCE}),
+    ("Check a file", "documents:check_file", {Role.ADVISER, Role.COMPLIANCE}),
     ("Imports", "sources:imports", {Role.ADMIN}),
     ("Clients", "sources:clients", {Role.ADVISER, Role.COMPLIANCE, Role.ADMIN}),
     ("Records", "sources:records", {Role.COMPLIANCE, Role.ADMIN}),
     ("Wording", "sources:wording", {Role.ADVISER, Role.COMPLIANCE, Role.ADMIN}),
     ("People", "people", {Role.ADMIN}),
     ("Letterhead", "documents:letterhead", {Role.ADMIN}),
+    ("Seal and delivery", "documents:outgoing", {Role.ADMIN}),
     ("Assistant", "agent:settings", {Role.ADMIN}),
 ]
 

@@ -40,7 +40,11 @@ def keys(*, in_use: Callable[[], bool]) -> dict[str, bytes]:
                 path.hardlink_to(draft.name)
     if found := existing():
         return found
-    raise MissingAuditKey(
-        f"CITEBOUND_AUDIT_KEYS: the audit log has events, and its key is missing. "
-        f"Restore {path} from a backup, or set this variable."
+    raise MissingAuditKey(missing())
+
+
+def missing() -> str:
+    return (
+        "CITEBOUND_AUDIT_KEYS: the audit log has events, and its key is missing. "
+        f"Restore {settings.CITEBOUND_AUDIT_KEY_FILE} from a backup, or set this variable."
     )

@@ -3,7 +3,6 @@
 import hashlib
 import secrets
 import threading
-from itertools import product
 from typing import TYPE_CHECKING
 
 from django.core.files.base import ContentFile
@@ -53,6 +52,7 @@ def make(review: "Review", copy: str, format: str) -> Export:
         return stored(review, copy, format) or store(
             review, copy, format, pdf.markdown_of(review.intact(), copy).encode()
         )
+    make(review, copy, Format.MARKDOWN)  # The PDF carries it, so its hash must be known too.
     with typesetter:
         if export := stored(review, copy, format):
             return export
@@ -85,6 +85,6 @@ def store(review: "Review", copy: str, format: str, content: bytes, sealed_by: s
 
 
 def make_all(review: "Review") -> None:
-    for format, copy in product(reversed(Format), Copy):
-        make(review, copy, format)
+    for copy in Copy:
+        make(review, copy, Format.PDF)
     Typesetting.objects.filter(review=review).delete()

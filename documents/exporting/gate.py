@@ -12,6 +12,7 @@ from documents.findings import findings_in
 from documents.models.exports import Copy, Format, Issue
 from documents.refusals import Code, Refused
 from documents.reviewing.deciding import require_accepted
+from documents.reviewing.submitting import drop_referral
 from documents.states import ReviewStatus, State
 from sources.roles import Role, roles_of
 
@@ -44,10 +45,14 @@ class Gate:
             steps["Every finding has been accepted"] = self.require_no_new_finding
         return steps
 
-    def check(self) -> "Review":
+    def check(self, digest: str | None = None) -> "Review":
+        """`digest` insists on one approval, for a request that was made earlier."""
         for step in self.steps().values():
             step()
-        return self.require_approval()
+        review = self.require_approval()
+        if digest not in (None, review.digest):
+            raise Refused(Code.REVIEW_OUT_OF_DATE, "A later approval has replaced that one.")
+        return review
 
     def require_whole_citations(self) -> None:
         guards.require_whole_citations(self.contents)
@@ -88,18 +93,17 @@ def export(
     via: str = "download",
     digest: str | None = None,
 ) -> Released:
-    """The approved bytes. `digest` insists on one approval, for a request made earlier."""
+    """The approved bytes. The first client copy to leave issues the document."""
     while True:
         with guards.locked(document, by, "export"):
             require_reader(document, by)
             require_listed(copy, format)
             gate = Gate(document.contents(), copy)
-            review = gate.check()
-            if digest not in (None, review.digest):
-                raise Refused(Code.REVIEW_OUT_OF_DATE, "A later approval has replaced that one.")
+            review = gate.check(digest)
             if stored := files.stored(review, copy, format):
                 content = files.read(stored)
                 if gate.issues:
+                    drop_referral(document)
                     issue = Issue.objects.create(review=review, by=by.user)
                     document.move("issued", by, review=review.number, vouch_for=[issue])
                 details = {"copy": copy, "format": format, "sha256": stored.sha256, "via": via}

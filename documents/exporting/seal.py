@@ -1,6 +1,7 @@
 """The firm's PAdES seal. We never make a certificate: a client's PDF reader would warn of it."""
 
 from datetime import datetime, timedelta
+from functools import lru_cache
 from io import BytesIO
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -16,17 +17,21 @@ class SealFailed(Exception):
     """No PDF was stored. The message names the cause."""
 
 
-def load() -> "SimpleSigner":
+@lru_cache(maxsize=1)  # Deriving the key from the password is slow by design.
+def unlock(data: bytes, password: str) -> "SimpleSigner":
     # pyHanko takes a moment to import, and a firm without a certificate never needs it.
     from pyhanko.sign.signers import SimpleSigner
 
+    signer: SimpleSigner = SimpleSigner.load_pkcs12_data(data, [], password.encode() or None)
+    return signer
+
+
+def load() -> "SimpleSigner":
     try:
         data = Path(settings.CITEBOUND_SEAL_FILE).read_bytes()
+        signer = unlock(data, settings.CITEBOUND_SEAL_PASSWORD)
     except OSError as error:
         raise SealFailed(f"CITEBOUND_SEAL_FILE cannot be read: {error.strerror}.") from None
-    try:
-        password = settings.CITEBOUND_SEAL_PASSWORD.encode() or None
-        signer: SimpleSigner = SimpleSigner.load_pkcs12_data(data, [], password)
     except (ValueError, AttributeError):
         raise SealFailed(
             "CITEBOUND_SEAL_PASSWORD is wrong, or CITEBOUND_SEAL_FILE is not a PKCS#12 file "

@@ -55,21 +55,19 @@ def adds_up(parts: list[Decimal], total: Decimal) -> bool:
 
 
 def costs_do_not_add_up(contents: Contents) -> Iterator[Doubt]:
-    """The cost lines miss the stated total, with and without third-party payments."""
+    """The cost lines miss the stated total. Third-party payments are part of those lines."""
     for record, entries in by_record(contents, Kind.COST).items():
         total = record.cell_meaning("total_cost")
         lines = [value for meaning in COST_LINES for value in figures([record], meaning)]
-        if not (total and total.value and lines):
-            continue
-        stated = Decimal(total.value)
-        if not (
-            adds_up(lines, stated) or adds_up(lines + figures([record], "third_party"), stated)
-        ):
+        if total and total.value and lines and not adds_up(lines, Decimal(total.value)):
+            added = sum(lines, Decimal(0))
+            # A line that the source leaves out is unknown, and may be the rest.
+            may_add_up = len(lines) < len(COST_LINES) and added < Decimal(total.value)
             yield Doubt(
                 entries,
                 f"The total costs of {record.account} are stated as {total.display}, but the "
-                f"lines add up to {money(sum(lines, Decimal(0)), total.unit)}.",
-                blocks=not record.mismatch_reason,
+                f"lines add up to {money(added, total.unit)}.",
+                blocks=not (record.mismatch_reason or may_add_up),
             )
 
 

@@ -3,7 +3,7 @@ from documents.models.blueprints import Numbering, StoredBlueprint
 from documents.models.document import Document
 from documents.models.exports import Delivery, Export, Issue, Sending, Typesetting
 from documents.models.fields import Field, Subject
-from documents.models.flags import Bookmark, Flag
+from documents.models.flags import Bookmark, Flag, Referral
 from documents.models.letterhead import Letterhead
 from documents.models.reviews import Acceptance, Review
 
@@ -20,6 +20,7 @@ __all__ = [
     "Issue",
     "Letterhead",
     "Numbering",
+    "Referral",
     "Review",
     "Sending",
     "StoredBlueprint",

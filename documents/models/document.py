@@ -11,7 +11,7 @@ from django.utils import timezone
 from documents import editing, guards, rendering, statements, subjects
 from documents.actors import Actor
 from documents.contents import Contents
-from documents.exporting import gate
+from documents.exporting import delivery, gate
 from documents.findings import Finding, findings_in
 from documents.models.blueprints import Numbering, StoredBlueprint
 from documents.models.fields import Field
@@ -44,7 +44,7 @@ class DocumentQuerySet(models.QuerySet["Document"]):
         stored = StoredBlueprint.current(blueprint)
         as_at = as_at or timezone.localdate()
         earlier = Document.objects.filter(
-            client=client, blueprint__name=blueprint, state=State.ISSUED, as_at__lte=as_at
+            client=client, blueprint__name=blueprint, reviews__issue__isnull=False, as_at__lte=as_at
         )
         document = self.create(
             reference=Numbering.next_reference(stored.spec.prefix),
@@ -93,7 +93,9 @@ class Document(models.Model):
     reopen = submitting.reopen
     cancel = submitting.cancel
     record_sending = submitting.record_sending
+    refer = submitting.refer
     export = gate.export
+    request_delivery = delivery.request_delivery
 
     def __str__(self) -> str:
         return self.reference

@@ -1,4 +1,4 @@
-"""What a restatement leaves for Compliance to decide."""
+"""What a change in the sources leaves for Compliance to decide."""
 
 from django.conf import settings
 from django.db import models
@@ -14,8 +14,7 @@ class Flag(models.Model):
         CORRECTION = "correction", "Correction asked for"
 
     review = models.ForeignKey("Review", models.PROTECT, related_name="flags")
-    fingerprint = models.CharField(max_length=64)  # So that a second restatement flags it again.
-    differences = models.JSONField()  # [{"key", "title", "broken"}]
+    differences = models.JSONField()  # [{"key", "title", "record", "broken"}]
     raised_at = models.DateTimeField(default=timezone.now)
 
     status = models.CharField(max_length=10, choices=Outcome, default=Outcome.OPEN, db_index=True)
@@ -28,9 +27,12 @@ class Flag(models.Model):
 
     class Meta:
         ordering = ["pk"]
-        constraints = [
-            models.UniqueConstraint(fields=["review", "fingerprint"], name="flagged_once")
-        ]
+
+
+class Referral(models.Model):
+    """An approved review that is back in the queue, for a finding that is new since."""
+
+    review = models.OneToOneField("Review", models.PROTECT, related_name="referral")
 
 
 class Bookmark(models.Model):

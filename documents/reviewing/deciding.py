@@ -12,7 +12,7 @@ from documents.models.exports import Typesetting
 from documents.refusals import Code, PageOutOfDate, Refused
 from documents.reviewing import mail
 from documents.reviewing.independence import hands_in
-from documents.reviewing.submitting import refuse_findings, require_nothing_blocking
+from documents.reviewing.submitting import drop_referral, refuse_findings, require_nothing_blocking
 from documents.states import ReviewStatus, State
 from sources.jobs import nudge
 from sources.roles import Role, roles_of
@@ -109,11 +109,15 @@ def accept(review: "Review", digest: str, finding_id: str, reason: str, *, by: A
     """Accept one finding. One that is new since approval can be accepted until the issue."""
     with reviewing(review, digest, by, "accept", State.APPROVED) as contents:
         guards.require_whole_citations(contents)
-        findings = [finding for finding in findings_in(contents) if finding.id == finding_id]
-        if not findings:
+        findings = {finding.id: finding for finding in findings_in(contents)}
+        if finding_id not in findings:
             raise PageOutOfDate("That finding no longer stands, because its values have changed.")
-        require_nothing_blocking(findings)
-        record_acceptance(review, findings[0], require_note(reason, "a reason for accepting"), by)
+        require_nothing_blocking([findings[finding_id]])
+        reason = require_note(reason, "a reason for accepting")
+        record_acceptance(review, findings[finding_id], reason, by)
+        left = findings.keys() - set(review.acceptances.values_list("finding_id", flat=True))
+        if not left and drop_referral(review.document):
+            mail.tell_advisers(review.document, "can now be issued")
 
 
 def record_acceptance(review: "Review", finding: Finding, reason: str, by: Actor) -> None:

@@ -5,7 +5,9 @@ import json
 from dataclasses import asdict
 from typing import Any, TypedDict
 
-from documents.contents import Contents
+from documents.blueprints.schema import SLOT
+from documents.contents import Contents, Entry
+from documents.contents.clauses import referred_to
 from documents.findings import Finding
 from documents.findings.reading import by_valuation
 from documents.rendering import Printout, printout
@@ -20,7 +22,7 @@ class Line(TypedDict):
     value: str
     rows: list[str]
     origin: str
-    record: int | None
+    rests_on: list[int]  # Its record, or those of its inputs.
 
 
 class Valued(TypedDict):
@@ -59,13 +61,19 @@ def freeze(contents: Contents, findings: list[Finding], number: int) -> Frozen:
                 value=entry.display,
                 rows=[" · ".join(row) for row in entry.grid.rows] if entry.grid else [],
                 origin=origin(entry) if entry.filled else "",
-                record=entry.stored.record_id,
+                rests_on=sorted(rests_on(entry)),
             )
             for entry in contents.shown
         ],
         records=[[record.pk, record.version] for record in contents.cited_records],
         findings=[asdict(finding) for finding in findings],
     )
+
+
+def rests_on(entry: Entry) -> set[int]:
+    keys = SLOT.findall(entry.stored.value) if entry.is_prose else []
+    others = [*entry.inputs, *(each for key in keys for each in referred_to(entry, key))]
+    return {record.pk for record in entry.cited_records}.union(*map(rests_on, others))
 
 
 def valuations(contents: Contents) -> dict[str, Valued]:

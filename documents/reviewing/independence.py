@@ -22,6 +22,7 @@ ONLOOKING = [
     "finding_accepted",
     "flag_decided",
     "issued",
+    "referred",
     "refused",
     "returned",
     "review_read",

@@ -45,4 +45,4 @@ def tell_advisers(document: "Document", news: str) -> None:
         .distinct()
     )
     own = [adviser for adviser in advisers if adviser.pk == document.adviser_id]
-    tell(own or advisers, f"{document} {news}", f"/documents/{document}/")
+    tell(own or advisers, f"{document} {news}", document.get_absolute_url())

@@ -13,6 +13,7 @@ from documents.actors import Actor
 from documents.contents import Contents
 from documents.findings import Finding, findings_in
 from documents.models.exports import Sending
+from documents.models.flags import Referral
 from documents.refusals import Code, Refused
 from documents.reviewing import freezing, mail
 from documents.reviewing.independence import eligible_reviewers
@@ -71,11 +72,7 @@ def submit(document: "Document", *, by: Actor) -> "Review":
             submitted_by=by.user,
         )
         document.move("submitted", by, review=review.number, digest=review.digest)
-        mail.tell(
-            eligible_reviewers(contents),
-            f"{document} is waiting for review",
-            reverse("documents:review", args=[document.reference]),
-        )
+        tell_reviewers(contents, "is waiting for review")
         return review
 
 
@@ -109,7 +106,28 @@ def end_review(document: "Document", action: str, status: ReviewStatus, by: Acto
     ended = list(document.reviews.filter(status=ReviewStatus.OPEN))
     for review in ended:
         review.end(status, by)
+    drop_referral(document)
     document.move(action, by, vouch_for=ended)
+
+
+def refer(document: "Document", *, by: Actor) -> None:
+    """Put an approved document back in the queue, so that a new finding can be accepted."""
+    with advising(document, by, "refer"):
+        review = document.standing_review()
+        if review is None or document.state != State.APPROVED:
+            raise Refused(Code.APPROVAL_REQUIRED, "It is no longer an approved, unissued document.")
+        if Referral.objects.get_or_create(review=review)[1]:
+            document.log("referred", by, review=review.number)
+            tell_reviewers(document.contents(), "has a new finding to review")
+
+
+def drop_referral(document: "Document") -> bool:
+    return Referral.objects.filter(review__document=document).delete()[0] > 0
+
+
+def tell_reviewers(contents: Contents, news: str) -> None:
+    path = reverse("documents:review", args=[contents.document.reference])
+    mail.tell(eligible_reviewers(contents), f"{contents.document} {news}", path)
 
 
 def record_sending(document: "Document", sent_on: date, method: str, *, by: Actor) -> Sending:

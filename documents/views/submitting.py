@@ -4,27 +4,37 @@ from django.contrib import messages
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST
-from documents.views.common import actor, attempt, document_for
 
 from documents.models import Document
+from documents.refusals import Refused
 from documents.reviewing.forms import SendingForm
-from documents.reviewing.independence import eligible_reviewers
 from documents.states import State
+from documents.views.common import actor, attempt, document_for
 from sources.roles import SignedInRequest
-
-NOBODY_ELIGIBLE = (
-    "Nobody can review it yet: it needs someone in Compliance who had no hand in it. "
-    "Ask an admin to give that role to a second person."
-)
 
 
 @require_POST
 def submit(request: SignedInRequest, reference: str) -> HttpResponse:
     document = document_for(request, reference)
-    done = "Submitted. Its fields are locked while Compliance reviews it."
-    submitted = attempt(request, lambda: document.submit(by=actor(request)), done)
-    if submitted and not eligible_reviewers(document.contents()):
-        messages.warning(request, NOBODY_ELIGIBLE)
+    by = actor(request)
+
+    def submit_once() -> None:
+        try:
+            document.submit(by=by)
+        except Refused:
+            # The second half of a double click reads as the success that it follows.
+            review = document.standing_review()
+            if not (review and review.submitted_by == by.user and by.seen == document.edition - 1):
+                raise
+
+    attempt(request, submit_once, "Submitted. Its fields are locked while Compliance reviews it.")
+    return redirect(document)
+
+
+@require_POST
+def refer(request: SignedInRequest, reference: str) -> HttpResponse:
+    document = document_for(request, reference)
+    attempt(request, lambda: document.refer(by=actor(request)), "Compliance has been asked.")
     return redirect(document)
 
 

@@ -60,7 +60,7 @@ def test_with_no_worker_the_view_makes_the_pdf_once(get, draft, reviewer):
     first = get("export.pdf")
     assert first["Content-Disposition"].endswith('-v1-client-copy.pdf"')
     assert get("export.pdf").content == first.content
-    assert Export.objects.count() == 1
+    assert Export.objects.filter(format="pdf").count() == 1
     command = [needs("pdftotext"), "-layout", "-", "-"]
     text = subprocess.run(command, input=first.content, capture_output=True).stdout.decode()
     for words in ("£312,500.50", "Rhea Stone", review.digest, "Page 1 of"):

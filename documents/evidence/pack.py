@@ -1,0 +1,140 @@
+"""One document's evidence, as a zip that can be read without Citebound.
+
+It holds records and never the files that they came from, since one file can feed many clients.
+"""
+
+import contextlib
+import hashlib
+import json
+import zipfile
+from collections.abc import Iterator
+from dataclasses import asdict
+from io import BytesIO
+from typing import Any
+
+from django.template.loader import render_to_string
+from django.utils import timezone
+
+from documents import guards
+from documents.actors import Actor
+from documents.contents import Contents
+from documents.evidence.standing import standing_of
+from documents.exporting import files
+from documents.exporting.seal import SealFailed
+from documents.models import Document, Review, StoredBlueprint
+from documents.refusals import Code, Refused
+from documents.reviewing.deciding import require_compliance
+from documents.reviewing.differences import foreign_records
+from documents.reviewing.freezing import Frozen, canonical
+from sources.models import AuditEvent, Record
+
+
+def evidence_pack(document: Document, *, by: Actor) -> bytes:
+    """Only issued versions are in it, so it is no way around the gate."""
+    try:
+        require_compliance(by)
+        issued = list(document.reviews.filter(issue__isnull=False))
+        if not issued:
+            raise Refused(Code.APPROVAL_REQUIRED, "Nothing has been issued, so there is no pack.")
+        content = zipped(document.reference, members(document, issued))
+    except Refused as refusal:
+        guards.log_refusal(document, by, "evidence_pack", refusal)
+        raise
+    document.log("evidence_downloaded", by, sha256=hashlib.sha256(content).hexdigest())
+    return content
+
+
+def members(document: Document, issued: list[Review]) -> dict[str, bytes]:
+    contents, found, versions = document.contents(), {}, []
+    events = AuditEvent.objects.filter(subject=document.chain).order_by("sequence")
+    for review in issued:
+        with contextlib.suppress(SealFailed):  # A PDF that was never made never left either.
+            files.make_all(review)
+        folder, frozen = f"version-{review.version}", review.intact()
+        records = list(records_as_they_stood(frozen, contents))
+        exports = []
+        for export in review.exports.order_by("copy", "format"):
+            path = f"{folder}/{files.file_name(review, export.copy, export.format)}"
+            found[path] = files.read(export)
+            left = events.filter(action="exported", data__sha256=export.sha256).first()
+            exports.append({"path": path, "export": export, "left": left and left.at})
+        blueprint = StoredBlueprint.objects.get(pk=frozen["blueprint"])
+        found[f"{folder}/blueprint.toml"] = blueprint.text.encode()
+        found[f"{folder}/frozen.json"] = canonical(frozen)
+        found[f"{folder}/records.json"] = as_json(records)
+        versions.append(
+            {
+                "folder": folder,
+                "review": review,
+                "standing": standing_of(review),
+                "exports": exports,
+                "records": records,
+                "lines": frozen["lines"],
+            }
+        )
+    reviews = list(document.reviews.prefetch_related("acceptances"))
+    trail = list(events.select_related("user"))
+    found["reviews.json"] = as_json([decision(review) for review in reviews])
+    found["audit-trail.json"] = as_json(
+        [e.content | {"digest": e.digest, "user_name": e.user and str(e.user)} for e in trail]
+    )
+    context = {"document": document, "versions": versions, "reviews": reviews, "trail": trail}
+    found["index.html"] = render_to_string("reviews/pack.html", context).encode()
+    return found
+
+
+def records_as_they_stood(frozen: Frozen, contents: Contents) -> Iterator[dict[str, Any]]:
+    cited, foreign = dict(map(tuple, frozen["records"])), foreign_records(frozen, contents)
+    rows = Record.history.filter(id__in=cited).order_by("kind", "record_id")
+    for row in rows.select_related("source", "sheet__original", "author", "client", "account"):
+        if row.version != cited[row.id]:
+            continue
+        if row.id in foreign:
+            yield {"record_id": "withheld", "withheld": "It is now another client’s record."}
+            continue
+        original = row.sheet.original if row.sheet else None
+        yield {
+            "source": row.source.label,
+            "record_id": row.record_id,
+            "as_of": row.as_of,
+            "version": row.version,
+            "kind": row.kind,
+            "client": row.client and row.client.reference,
+            "account": row.account and row.account.reference,
+            "stored_at": row.history_date,
+            "typed_by": row.author and str(row.author),
+            "file_sha256": original and original.sha256,
+            "row": row.row,
+            "cells": [asdict(cell) for cell in row.cells.values()],
+        }
+
+
+def decision(review: Review) -> dict[str, Any]:
+    columns = ["number", "version", "digest", "submitted_at", "status", "decided_by_name"]
+    columns += ["decided_at", "confirmation", "comment", "field_comments"]
+    return {name: getattr(review, name) for name in columns} | {
+        "accepted": list(
+            review.acceptances.values("finding_id", "message", "reason", "by_name", "at")
+        ),
+        "sent": list(review.sendings.values("sent_on", "method")),
+        "restatements": list(
+            review.flags.values("differences", "status", "reason", "decided_by_name", "decided_at")
+        ),
+    }
+
+
+def as_json(data: object) -> bytes:
+    return json.dumps(data, indent=1, ensure_ascii=False, default=str).encode()
+
+
+def zipped(folder: str, members: dict[str, bytes]) -> bytes:
+    manifest = "".join(
+        f"{hashlib.sha256(content).hexdigest()}  {path}\n" for path, content in members.items()
+    )
+    output, now = BytesIO(), timezone.localtime().timetuple()[:6]
+    with zipfile.ZipFile(output, "w") as archive:
+        for path, content in (members | {"SHA256SUMS": manifest.encode()}).items():
+            info = zipfile.ZipInfo(f"{folder}/{path}", now)
+            info.external_attr = 0o644 << 16
+            archive.writestr(info, content, zipfile.ZIP_DEFLATED)
+    return output.getvalue()

@@ -1,0 +1,55 @@
+"""Settings that would otherwise fail only when a document is on its way out."""
+
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+from urllib.parse import urlsplit
+
+from django.conf import settings
+from django.core import checks
+from django.db import DatabaseError
+from django.utils.module_loading import import_string
+
+from documents.exporting import seal
+from sources import audit_keys
+from sources.models import AuditEvent
+
+LOOPBACK = {"localhost", "127.0.0.1", "::1"}
+
+
+def problems() -> Iterator[str]:
+    for path in settings.CITEBOUND_FINDINGS:
+        try:
+            import_string(path)
+        except ImportError:
+            yield f"CITEBOUND_EXTRA_FINDINGS: {path} cannot be imported."
+    place = settings.CITEBOUND_DELIVERY_STORAGE
+    known = place in settings.STORAGES or place.startswith("s3://") or Path(place).is_absolute()
+    if place and not known:
+        yield "CITEBOUND_DELIVERY_STORAGE must be a folder’s full path, or s3://bucket/prefix."
+    if address := settings.CITEBOUND_DELIVERY_WEBHOOK_URL:
+        url = urlsplit(address)
+        schemes = ("https", "http") if url.hostname in LOOPBACK else ("https",)
+        if not url.hostname or url.scheme not in schemes:
+            yield "CITEBOUND_DELIVERY_WEBHOOK_URL must start with https://."
+        if not settings.CITEBOUND_DELIVERY_WEBHOOK_SECRET:
+            yield "CITEBOUND_DELIVERY_WEBHOOK_SECRET must be set, to sign each delivery."
+
+
+@checks.register()
+def exports_are_set_up(**kwargs: Any) -> list[checks.CheckMessage]:
+    found: list[checks.CheckMessage] = [checks.Error(p, id="documents.E002") for p in problems()]
+    # Only a warning: drafting and reviewing must go on while the certificate is renewed.
+    if warning := seal.warning():
+        found.append(checks.Warning(warning, id="documents.W001"))
+    return found
+
+
+@checks.register(checks.Tags.database)
+def audit_key_is_there(databases: list[str] | None, **kwargs: Any) -> list[checks.Error]:
+    try:
+        if databases and not audit_keys.existing() and AuditEvent.objects.exists():
+            return [checks.Error(audit_keys.missing(), id="documents.E003")]
+    except DatabaseError:
+        pass  # It has not been migrated yet.
+    return []

@@ -1,0 +1,48 @@
+"""The admin's view of the seal and of deliveries. It shows references, and no client."""
+
+from django.conf import settings
+from django.contrib import messages
+from django.http import HttpResponse
+from django.shortcuts import redirect, render
+
+from documents import tasks
+from documents.exporting import delivery, seal, stores
+from documents.models import Delivery, Typesetting
+from sources.jobs import nudge
+from sources.paging import page_of, search_text
+from sources.roles import Role, SignedInRequest, role_required
+
+
+@role_required(Role.ADMIN)
+def outgoing(request: SignedInRequest) -> HttpResponse:
+    unsealed = Typesetting.objects.exclude(problem="")
+    match request.POST.get("action"):
+        case "pause":
+            delivery.pause(request.user)
+            messages.success(request, "Deliveries are paused. Requests wait until you resume them.")
+        case "resume":
+            delivery.resume(request.user)
+            nudge(tasks.sweep)
+            messages.success(request, "Deliveries have resumed.")
+        case "seal":
+            for job in unsealed:
+                nudge(tasks.typeset, job.review_id)
+            messages.success(request, "Trying again. Reload this page in a minute.")
+    if request.method == "POST":
+        return redirect("documents:outgoing")
+    deliveries = Delivery.objects.select_related("review__document").defer("review__frozen")
+    if text := search_text(request):
+        deliveries = deliveries.filter(review__document__reference__icontains=text)
+    try:
+        certificate = seal.load().signing_cert if settings.CITEBOUND_SEAL_FILE else None
+    except seal.SealFailed:
+        certificate = None
+    context = {
+        "certificate": certificate,
+        "seal_warning": seal.warning(),
+        "unsealed": unsealed.values_list("review__document__reference", "problem")[:25],
+        "stores": list(stores.configured()),
+        "paused": delivery.is_paused(),
+        "page": page_of(request, deliveries, {"requested": "-requested_at", "status": "status"}),
+    }
+    return render(request, "reviews/outgoing.html", context)

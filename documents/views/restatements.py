@@ -1,0 +1,73 @@
+"""The documents that a changed record touches, and the issued ones that Compliance must decide."""
+
+from django.db.models import Exists, F, OuterRef, Q
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.views.decorators.http import require_POST
+
+from documents.actors import Actor
+from documents.models import Field, Flag
+from documents.reviewing import restatements
+from documents.states import State
+from documents.views.common import attempt
+from sources.models import Client
+from sources.paging import page_of, search_text
+from sources.roles import Role, SignedInRequest, role_required, roles_of
+
+MOST_IDS = 5000
+
+
+@role_required(*Role)
+def affected(request: SignedInRequest) -> HttpResponse:
+    """A page, or a fragment for the sources' pages. An admin sees references and states only."""
+    asked = request.POST if request.method == "POST" else request.GET
+    ids = {
+        chain: [int(pk) for pk in asked.getlist(name)[:MOST_IDS] if pk.isdecimal() and len(pk) < 19]
+        for name, chain in {"record": "record", "valuation": "valuation", "batch": "import"}.items()
+    }
+    records, roles = restatements.records_of(**ids), roles_of(request.user)
+    documents = restatements.citing(records).exclude(state=State.CANCELLED)
+    if Role.ADMIN not in roles:
+        documents = documents.visible_to(request.user)
+    older = Field.objects.filter(document=OuterRef("pk"), record_version__lt=F("record__version"))
+    rows = documents.readable().annotate(
+        is_mine=Exists(Client.objects.advised_by(request.user).filter(pk=OuterRef("client"))),
+        cites_older=Exists(older),
+        flagged=Exists(Flag.objects.filter(review__document=OuterRef("pk"), status="open")),
+    )
+    context = {
+        "page": page_of(request, rows, {"reference": "reference", "state": "state"}),
+        "sees_all": Role.COMPLIANCE in roles,
+    }
+    fragment = "HX-Request" in request.headers
+    return render(request, f"reviews/affected{'_list' if fragment else ''}.html", context)
+
+
+@role_required(Role.COMPLIANCE)
+def flags(request: SignedInRequest) -> HttpResponse:
+    restatements.follow_changes()  # So that the list is whole even while the worker is behind.
+    rows = Flag.objects.select_related("review__document__client").defer("review__frozen")
+    decided = "decided" in request.GET
+    rows = rows.exclude(status="open") if decided else rows.filter(status="open")
+    if text := search_text(request):
+        rows = rows.filter(
+            Q(review__document__reference__icontains=text)
+            | Q(review__document__client__name__icontains=text)
+        )
+    page = page_of(request, rows, {"raised": "-raised_at" if decided else "raised_at"})
+    return render(request, "reviews/flags.html", {"page": page, "decided": decided})
+
+
+@require_POST
+@role_required(Role.COMPLIANCE)
+def decide_flag(request: SignedInRequest, pk: int) -> HttpResponse:
+    flag = get_object_or_404(Flag, pk=pk)
+    outcome, reason = request.POST.get("outcome", ""), request.POST.get("reason", "")
+    done = (
+        "Recorded as immaterial. The restated copy still cannot be downloaded."
+        if outcome == Flag.Outcome.IMMATERIAL
+        else "Its adviser has been asked for a correction."
+    )
+    by = Actor(request.user)
+    attempt(request, lambda: restatements.decide(flag, outcome, reason, by=by), done)
+    return redirect("documents:flags")
