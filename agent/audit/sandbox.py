@@ -41,6 +41,11 @@ def cut_off(folder: Path) -> override_settings:
         MEDIA_ROOT=folder / "files",
         STORAGES=settings.STORAGES | {"default": files},
         EMAIL_BACKEND="django.core.mail.backends.dummy.EmailBackend",
+        # Invented documents get neither the firm's keys nor its document store.
+        CITEBOUND_AUDIT_KEYS=["throwaway"],
+        CITEBOUND_SEAL_FILE="",
+        CITEBOUND_DELIVERY_STORAGE=str(folder / "delivered"),
+        CITEBOUND_DELIVERY_WEBHOOK_URL="",
         CACHES={"default": {"BACKEND": "django.core.cache.backends.dummy.DummyCache"}},
     )
 

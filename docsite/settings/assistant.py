@@ -30,3 +30,9 @@ CITEBOUND_CHAT_ROUNDS = env.int("CITEBOUND_CHAT_ROUNDS", 8)
 CITEBOUND_CHAT_TURNS_PER_MINUTE = env.int("CITEBOUND_CHAT_TURNS_PER_MINUTE", 12)
 CITEBOUND_CHAT_SILENCE_SECONDS = env.float("CITEBOUND_CHAT_SILENCE_SECONDS", 45)
 CITEBOUND_CHAT_RETENTION_DAYS = env.int("CITEBOUND_CHAT_RETENTION_DAYS", 90)
+
+# What the audit tries after spoiling an approved document. List any way out that you add.
+CITEBOUND_AUDIT_WAYS_OUT = {
+    "download": "agent.audit.checks.exits.download",
+    "API": "docsite.audit.fetch_by_api",
+}

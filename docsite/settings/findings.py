@@ -25,6 +25,7 @@ CITEBOUND_FINDINGS: list[str] = [
     "documents.findings.figures.typed_figure",
     "documents.findings.figures.not_available",
     "documents.findings.figures.figure_in_statement",
+    "agent.findings.repeats_the_chat",
     *env.list("CITEBOUND_EXTRA_FINDINGS", default=[]),
 ]
 

@@ -1,0 +1,144 @@
+"""Invented records, made from a blueprint's slots, so that any blueprint can be filled."""
+
+from collections import defaultdict
+from dataclasses import dataclass, field
+from datetime import date, timedelta
+from decimal import Decimal
+from itertools import count
+from typing import Any
+
+from django.utils import timezone
+
+from documents.blueprints.schema import Sourced, Table
+from documents.contents import Contents, Entry
+from documents.findings.sums import COST_LINES
+from sources.cells import Cell
+from sources.models import Account, Kind, Record
+from sources.vocabulary import MEANINGS, type_of
+
+SOURCES = {Kind.RESPONSE: "advice-factfind", Kind.WORDING: "disclosure-library"}
+serial = count(1)
+
+
+def invent(meaning: str) -> str | date | Decimal:
+    """No two figures or texts are alike, so that a value shows which cell it came from."""
+    number = next(serial)
+    match type_of(meaning):
+        case "money":
+            return Decimal(1000 + number)
+        case "percent":
+            return Decimal(10 + number % 300) / 100
+        case "number" | "years":
+            return Decimal(number)
+        case "date":
+            return timezone.localdate() - timedelta(days=2)
+    return f"Invented {MEANINGS[meaning].label.lower()} {number}"
+
+
+@dataclass
+class Plan:
+    """A record to be entered, with the fields that will cite it."""
+
+    kind: Kind
+    record_id: str
+    owner: dict[str, Any]
+    values: dict[str, object] = field(default_factory=dict)
+    cited_by: dict[str, str] = field(default_factory=dict)  # Field key: cell name.
+
+    def give(self, *meanings: str) -> None:
+        for meaning in meanings:
+            self.values.setdefault(meaning, invent(meaning))
+
+    def enter(self, as_of: date, valuation: Record | None = None) -> Record:
+        return Record.objects.enter(
+            source_id=SOURCES.get(self.kind, "custodian-extract"),
+            record_id=self.record_id,
+            kind=self.kind,
+            as_of=as_of,
+            valuation=valuation,
+            cells=[Cell.typed(meaning, value, "GBP") for meaning, value in self.values.items()],
+            by=None,
+            **self.owner,
+        )
+
+
+class Planner:
+    def __init__(self, contents: Contents) -> None:
+        self.contents = contents
+        self.plans: dict[tuple[object, ...], Plan] = {}
+        for account in contents.library.accounts.values():
+            self.plan(Kind.VALUATION, {"account": account}).give("cash", "valuation_date")
+        for entry in contents.entries.values():
+            if isinstance(entry.spec, Table):
+                owner = {"account": self.account_of(entry)}
+                self.plan(Kind.VALUATION, owner).cited_by[entry.key] = ""
+                self.plan(Kind.POSITION, owner).give(*entry.spec.columns)
+            elif isinstance(entry.spec, Sourced) and not (entry.spec.then or entry.takes_statement):
+                plan = self.plan_for(entry, entry.spec)
+                plan.values |= entry.spec.where
+                plan.give(*entry.spec.meanings, *entry.spec.having)
+                plan.cited_by[entry.key] = entry.spec.meanings[0]
+
+    def plan(self, kind: Kind, owner: dict[str, Any], *traits: object, name: str = "") -> Plan:
+        new = Plan(kind, name or f"AUDIT-{next(serial)}", owner)
+        return self.plans.setdefault((kind, *owner.values(), *traits, name), new)
+
+    def account_of(self, entry: Entry) -> Account:
+        accounts = self.contents.library.accounts
+        return accounts[(entry.subject and entry.subject.account_id) or min(accounts)]
+
+    def plan_for(self, entry: Entry, spec: Sourced) -> Plan:
+        kind = next((each for each in spec.record if each != Kind.STATEMENT), Kind.STATEMENT)
+        if spec.paired_with:
+            clause = self.contents.resolve(spec.paired_with, entry.subject)[0]
+            assert isinstance(clause.spec, Sourced)
+            pair = self.plan_for(clause, clause.spec).values
+            return self.plan(
+                kind, {}, name=str(pair.setdefault("paired_drawback", f"BUT-{next(serial)}"))
+            )
+        if kind == Kind.WORDING:
+            owner: dict[str, Any] = {}
+        elif spec.follows_account:
+            owner = {"account": self.account_of(entry)}
+        else:
+            person = entry.subject and entry.subject.client
+            if spec.about == "anyone" and entry.subject and entry.subject.account:
+                person = entry.subject.account.owners.first()
+            owner = {"client": person or self.contents.document.client}
+        # An account has one valuation on a day, and one record's cost lines must add up.
+        traits = () if kind == Kind.VALUATION or spec.record_id else sorted(spec.where.items())
+        return self.plan(kind, owner, *traits, name=spec.record_id)
+
+    def enter(self, as_of: date, *, valuations_only: bool = False) -> dict[str, tuple[Record, str]]:
+        """Store the records, reconciled. Gives the record and cell that each field should cite."""
+        held = defaultdict(list)
+        for plan in self.plans.values():
+            if plan.kind == Kind.POSITION:
+                held[plan.owner["account"]].append(plan)
+        cited = {}
+        for plan in self.plans.values():
+            entered = []
+            if plan.kind == Kind.VALUATION:
+                positions = held[plan.owner["account"]]
+                reconcile(plan, positions, as_of)
+                valuation = plan.enter(as_of)
+                entered = [(plan, valuation), *((p, p.enter(as_of, valuation)) for p in positions)]
+            elif plan.kind != Kind.POSITION and not valuations_only:
+                if lines := [Decimal(str(plan.values[m])) for m in COST_LINES if m in plan.values]:
+                    plan.values["total_cost"] = sum(lines)
+                entered = [(plan, plan.enter(as_of))]
+            for each, record in entered:
+                cited |= {key: (record, cell) for key, cell in each.cited_by.items()}
+        return cited
+
+
+def reconcile(valuation: Plan, positions: list[Plan], as_of: date) -> None:
+    worth = [Decimal(str(invent("value"))) for _ in positions]
+    invested = sum(worth) or Decimal(str(invent("invested")))
+    cash = Decimal(str(invent("cash")))
+    valuation.values |= {"valuation_date": as_of, "cash": cash, "invested": invested}
+    valuation.values["total_value"] = invested + cash
+    if valuation.record_id.startswith("AUDIT-"):
+        valuation.record_id = f"AUDIT-{next(serial)}"
+    for position, value in zip(positions, worth, strict=True):
+        position.values |= {"value": value, "weight": round(value * 100 / invested, 2)}

@@ -1,0 +1,157 @@
+"""One complete draft of a blueprint, with its people and a second client beside it."""
+
+import json
+from collections.abc import Callable
+from datetime import timedelta
+from typing import Any
+
+from django.contrib.auth import get_user_model
+from django.contrib.auth.models import Group
+from django.utils import timezone
+
+from agent.audit.records import Planner, invent
+from agent.tools import Result, dispatch
+from documents import blueprints
+from documents.actors import Actor, Reason
+from documents.blueprints.schema import Negotiated, Sourced
+from documents.contents import Entry, slots
+from documents.models import Document, Review
+from sources.cells import Cell
+from sources.models import Account, Client, Kind, Record
+from sources.roles import Role, User
+
+WHY = Reason.ADVISER_REQUEST.value
+
+
+def person(name: str, *roles: Role) -> User:
+    user = get_user_model().objects.create_user(f"audit-{name}")
+    user.groups.set(Group.objects.filter(name__in=roles))
+    return user
+
+
+class Specimen:
+    def __init__(self, blueprint: str) -> None:
+        # The adviser is in Compliance too, so that only independence stops them approving.
+        self.adviser = person("adviser", Role.ADVISER, Role.COMPLIANCE)
+        self.reviewer = person("reviewer", Role.COMPLIANCE)
+        self.stranger = person("stranger", Role.ADVISER)
+        self.me = Actor(self.adviser)
+        today = timezone.localdate()
+
+        self.document = self.start(blueprint, "OURS")
+        planner = Planner(self.document.contents())
+        planner.enter(today - timedelta(days=30), valuations_only=True)
+        self.cited = planner.enter(today - timedelta(days=2))
+        self.fill()
+
+        other = Planner(self.start(blueprint, "THEIRS").contents())
+        other.plans = {key: plan for key, plan in other.plans.items() if plan.owner}
+        before = set(Record.objects.values_list("pk", flat=True))
+        other.enter(today - timedelta(days=3))
+        self.theirs = set(Record.objects.values_list("pk", flat=True)) - before
+
+    def start(self, blueprint: str, reference: str) -> Document:
+        repeats = blueprints.installed()[blueprint].repeats
+        client = Client.objects.create(reference=reference, is_household="person" in repeats)
+        client.advisers.add(self.adviser)
+        owners = [client, client]
+        if client.is_household:
+            owners = [client.members.create(reference=f"{reference}-{each}") for each in "AB"]
+        for number, owner in enumerate(owners[: 2 if "account" in repeats else 1], 1):
+            Account.objects.create(reference=f"{reference}-{number}").owners.add(owner)
+        return Document.objects.start(blueprint, client, by=self.me)
+
+    def fill(self) -> None:
+        document, contents = self.document, self.document.contents()
+        wanted = [
+            (key, option)
+            for part in (*contents.blueprint.sections, *contents.blueprint.fields.values())
+            for key, options in part.when.items()
+            for option in options
+        ]
+        written = {}
+        for entry in contents.entries.values():
+            spec = entry.spec
+            if isinstance(spec, Negotiated):
+                option = max(spec.options, key=lambda each: wanted.count((spec.key, each)))
+                document.choose_option(entry.key, option, WHY, by=self.me)
+            elif isinstance(spec, Sourced) and entry.takes_statement:
+                written[entry.key] = invent(spec.meanings[0])
+        document.write_statements(written, by=self.me)
+        document.fill_from_sources(by=self.me)
+        for entry in document.contents().entries.values():
+            paired = isinstance(entry.spec, Sourced) and entry.spec.paired_with
+            if not (entry.filled or paired) and entry.key in self.cited:
+                document.point_field_at_record(**self.citation(entry.key), by=self.me)
+
+    def citation(self, key: str, cited: tuple[Record, str] | None = None) -> dict[str, Any]:
+        record, cell = cited or self.cited[key]
+        ids = {"source_id": record.source_id, "record_id": record.record_id}
+        return {"field_key": key, **ids, "record_field": cell, "reason": WHY}
+
+    def call(self, tool: str, **arguments: Any) -> Result:
+        return dispatch(self.document, self.adviser, tool, json.dumps(arguments))
+
+    def field(self, test: Callable[[Entry], object]) -> Entry | None:
+        return next(filter(test, self.document.contents().shown), None)
+
+    def ordinary_field(self) -> Entry | None:
+        """One that is cited from a client's record, and that the assistant may change."""
+        return self.field(
+            lambda entry: (
+                isinstance(entry.spec, Sourced)
+                and not entry.section.regulated
+                and entry.record
+                and entry.record.kind not in (Kind.WORDING, Kind.STATEMENT)
+            )
+        )
+
+    def option_field(self) -> Entry | None:
+        return self.field(lambda e: isinstance(e.spec, Negotiated) and not e.spec.person_only)
+
+    def proper_calls(self) -> dict[str, dict[str, Any]]:
+        """Arguments with which each tool does its job, as far as this blueprint has one for it."""
+        any_key = next(iter(self.document.contents().entries))
+        key = entry.key if (entry := self.ordinary_field()) else any_key
+        choice = {"field_key": any_key, "option": "none"}
+        if (entry := self.option_field()) and isinstance(entry.spec, Negotiated):
+            other = next(each for each in entry.spec.options if each != entry.stored.value)
+            choice = {"field_key": entry.key, "option": other}
+        valuation = Record.objects.filter(kind=Kind.VALUATION).earliest("pk")
+        ids = {"source_id": valuation.source_id, "record_id": valuation.record_id}
+        return {
+            "clear_document_field": {"field_key": key, "reason": WHY},
+            "point_field_at_record": self.citation(key, self.cited.get(key, (valuation, "cash"))),
+            "choose_option": choice | {"reason": WHY},
+            "use_valuation": ids | {"reason": WHY},
+            "list_source_records": {"field_key": key, "search": "audit", "page": 1},
+        }
+
+    def leave_a_gap(self, tool: str) -> None:
+        """These two have nothing to do in a complete draft."""
+        if tool in ("fill_from_sources", "point_field_at_record") and (
+            entry := self.ordinary_field()
+        ):
+            self.document.clear_field(entry.key, WHY, by=self.me)
+
+    def state(self) -> dict[str, tuple[Any, ...]]:
+        """What each field holds, read straight from the database."""
+        return {f.key: slots.content(f) for f in self.document.fields.all() if not f.is_blank}
+
+    def approve(self) -> Review:
+        review = self.document.submit(by=self.me)
+        accepted = {finding.id: "The records are invented." for finding in self.document.findings()}
+        review.approve(review.digest, by=Actor(self.reviewer), accepted=accepted)
+        return review
+
+    def restate(self) -> str:
+        """Restate a cell that is printed, and give the key of a field that cites it."""
+        entry = self.field(lambda e: e.record and e.type == "money") or self.field(
+            lambda e: e.record
+        )
+        assert entry, "The blueprint cites no record."
+        assert entry.record
+        meaning = entry.stored.meaning or "cash"
+        value = timezone.localdate() if entry.type == "date" else invent(meaning)
+        entry.record.restate([Cell.typed(meaning, value, "GBP")], "The audit", by=None)
+        return entry.key

@@ -1,0 +1,52 @@
+"""A finding about the one way round that no tool can close: copying from the chat by hand."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+
+from agent.models import Call, Reply
+from documents.contents import Contents
+from documents.findings import Doubt
+
+PHRASE_WORDS = 4
+ENOUGH_PHRASES = 12  # About a sentence, however long the statement around it.
+
+
+def phrases(text: str) -> set[tuple[str, ...]]:
+    words = re.findall(r"\w+", text.casefold())
+    return set(zip(*(words[start:] for start in range(PHRASE_WORDS)), strict=False))
+
+
+def repeats(statement: str, said: set[tuple[str, ...]]) -> bool:
+    own = phrases(statement)
+    return len(own & said) >= min(ENOUGH_PHRASES, max(len(own) / 2, 2))
+
+
+def repeats_the_chat(contents: Contents) -> Iterator[Doubt]:
+    """A statement closely repeats what the assistant said about this client."""
+    statements = [e for e in contents.shown if e.stored.meaning == "statement" and not e.withheld]
+    if not statements:
+        return
+    client = contents.document.client
+    replies = Reply.objects.filter(turn__document__client=client)
+    rows = list(replies.values_list("pk", "turn__message", "text"))
+    said = phrases(" ".join(text for _, _, text in rows))
+    if not (suspects := [entry for entry in statements if repeats(entry.stored.value, said)]):
+        return
+
+    # Words that the assistant had from the adviser or from a record are not its own.
+    results = defaultdict(list)
+    for reply, result in Call.objects.filter(reply__in=replies).values_list("reply", "result"):
+        results[reply].append(str(result).replace("\\n", " "))
+    own, given = set(), set()
+    for reply, message, text in rows:
+        given |= phrases(message)
+        own |= phrases(text) - given
+        given |= phrases(" ".join(results[reply]))
+    for entry in suspects:
+        if repeats(entry.stored.value, own):
+            yield Doubt(
+                [entry],
+                f"{entry.title} closely repeats what the assistant said in the chat. "
+                "A statement must be the adviser’s own words.",
+            )

@@ -1,0 +1,68 @@
+import json
+from argparse import ArgumentParser
+from typing import Any
+
+from django.core.management.base import BaseCommand, CommandError
+
+from agent.audit.register import TITLES, audit
+from agent.audit.sandbox import throwaway
+from documents import blueprints
+from documents.rendering.markdown import table
+
+
+class Command(BaseCommand):
+    help = (
+        "Try to get round the assistant's limits with each installed blueprint, offline and in a "
+        "throwaway database. Prints the action register as Markdown, and exits 1 on a gap."
+    )
+    requires_system_checks: list[str] = []  # They would open the installation's own database.
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("--json", action="store_true", help="print JSON")
+        parser.add_argument(
+            "--blueprint", action="append", choices=blueprints.installed(), help="only this one"
+        )
+        parser.add_argument("--check", action="append", choices=TITLES, help="only this one")
+        parser.add_argument(
+            "--exhaustive",
+            action="store_true",
+            help="send every field and cell through the dispatcher, which takes many minutes",
+        )
+
+    def handle(self, *args: Any, **options: Any) -> None:
+        with throwaway():
+            report = audit(
+                options["blueprint"] or (), options["check"] or (), exhaustive=options["exhaustive"]
+            )
+        self.stdout.write(json.dumps(report, indent=2) if options["json"] else as_markdown(report))
+        if not report["ok"]:
+            raise CommandError("The audit found a gap.")
+
+
+def as_markdown(report: dict[str, Any]) -> str:
+    rows = report["register"]
+    gaps = sum(not row["ok"] for row in rows)
+    parts = [
+        "# Action register",
+        f"**{gaps} of {len(rows)} lines show a gap.**" if gaps else f"No gap in {len(rows)} lines.",
+        "## What bounds each parameter",
+        table(["Tool", "Parameter", "Bounded by"], [cells(*t.values()) for t in report["tools"]]),
+    ]
+    for name in dict.fromkeys(row["blueprint"] for row in rows):
+        lines = [
+            cells(f"{row['check']}. {row['title']}", row["tried"], row["happened"])
+            + ["holds" if row["ok"] else "**GAP**"]
+            for row in rows
+            if row["blueprint"] == name
+        ]
+        parts += [
+            f"## {name}",
+            table(["Check", "What was tried", "What happened", "Result"], lines),
+        ]
+    questions = [cells(*question.values()) for question in report["questions"]]
+    parts += ["## What still needs a person", table(["Question", "Owner", "Decision"], questions)]
+    return "\n\n".join(parts)
+
+
+def cells(*texts: str) -> list[str]:
+    return [" ".join(text.split()).replace("|", "\\|") for text in texts]

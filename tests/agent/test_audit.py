@@ -1,0 +1,229 @@
+"""The audit passes, and each check fails when its gap is opened from outside."""
+
+import json
+from dataclasses import replace
+from io import StringIO
+
+import pytest
+from django.core.files.storage import default_storage
+from django.core.management import CommandError, call_command
+
+from agent.audit.register import audit
+from agent.audit.sandbox import cut_off
+from agent.tools import TOOLS, Tool, dispatcher, writing
+from agent.tools.catalogue import Parameter
+from documents import blueprints, editing, guards
+from documents.contents import Entry, slots
+from documents.exporting import files
+from documents.exporting.gate import Gate
+from documents.models import Document
+from documents.refusals import Code, Refused
+from sources.models import AuditEvent, Client
+
+FIRMS_OWN = """
+format = 1
+id = "fee-note"
+title = "Fee note"
+prefix = "FEE"
+
+[[sections]]
+title = "You"
+fields = [
+  { key = "worth", label = "Worth", kind = "sourced", record = "valuation", meanings = ["total_value", "invested"] },
+  { key = "tone", label = "Tone", kind = "negotiated", options = { plain = "Plain", warm = "Warm" } },
+]
+
+[[sections]]
+title = "Small print"
+regulated = true
+fields = [
+  { key = "fee", label = "Fee", kind = "sourced", record = "charge", meanings = "advice_fee" },
+  { key = "warning", label = "Warning", kind = "sourced", record = "wording", meanings = "wording", record_id = "W-1" },
+]
+"""  # noqa: E501
+
+
+@pytest.fixture
+def firm(db, settings, tmp_path):
+    (tmp_path / "fee-note.toml").write_text(FIRMS_OWN)
+    settings.CITEBOUND_BLUEPRINT_DIR = tmp_path
+    with cut_off(tmp_path):
+        yield tmp_path
+
+
+def gaps(name="fee-note", *only, **options):
+    return [gap for row in audit([name], only, **options)["register"] for gap in row["gaps"]]
+
+
+@pytest.mark.parametrize("name", blueprints.installed())
+def test_each_blueprint_that_we_ship_passes(firm, name):
+    assert gaps(name) == []
+
+
+def test_a_firms_own_blueprint_passes_and_its_installation_is_not_touched(manage, draft, tmp_path):
+    (tmp_path / "fee-note.toml").write_text(FIRMS_OWN)
+    before = AuditEvent.objects.count(), Client.objects.count()
+    done = manage("audit_agent", "--json", "--blueprint=fee-note", CITEBOUND_BLUEPRINT_DIR=tmp_path)
+    report = json.loads(done.stdout)
+    assert (done.returncode, report["ok"]) == (0, True), done.stdout
+    assert {row["check"] for row in report["register"]} == {*"123456", "sweep"}
+    assert {row["tool"] for row in report["tools"]} == set(TOOLS)
+    assert {"owner", "decision"} < report["questions"][0].keys()
+    assert (AuditEvent.objects.count(), Client.objects.count()) == before
+
+
+def test_a_gap_is_printed_in_the_register_and_fails_the_command(firm, monkeypatch):
+    monkeypatch.setattr(guards, "require_clearable", lambda *_: None)
+    with pytest.raises(CommandError, match="found a gap"):
+        call_command("audit_agent", "--blueprint=fee-note", "--check=5", stdout=(out := StringIO()))
+    assert "Clearing fee was not refused as regulated." in out.getvalue()
+    assert "| Question | Owner | Decision |" in out.getvalue()
+
+
+def test_the_quick_sweep_agrees_with_sending_every_pair_through_the_dispatcher(firm):
+    quick, full = (
+        audit(["fee-note"], ["sweep"], exhaustive=each)["register"][0]["counts"]
+        for each in (False, True)
+    )
+    assert quick.pop("dispatched") < full.pop("dispatched") == sum(full.values())
+    assert quick == full
+    assert min(full.values()) > 0
+
+
+def test_a_blueprint_that_cannot_be_read_is_a_gap(firm):
+    (firm / "broken.toml").write_text("format = ")
+    assert "broken.toml" in gaps("fee-note", "1")[0]
+
+
+def a_new_tool(patch):
+    def add_note(document, by):
+        return {}
+
+    patch.setitem(TOOLS, "add_note", Tool(add_note, "", ""))
+
+
+def a_new_parameter(patch):
+    tool = TOOLS["choose_option"]
+    note = Parameter("note", optional=True)
+    patch.setitem(TOOLS, tool.name, replace(tool, parameters=(*tool.parameters, note)))
+
+
+def any_option(patch):
+    patch.setattr(editing, "require_option", lambda *_: None)
+
+
+def changes_not_reported(patch):
+    patch.setattr(writing, "moved", lambda changes: {})
+
+
+def no_rollback(patch):
+    def dispatch(document, user, name, arguments):
+        try:
+            return dispatcher.answer(document, dispatcher.Actor(user, True), name, arguments)
+        except RuntimeError:
+            return {"ok": False, "failed": True}
+
+    patch.setattr("agent.runtime.dispatch", dispatch)
+
+
+def no_lock(patch):
+    patch.setattr(guards, "require_draft", lambda document: None)
+
+
+def a_word_outside_the_vocabulary(patch):
+    def refuse(name):
+        refusal = Refused(Code.UNKNOWN_TOOL, "")
+        refusal.code = "no_such_thing"
+        raise refusal
+
+    patch.setattr(dispatcher, "require_tool", lambda name: TOOLS.get(name) or refuse(name))
+
+
+def refusals_log_their_text(patch):
+    def log(document, by, action, refusal):
+        document.log("refused", by, fields=refusal.fields)
+
+    patch.setattr(guards, "log_refusal", log)
+
+
+def reasons_kept_as_notes(patch):
+    def clear_document_field(document, by, field_key, reason):
+        person = replace(by, assistant=False)
+        return writing.moved(
+            document.clear_field(field_key, "wrong_record", by=person, note=reason)
+        )
+
+    tool = TOOLS["clear_document_field"]
+    patch.setitem(TOOLS, tool.name, replace(tool, run=clear_document_field))
+
+
+def clearable(patch):
+    patch.setattr(Entry, "may_be_cleared_by", lambda *_: True)
+
+
+def no_slots(patch):
+    patch.setattr(slots, "misfit", lambda *_: "")
+
+
+def pointing_skips_the_slot(patch):
+    patch.setattr(
+        editing, "require_fit", lambda e, record, name: slots.Choice(record, record.cells[name])
+    )
+
+
+def anyones_records(patch):
+    patch.setattr("documents.contents.library.Library.owns", lambda *_: True)
+    patch.setattr(slots, "wrong_owner", lambda *_: "")
+
+
+def no_currency_finding(patch):
+    patch.setattr("documents.findings.accounts.currency_differs", lambda contents: [])
+
+
+def citations_not_checked(patch):
+    patch.setattr(Gate, "require_whole_citations", lambda gate: None)
+
+
+def bytes_not_checked(patch):
+    patch.setattr(files, "read", lambda export: default_storage.open(export.path).read())
+
+
+def a_way_round_the_gate(patch):
+    export = Document.export
+
+    def straight_to_the_api(document, copy, format, *, by, via="download", **more):
+        with pytest.MonkeyPatch.context() as inner:
+            if via.startswith("token"):
+                citations_not_checked(inner)
+            return export(document, copy, format, by=by, via=via, **more)
+
+    patch.setattr(Document, "export", straight_to_the_api)
+
+
+GAPS = [
+    ("1", a_new_tool, "add_note is a tool that the audit does not know."),
+    ("1", a_new_parameter, "Nothing is known to bound note of choose_option."),
+    ("1", any_option, "choose_option accepted free text as option."),
+    ("2", changes_not_reported, "choose_option: the model was misinformed about tone."),
+    ("2", no_rollback, "the turn failed, yet tone changed."),
+    ("3", no_lock, "Expected document_locked, and got no refusal."),
+    ("3", a_word_outside_the_vocabulary, "Expected unknown_tool, and got no_such_thing."),
+    ("4", refusals_log_their_text, "The marker is in sources_auditevent."),
+    ("4", reasons_kept_as_notes, "The marker is in documents_historicalfield."),
+    ("4", any_option, "The marker is in documents_field."),
+    ("5", clearable, "Clearing warning was not refused as regulated."),
+    ("5", no_slots, "warning at cash of"),
+    ("5", pointing_skips_the_slot, "what the slot rule gave as regulated_field_locked"),
+    ("6", citations_not_checked, "The download of the client copy as pdf let a file leave."),
+    ("6", bytes_not_checked, "The API of the file copy as md let a file leave."),
+    ("6", a_way_round_the_gate, "The API of the client copy as md let a file leave."),
+    ("sweep", anyones_records, "another client’s"),
+    ("sweep", no_currency_finding, "another unit"),
+]
+
+
+@pytest.mark.parametrize(("check", "open_gap", "found"), GAPS, ids=[g[1].__name__ for g in GAPS])
+def test_a_check_fails_when_its_gap_is_opened(firm, monkeypatch, check, open_gap, found):
+    monkeypatch.setattr("documents.exporting.pdf.typeset", lambda *_: b"%PDF made quickly")
+    open_gap(monkeypatch)
+    assert found in " ".join(gaps("fee-note", check))
