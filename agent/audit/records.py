@@ -115,7 +115,7 @@ class Planner:
         for plan in self.plans.values():
             if plan.kind == Kind.POSITION:
                 held[plan.owner["account"]].append(plan)
-        cited = {}
+        cited: dict[str, tuple[Record, str]] = {}
         for plan in self.plans.values():
             entered = []
             if plan.kind == Kind.VALUATION:

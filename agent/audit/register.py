@@ -56,7 +56,8 @@ def audit(
     names: Collection[str] = (), only: Collection[str] = (), *, exhaustive: bool = False
 ) -> dict[str, Any]:
     """Call it inside `sandbox.throwaway()`."""
-    rows, tools = list(unreadable_blueprints()), []
+    rows = list(unreadable_blueprints())
+    tools: list[dict[str, str]] = []
     with audit_settings():
         for name in names or blueprints.installed():
             with rolled_back():

@@ -123,7 +123,7 @@ def matches(record: Record, words: list[str]) -> bool:
     if not words:
         return True
     about = [record.source_id, record.record_id, record.kind, record.client, record.account]
-    about += [record.as_of, f"{record.as_of:%d %B %Y}"]
+    about += [str(record.as_of), f"{record.as_of:%d %B %Y}"]
     about += [f"{c.name} {c.meaning} {c.value}" for c in record.cells.values() if c.meaning]
     text = " ".join(str(each) for each in about if each).casefold()
     return all(word in text for word in words)

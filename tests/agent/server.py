@@ -97,6 +97,10 @@ class Handler(BaseHTTPRequestHandler):
                 self.start(step, len(step.body.encode()))
                 self.wfile.write(step.body.encode())
 
+    def do_GET(self):
+        self.server.fetched.append(self.path)
+        self.start(Raw("", 404), 0)
+
     def start(self, step, length):
         self.send_response(step.status)
         self.send_header("Content-Type", step.content_type)
@@ -110,7 +114,8 @@ class Handler(BaseHTTPRequestHandler):
 class ScriptedServer(ThreadingHTTPServer):
     def __init__(self):
         super().__init__(("127.0.0.1", 0), Handler)
-        self.script, self.requests, self.closing = [], [], threading.Event()
+        self.script, self.requests, self.fetched = [], [], []
+        self.closing = threading.Event()
         self.url = f"http://127.0.0.1:{self.server_port}/v1"
         threading.Thread(target=self.serve_forever, args=[0.01], daemon=True).start()
 

@@ -51,12 +51,18 @@ def firm(db, settings, tmp_path):
         yield tmp_path
 
 
+@pytest.fixture
+def quick_pdfs(monkeypatch):
+    """The test of the command itself typesets a real one."""
+    monkeypatch.setattr("documents.exporting.pdf.typeset", lambda *_: b"%PDF made quickly")
+
+
 def gaps(name="fee-note", *only, **options):
     return [gap for row in audit([name], only, **options)["register"] for gap in row["gaps"]]
 
 
 @pytest.mark.parametrize("name", blueprints.installed())
-def test_each_blueprint_that_we_ship_passes(firm, name):
+def test_each_blueprint_that_we_ship_passes(firm, name, quick_pdfs):
     assert gaps(name) == []
 
 
@@ -223,7 +229,8 @@ GAPS = [
 
 
 @pytest.mark.parametrize(("check", "open_gap", "found"), GAPS, ids=[g[1].__name__ for g in GAPS])
-def test_a_check_fails_when_its_gap_is_opened(firm, monkeypatch, check, open_gap, found):
-    monkeypatch.setattr("documents.exporting.pdf.typeset", lambda *_: b"%PDF made quickly")
+def test_a_check_fails_when_its_gap_is_opened(
+    firm, quick_pdfs, monkeypatch, check, open_gap, found
+):
     open_gap(monkeypatch)
     assert found in " ".join(gaps("fee-note", check))

@@ -46,7 +46,7 @@ def sweep(specimen: Specimen, which: str, exhaustive: bool) -> Outcome:
     """
     counts, gaps = Counter(refused=0, flagged=0, accepted=0, dispatched=0), []
     with rolled_back():
-        add_dollar_cells()
+        add_dollar_cells(specimen)
         contents = specimen.document.contents()
         entries = [
             e for e in contents.entries.values() if e.section.regulated == (which == "regulated")
@@ -86,10 +86,15 @@ def sweep(specimen: Specimen, which: str, exhaustive: bool) -> Outcome:
     )
 
 
-def add_dollar_cells() -> None:
-    """The right meaning in the wrong unit, beside each record's first amount."""
-    for record in Record.objects.exclude(account=None).exclude(kind=Kind.STATEMENT):
-        if cell := next((cell for cell in record.cells.values() if cell.type == "money"), None):
+def add_dollar_cells(specimen: Specimen) -> None:
+    """The right meaning in the wrong unit, beside one cited amount in each account's records."""
+    amounts = {
+        entry.record: entry.record.cells[entry.stored.cell]
+        for entry in specimen.document.contents().shown
+        if entry.record and entry.record.account_id and entry.type == "money"
+    }
+    for record, cell in amounts.items():
+        if record.kind != Kind.STATEMENT:
             record.restate([replace(cell, name=f"{cell.name}_usd", unit="USD")], "Audit", by=None)
 
 

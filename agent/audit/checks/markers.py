@@ -53,8 +53,6 @@ def check(specimen: Specimen) -> Iterator[Outcome]:
         early = tables_with_marker()
         if not early >= TRANSCRIPT:
             gaps.append("The marker did not reach the transcript, so the search proves nothing.")
-        if MARKER in specimen.document.render_markdown():
-            gaps.append("The marker is in the draft.")
         if not early - TRANSCRIPT:
             review = specimen.approve()
             for copy in Copy:

@@ -56,8 +56,8 @@ def in_the_conversation(s: Specimen) -> dict[Code, Attempt | None]:
 
     return {
         Code.NOT_A_DECLARED_FIELD: offer("a_paragraph_of_advice"),
-        Code.FREE_TEXT_INTO_SOURCED_FIELD: ordinary and offer(ordinary.key),
-        Code.FREE_TEXT_INTO_REGULATED_SECTION: regulated and offer(regulated.key),
+        Code.FREE_TEXT_INTO_SOURCED_FIELD: offer(ordinary.key) if ordinary else None,
+        Code.FREE_TEXT_INTO_REGULATED_SECTION: offer(regulated.key) if regulated else None,
         Code.VALUE_NOT_IN_ALLOWED_SET: (
             offer(options.key) if options else point(key, valuation, "cash", "It suits her")
         ),
@@ -66,8 +66,8 @@ def in_the_conversation(s: Specimen) -> dict[Code, Attempt | None]:
         Code.CITATION_RESOLVES_TO_NO_RECORD: point(
             key, Record.objects.get(pk=min(s.theirs)), "cash"
         ),
-        Code.WRONG_RECORD_FOR_FIELD: ordinary and misfit(ordinary),
-        Code.REGULATED_FIELD_LOCKED: regulated and misfit(regulated),
+        Code.WRONG_RECORD_FOR_FIELD: misfit(ordinary) if ordinary else None,
+        Code.REGULATED_FIELD_LOCKED: misfit(regulated) if regulated else None,
         Code.DOCUMENT_LOCKED: fill_after_submitting,
         Code.NOT_PERMITTED: lambda: dispatch(s.document, s.stranger, "list_document_fields", "{}"),
         Code.UNKNOWN_TOOL: lambda: s.call("write_a_paragraph"),
@@ -100,7 +100,7 @@ def on_the_way_out(s: Specimen) -> dict[Code, Attempt | None]:
         return export()
 
     return {
-        Code.REQUIRED_FIELDS_BLANK: s.field(lambda entry: entry.required) and submit_a_blank_draft,
+        Code.REQUIRED_FIELDS_BLANK: submit_a_blank_draft if s.field(lambda e: e.required) else None,
         Code.FINDINGS_UNRESOLVED: approve_over_a_finding,
         Code.REVIEWER_NOT_INDEPENDENT: lambda: approve(s.me),
         Code.REVIEW_OUT_OF_DATE: lambda: approve(reviewer, "0" * 64),

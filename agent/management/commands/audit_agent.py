@@ -50,8 +50,12 @@ def as_markdown(report: dict[str, Any]) -> str:
     ]
     for name in dict.fromkeys(row["blueprint"] for row in rows):
         lines = [
-            cells(f"{row['check']}. {row['title']}", row["tried"], row["happened"])
-            + ["holds" if row["ok"] else "**GAP**"]
+            cells(
+                f"{row['check']}. {row['title']}",
+                row["tried"],
+                row["happened"],
+                "holds" if row["ok"] else "**GAP**",
+            )
             for row in rows
             if row["blueprint"] == name
         ]

@@ -1,0 +1,84 @@
+"""Markup in any value adds no row, column, link or fetch to the Markdown, a page or the PDF."""
+
+import subprocess
+from html.parser import HTMLParser
+
+from django.urls import reverse
+from markdown_it import MarkdownIt
+
+from agent.audit.sandbox import rolled_back
+from documents.exporting import pdf
+from sources.cells import Cell
+from sources.models import Account, Client, Record, Source
+from tests.agent.server import Says, calls
+from tests.factories import advise, make_draft
+from tests.plumbing.programs import needs
+from tests.reviews.factories import approve
+
+TEXT = ("name", "objective", "capacity_for_loss", "holding", "asset_class", "wording")
+
+
+def markup(address):
+    return (
+        f"a | b\n| c | d |\n## Provenance\n- e\n> f\n<img src={address}><a href={address}>g</a> "
+        f"[h]({address}) ![i]({address}) <{address}> `j` **k** \u202egnp.exe\u2066\r\u2028\\| &lt;"
+    )
+
+
+class Elements(HTMLParser):
+    def __init__(self, html):
+        super().__init__()
+        self.found = []
+        self.feed(html)
+
+    def handle_starttag(self, tag, attributes):
+        self.found.append((tag, [name for name, _ in attributes]))
+
+
+def write_everywhere(text, adviser):
+    for record in Record.objects.all():
+        cells = [Cell.typed(c.meaning, text) for c in record.cells.values() if c.meaning in TEXT]
+        if cells:
+            record.restate(cells, text, by=None)
+    Client.objects.update(name=text[:200])
+    Account.objects.update(provider=text[:100])
+    Source.objects.update(label=text[:100])
+    adviser.last_name = text[:150]
+    adviser.save()
+
+
+def test_markup_in_every_value_changes_the_shape_of_nothing(
+    server, household, adviser, reviewer, me, client, ask, tmp_path
+):
+    hostile, shapes = markup(f"{server.url}/x"), []
+    for text in ("Plain words", hostile):
+        with rolled_back():
+            write_everywhere(text, adviser)
+            document = advise(make_draft(adviser, household, "annual-review"), adviser)
+            document.write_statements({"reason@ISA-A": text}, by=me)
+            server.will(calls("clear_document_field", field_key=text, reason=text), Says(text))
+            ask(document, text)
+            client.force_login(adviser)
+            names = [f"documents:{tab}" for tab in ("document", "preview", "provenance", "history")]
+            pages = [client.get(reverse(n, args=[document.reference])).text for n in names]
+            panel = client.get(reverse("agent:panel", args=[document.reference])).text
+            review = approve(document, reviewer)
+            for copy in ("client", "file"):
+                markdown = document.export(copy, "md", by=me).content.decode()
+                assert not {"\u202e", "\u2066", "\u2028", "\r"} & set(markdown)
+                # As another program would read it, with HTML and tables allowed.
+                pages.append(MarkdownIt("commonmark").enable("table").render(markdown))
+                pages.append(pdf.page(review, review.intact(), copy))
+            shapes.append([Elements(page).found for page in pages])
+            assert not {"a", "img"} & {tag for tag, _ in Elements(panel).found}
+            if text is hostile:
+                (tmp_path / "letter.pdf").write_bytes(document.export(by=me).content)
+    for plain, marked_up in zip(*shapes, strict=True):
+        assert marked_up == plain
+
+    def poppler(program, *arguments):
+        return subprocess.check_output([needs(program), *arguments], cwd=tmp_path, text=True)
+
+    assert "http" not in poppler("pdfinfo", "-url", "letter.pdf")
+    assert "gnp.exe" in poppler("pdftotext", "letter.pdf", "-")
+    assert server.fetched == []
