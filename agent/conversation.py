@@ -10,10 +10,12 @@ from agent.models.turns import foreign_records
 from agent.provider import Message, ToolCall
 from agent.tools import Result
 from agent.tools.dispatcher import parse
+from documents.refusals import Code
 
 EARLIER_TURNS = 10
 NOT_RUN = {"ok": False, "detail": "This call was never run."}
 LEFT_OUT = "The rest is left out to save room."
+WRONG_GUESSES = (Code.CITATION_RESOLVES_TO_NO_RECORD, Code.WRONG_RECORD_FOR_FIELD)
 TOOL_NAME = re.compile(r"[\w-]{1,64}", re.ASCII)
 
 
@@ -70,7 +72,9 @@ def sent_back(call: Call) -> ToolCall:
 
 
 def told(result: Result) -> Result:
-    """A result, less what only the page needs."""
+    """A result, less what only the page needs, and with the next step after a wrong guess."""
+    if result.get("refused") in WRONG_GUESSES:
+        return result | {"next": "Call list_source_records, and copy the ids from its result."}
     if "changed" not in result:
         return result
     kept = ("key", "before", "after")

@@ -57,6 +57,8 @@ class Model:
         strict = {"strict": True} if settings.CITEBOUND_MODEL_STRICT else {}
         tools = [tool.schema | strict for tool in TOOLS.values()]
         request = ADAPTERS[self.api].request(instructions, messages, tools)
+        if is_going_round(messages):
+            request["tool_choice"] = "none"
         deadline = time.monotonic() + settings.CITEBOUND_MODEL_SECONDS
         body: Future[bytes] = Future()
         threading.Thread(target=self.fetch, args=(request, body), daemon=True).start()
@@ -104,6 +106,12 @@ class Model:
         if not (said.text.strip() or said.calls) or len(said.calls) > MOST_CALLS:
             answer.problem = answer.problem or Problem.UNREADABLE
         return answer
+
+
+def is_going_round(messages: list[Message]) -> bool:
+    """A small model makes the same calls for ever, unless it is told to answer in words."""
+    made = [[(call.name, call.arguments) for call in message.calls] for message in messages[-2:]]
+    return len(made) == 2 and made[0] == made[1] != []
 
 
 def storable(value: Any, key: str = "") -> Any:

@@ -66,14 +66,9 @@ TOOLS = {
     tool.name: tool
     for tool in (
         Tool(
-            writing.fill_from_sources,
-            "Fill from the sources",
-            "Fill in the document: fills every blank field that a record fits.",
-        ),
-        Tool(
             writing.choose_option,
             "Choose an option",
-            "Set a field that has options to one of its options.",
+            "Choose one of a field's options, such as whom to address or what to include.",
             (FIELD_KEY, Parameter("option"), REASON),
         ),
         Tool(
@@ -85,7 +80,7 @@ TOOLS = {
         Tool(
             reading.list_source_records,
             "Look through the records",
-            "Find this client's records: valuations, answers, clauses and statements.",
+            "Find a valuation, answer, clause or statement of this client's, and its ids.",
             (
                 Parameter("field_key", "Only what this field can cite", optional=True),
                 Parameter("search", "Such as: valuation July", optional=True),
@@ -101,9 +96,13 @@ TOOLS = {
         Tool(
             writing.use_valuation,
             "Use a valuation",
-            "Move all of an account's figures and tables to another valuation. "
-            "Copy the ids from list_source_records.",
+            "Switch an account to the valuation whose ids you have from list_source_records.",
             (SOURCE_ID, RECORD_ID, REASON),
+        ),
+        Tool(
+            writing.fill_from_sources,
+            "Fill from the sources",
+            "Fill in or populate all the blank fields at once. It chooses no option.",
         ),
         Tool(
             reading.list_document_fields,

@@ -93,7 +93,8 @@ def test_an_endless_loop_is_cut_short(either, draft, ask, retry, settings):
     settings.CITEBOUND_CHAT_ROUNDS = 3
     either.will(*[Says(calls=[ADDRESS])] * 4, Says("Done."))
     turn = ask(draft)
-    assert (turn.problem, len(either.requests)) == (Problem.TOO_MANY_STEPS, 3)
+    assert turn.problem == Problem.TOO_MANY_STEPS
+    assert [request.get("tool_choice") for request in either.requests] == [None, None, "none"]
     assert (retry(turn).state, revisions_of(draft, "addressed_to")) == ("done", 1)
 
 

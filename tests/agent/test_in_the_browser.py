@@ -1,6 +1,5 @@
 """The panel in Chromium, with a real worker and the real client."""
 
-
 from playwright.sync_api import expect
 
 from agent.models import Turn
@@ -49,7 +48,6 @@ def test_turns_survive_stop_and_a_killed_worker(
     assert blank.fields.get(key="total_value").history.count() == 2
     assert list(Turn.objects.order_by("pk").values_list("problem", flat=True)) == ["stopped", ""]
     assert_accessible(page)
-    page.screenshot(path="/tmp/assistant-panel.png")
 
     panel.get_by_role("button", name="Undo Total portfolio value").click()
     expect(total).to_contain_text("£312,500.50")
