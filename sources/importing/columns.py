@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import islice
 
 from xlsxwriter.utility import xl_col_to_name
 
@@ -100,53 +101,67 @@ def recognise(columns: list[Column], named_kind: str) -> str:
 def assign_meanings(
     columns: list[Column], kind: str, table: Table, saved: Mapping[str, str], reading: Reading
 ) -> None:
-    """First what an admin has said, then good names, then doubtful ones."""
-    allowed = KIND_MEANINGS[kind]
-    free = []
+    """First what an admin has said, then good names, then doubtful ones, and then ask."""
+    said = {**saved, **reading.options.answers}
     for column in columns:
-        key = f"column:{column.name}"
-        said = reading.options.answers.get(key, saved.get(key))
-        if said in allowed:
-            column.meaning = said
-        elif said != NO_MEANING:
-            free.append(column)
+        if (meaning := said.get(f"column:{column.name}")) in KIND_MEANINGS[kind]:
+            column.meaning = meaning or ""
+    free = [c for c in columns if not c.meaning and said.get(f"column:{c.name}") != NO_MEANING]
     for weak in (False, True):
-        for meaning in allowed:
-            if meaning == "currency" or all(column.meaning != meaning for column in columns):
-                ranked = sorted(
-                    (order, column.index, column)
-                    for column in free
-                    if not column.meaning
-                    and (order := rank(column.heading, meaning)) is not None
-                    and (order >= WEAK) == weak
-                )
-                for column in choose([c for *_, c in ranked], meaning, table, reading):
+        for meaning in KIND_MEANINGS[kind]:
+            taken = meanings_of(columns)
+            # Beside a price and no quantity, "Amount" may be either that or the value.
+            unsure = weak and meaning == "value" and "price" in taken and "quantity" not in taken
+            if meaning == "currency" or not (meaning in taken or unsure):
+                candidates = named_for(meaning, free, table, weak=weak)
+                for column in choose(candidates, meaning, table, taken, reading):
                     column.meaning = meaning
-    if kind == "position":
-        settle_holdings_columns(columns, free, table)
-    if kind == "client" and all(column.meaning != "client" for column in columns):
-        for column in columns:
-            if column.meaning == "record_id" and words(column.name) != "record id":
-                column.meaning = "account" if "account" in words(table.sheet) else "client"
+    correct_by_content(columns, free, kind, table)
+    ask_after_lost_columns(columns, free, kind, saved, reading)
+    for group in ESSENTIAL.get(kind, []):
+        if meanings_of(columns).isdisjoint(group):
+            for column in ask_which(
+                [c for c in columns if not c.meaning], group[0], table, reading
+            ):
+                column.meaning = group[0]
+    for meaning in meanings_of(columns) - {"", "currency"}:
+        twins = [column for column in columns if column.meaning == meaning]
+        if len(twins) > 1 and not (table.format == "json" and take_turns(twins, table)):
+            names = " and ".join(quoted(column.name) for column in twins)
+            reading.problem(f"{names} cannot both be read as {quoted(label_of(meaning))}.")
+
+
+def meanings_of(columns: list[Column]) -> set[str]:
+    return {column.meaning for column in columns}
+
+
+def named_for(meaning: str, columns: list[Column], table: Table, *, weak: bool) -> list[Column]:
+    """Best first."""
+    ranked = sorted(
+        (order, column.index, column)
+        for column in columns
+        if not column.meaning
+        and (order := rank(column.heading, meaning)) is not None
+        and (order >= WEAK) == weak
+    )
+    if type_of(meaning) in FIGURES and (weak or meaning == "weight"):
+        return [c for *_, c in ranked if any(map(is_figure, islice(c.texts(table), 50)))]
+    return [column for *_, column in ranked]
+
+
+def ask_after_lost_columns(
+    columns: list[Column], free: list[Column], kind: str, saved: Mapping[str, str], reading: Reading
+) -> None:
+    present = {f"column:{column.name}" for column in columns}
     for key, meaning in saved.items():
-        name = key.removeprefix("column:")
-        gone = key != name and all(column.name != name for column in columns)
-        if gone and meaning in allowed and all(column.meaning != meaning for column in columns):
-            spare = {c.name: c for c in free if not c.meaning}
-            question = f"The layout’s column {quoted(name)} is not in this file. Which is it now?"
+        lost = key.startswith("column:") and key not in present
+        if lost and meaning in KIND_MEANINGS[kind] and meaning not in meanings_of(columns):
+            spare = {column.name: column for column in free if not column.meaning}
+            name = quoted(key.removeprefix("column:"))
+            question = f"The layout’s column {name} is not in this file. Which is it now?"
             choices = {name: name for name in spare} | {NO_MEANING: "It has gone"}
             if (answer := reading.ask(f"meaning:{meaning}", question, choices)) in spare:
                 spare[answer].meaning = meaning
-    for group in ESSENTIAL.get(kind, []):
-        if not any(column.meaning in group for column in columns):
-            spare = [column for column in columns if not column.meaning]
-            for column in ask_which(spare, group[0], table, reading):
-                column.meaning = group[0]
-    for meaning in {column.meaning for column in columns} - {"", "currency"}:
-        twins = [column for column in columns if column.meaning == meaning]
-        if len(twins) > 1 and not take_turns(twins, table):
-            names = " and ".join(quoted(column.name) for column in twins)
-            reading.problem(f"{names} cannot both be read as {quoted(label_of(meaning))}.")
 
 
 def take_turns(columns: list[Column], table: Table) -> bool:
@@ -157,23 +172,34 @@ def take_turns(columns: list[Column], table: Table) -> bool:
     )
 
 
-def choose(candidates: list[Column], meaning: str, table: Table, reading: Reading) -> list[Column]:
+def choose(
+    candidates: list[Column], meaning: str, table: Table, taken: set[str], reading: Reading
+) -> list[Column]:
     if len(candidates) < 2 or meaning == "currency":
         return candidates
     filled = [column for column in candidates if next(column.texts(table), None)] or candidates[:1]
-    if type_of(meaning) not in FIGURES:
-        if meaning == "holding":  # "Holding" is sometimes the number of units held.
-            filled = [c for c in filled if not is_figure(next(c.texts(table), ""))] or filled
-        twins = [column for column in filled if column.heading == filled[0].heading]
-        filled = (
-            twins if meaning in ("account", "client", "as_of", "valuation_date") else filled[:1]
-        )
-    if all(list(column.texts(table)) == list(filled[0].texts(table)) for column in filled[1:]):
-        return filled[:1]
     if table.format == "json" and take_turns(filled, table):
         return filled
+    if meaning == "holding":
+        # "Product" may be the wrapper, "Holding" the units held, and "Name" the client's.
+        filled = [c for c in filled if "client" not in taken or c.heading.phrase != "name"]
+        return sorted(filled, key=lambda column: -distinct_names(column, table))[:1]
+    if type_of(meaning) not in FIGURES:
+        filled = [column for column in filled if column.heading == filled[0].heading]
+    if all(list(column.texts(table)) == list(filled[0].texts(table)) for column in filled[1:]):
+        return filled[:1]
     wanted = [c for c in filled if c.heading.unit and c.heading.unit == reading.options.currency]
     return wanted if len(wanted) == 1 else ask_which(filled, meaning, table, reading) or filled[:1]
+
+
+def distinct_names(column: Column, table: Table) -> int:
+    """None, one or several: enough to tell a column of names from one that repeats itself."""
+    rows = (
+        row for row in table.rows[:200] if len(row.filled) > 2 and column.index < len(row.cells)
+    )
+    names = {row.cells[column.index] for row in rows}
+    count = sum(1 for name in names if name and not is_figure(name))
+    return min(count, 2)
 
 
 def ask_which(
@@ -194,10 +220,17 @@ def ask_which(
     return [column for column in candidates if column.name == answer]
 
 
-def settle_holdings_columns(columns: list[Column], free: list[Column], table: Table) -> None:
-    """Platforms put currency codes under any header, or under none."""
+def correct_by_content(columns: list[Column], free: list[Column], kind: str, table: Table) -> None:
+    about_clients = "client" in meanings_of(columns)
     for column in free:
+        if kind == "client" and column.meaning == "record_id" and not about_clients:
+            if words(column.name) != "record id":
+                column.meaning = "account" if "account" in words(table.sheet) else "client"
+        elif kind != "client" and column.meaning == "name" and not about_clients:
+            column.meaning = ""
+    # Platforms put currency codes under any header, or under none.
+    for column in free if kind == "position" else ():
         if not column.meaning and (not column.heading.phrase or "value" in column.heading.phrase):
-            texts = set(column.texts(table)) - BLANKS
-            if texts and all(is_currency(unit_named(text) or "") for text in texts):
+            texts = [text for text in islice(column.texts(table), 200) if text not in BLANKS]
+            if sum(is_currency(unit_named(text) or "") for text in texts) * 2 > len(texts):
                 column.meaning = "price_currency" if column.heading.phrase else "currency"

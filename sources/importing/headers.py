@@ -13,7 +13,7 @@ GERMAN = str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue"})
 
 @lru_cache(maxsize=4096)
 def words(text: str) -> str:
-    """ "Market_Value:" and "marketValue" are both "market value"."""
+    """Both "Market_Value:" and "marketValue" give "market value"."""
     text = re.sub(r"(?<=[a-z]{2})(?=[A-Z])", " ", unicodedata.normalize("NFC", text[:200]))
     return " ".join(re.findall(r"[^\W_]+|[%£$€¥]", text.casefold().translate(GERMAN)))
 

@@ -12,7 +12,7 @@ from sources.importing.costs import add_cost_totals
 from sources.importing.files import read_tables
 from sources.importing.headers import KIND_MEANINGS
 from sources.importing.holdings import Book, HoldingsReader
-from sources.importing.labels import Labelled, labelled
+from sources.importing.labels import ROW_ROLES, Labelled, labelled
 from sources.importing.limits import Unreadable, check_cell
 from sources.importing.notation import Notation
 from sources.importing.parties import Parties
@@ -118,8 +118,7 @@ def read_titles(table: Table, notation: Notation, *, first: bool) -> dict[str, L
             titles.setdefault(each.meaning, each)
             notation.observe_labelled(each.raw)
         if table.format != "json":
-            roles = {"cash": "cash", "total_value": "total", "invested": "total"}
-            role = next((roles[each.meaning] for each in found if each.meaning in roles), "note")
+            role = next(filter(None, (ROW_ROLES.get(each.meaning) for each in found)), "note")
             notation.reading.account_for(role, table.place(row), row.cells)
         elif first and row.label == "_as_of" and row.cells[1] and not found:
             notation.reading.problem(f"_as_of: {quoted(row.cells[1])} is not a date.")

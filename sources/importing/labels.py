@@ -9,11 +9,13 @@ from sources.importing.headers import LABELS, words
 from sources.importing.tables import Heading, Row, read_heading
 from sources.importing.values import find_date, is_currency, is_figure, unit_named, whole_date
 
-AMOUNTS = ("total_value", "invested", "cash")
+ROW_ROLES = {"total_value": "total", "invested": "total", "cash": "cash"}
+AMOUNTS = tuple(ROW_ROLES)
 DATED = re.compile(r"\b(as of|as at|valuation|valued|stichtag|stand|per|zum)\b", re.IGNORECASE)
 TITLED = re.compile(r"\b(holdings|positions|portfolio|statement|depot\w*)\b", re.IGNORECASE)
 ACCOUNT = re.compile(
-    r"\b(?:for account (.{1,60}?),? as (?:of|at)\b|account(?: no\.?| number)? #?([\w/-]*\d[\w/-]*))",
+    r"\b(?:for account (.{1,60}?),? as (?:of|at)\b"
+    r"|account(?: no\.?| number)? #?([\w/-]*\d[\w/-]*))",
     re.IGNORECASE,
 )
 UNITS = re.compile(
@@ -42,6 +44,8 @@ def fits(meaning: str, raw: str) -> bool:
 def labelled(row: Row, *, titles: bool) -> Iterator[Labelled]:
     """With `titles`, also what a sentence says. Footnotes hold dates that are not the file's."""
     filled = row.filled
+    if len(filled) == 2 and filled[1].endswith(":"):
+        filled.reverse()
     pairs = [*pairwise(filled), *(cell.partition(":")[::2] for cell in filled if ":" in cell)]
     found = False
     for label, raw in pairs:

@@ -31,6 +31,7 @@ class Notation:
         self.reading = reading
         self.marks: set[str] = set()
         self.orders: set[str] = set()
+        self.in_pounds_or_dollars = False
         self.seen: dict[int, dict[str, str]] = {}
 
     def observe(self, table: Table, columns: list[Column]) -> None:
@@ -39,6 +40,8 @@ class Notation:
             if kind in FIGURES:
                 self.seen[id(column)] = decimal_marks(column.texts(table))
                 self.marks |= self.seen[id(column)].keys() - {"?"}
+                shown = column.name + next(column.texts(table), "")
+                self.in_pounds_or_dollars |= "£" in shown or "$" in shown
             elif kind == "date" or any(map(whole_date, islice(column.texts(table), 3))):
                 self.seen[id(column)] = date_orders(column.texts(table))
                 self.orders |= self.seen[id(column)].keys() - {"?"}
@@ -78,13 +81,8 @@ class Notation:
             return next(iter(self.marks))
         example = examples["?"]
         said = "decimal" in saved or "decimal" in self.reading.options.answers
-        if (
-            "," in example
-            and not self.marks
-            and not said
-            and read_figure(example, ".")[1] in ("GBP", "$")
-        ):
-            return "."  # Pounds and dollars are not written with a decimal comma.
+        if "," in example and self.in_pounds_or_dollars and not (self.marks or said):
+            return "."  # Neither is written with a decimal comma.
         choices = {word: str(read_figure(example, mark)[0]) for word, mark in MARKS.items()}
         question = (
             f"{where} holds {quoted(example)}, and nothing in the file shows whether its decimal "

@@ -156,30 +156,24 @@ class Parties:
         if options.account and stated and stated != [options.account]:
             self.look_up(stated)
             if len(stated) > 1 or stated[0] in self.known_accounts:
-                self.reading.problem(
-                    f"The file is about {listed(stated)}, but the account given is {options.account}."
-                )
+                self.reading.problem(f"The file is about {listed(stated)}, not {options.account}.")
             self.reading.assume(f"The file’s account, {stated[0]}, is stored as {options.account}.")
         if options.client:
-            others = [
-                reference
-                for reference, named in self.clients.items()
-                if options.client not in (reference, named.household)
-                and "is_household" not in named.details
-                and not any({reference, options.client} <= a.links for a in self.accounts.values())
-                and str(
-                    getattr(
-                        getattr(self.known_clients.get(reference), "household", None),
-                        "reference",
-                        "",
-                    )
-                )
-                != options.client
-            ]
+            others = [ref for ref in self.clients if not self.goes_with(ref, options.client)]
             if others:
                 self.reading.problem(
                     f"The file is about {listed(others)}, but the client given is {options.client}."
                 )
+
+    def goes_with(self, reference: str, given: str) -> bool:
+        """Whether this is the client given, or shares a household or an account with them."""
+        known = self.known_clients.get(reference)
+        household = known.household.reference if known and known.household else ""
+        return (
+            given in (reference, household, self.clients[reference].household)
+            or "is_household" in self.clients[reference].details
+            or any({reference, given} <= account.links for account in self.accounts.values())
+        )
 
     @property
     def new_clients(self) -> list[str]:

@@ -273,7 +273,7 @@ def ask_about_corrections(plan: Plan, corrected: list[tuple[Draft | None, Stored
         return
     answer = plan.reading.ask(
         "corrections",
-        f"A person has corrected or withdrawn {listed(record.record_id for _, record in corrected)}, "
+        f"A person has corrected or withdrawn {listed(each.record_id for _, each in corrected)}, "
         "and this file would undo that. Which is right?",
         {"keep": "Keep what the person did", "overwrite": "Use the file"},
     )

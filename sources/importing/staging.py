@@ -181,7 +181,8 @@ class Stage:
             for model in (Client, Account, Record):
                 model.with_staged.filter(staged=True).update(staged=False)
             execute(
-                f"UPDATE {RECORDS} SET ({names(VERSIONED)}, batch_id) = ({names(VERSIONED, 'c.')}, %s) "
+                f"UPDATE {RECORDS} SET ({names(VERSIONED)}, batch_id) "
+                f"= ({names(VERSIONED, 'c.')}, %s) "
                 f"FROM {CHANGES} AS c WHERE id = c.record_id",
                 [self.batch.pk],
             )

@@ -4,12 +4,12 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from itertools import takewhile
+from itertools import takewhile, zip_longest
 from typing import NamedTuple
 
 from sources.importing.headers import KNOWN, LABELS, SCALE_WORDS, TABLE_NAMES, words
 from sources.importing.reading import place_of
-from sources.importing.values import find_date, is_figure, unit_named, whole_date
+from sources.importing.values import BLANKS, find_date, is_figure, unit_named, whole_date
 from sources.vocabulary import MEANINGS
 
 OWN_NAMES = {name: {words(name), words(meaning.label)} for name, meaning in MEANINGS.items()}
@@ -103,17 +103,28 @@ def first_header(rows: list[Row]) -> int | None:
 
 def starts_a_table(row: Row, table: Table) -> bool:
     """Asked of a row that follows a gap or a title."""
-    known = recognised(row)
-    if known >= 2 and known * 4 >= len(row.filled) and not all_words_table(table):
-        return True
-    if known >= 2 and known * 2 > len(row.filled):
+    known, filled = recognised(row), len(row.filled)
+    if all_words_table(table):  # Its own rows are words too, so only a sure header will do.
+        return known >= 2 and known * 2 > filled
+    if known >= 2 and known * 4 >= filled:
         return True
     return (
         all_words(row, 3)
-        and not all_words_table(table)
-        and not any(cell.casefold() in ("n/a", "--", "-") for cell in row.cells)
-        and len(row.filled) >= len(row.cells) - 1
-        and len(row.cells) != len(table.header.cells)
+        and BLANKS.isdisjoint(cell.casefold() for cell in row.filled)
+        and (len(row.cells) != len(table.header.cells) or not row.cells[-1])
+        and all(row.cells[:filled])
+    )
+
+
+def with_units(header: Row, below: Row) -> Row | None:
+    """The header joined to a second line that holds only units, such as "£" or "(pence)"."""
+    headings = [read_heading(cell) for cell in below.filled]
+    if not all((each.unit or each.scale) and not each.phrase for each in headings):
+        return None
+    pairs = zip_longest(header.cells, below.cells, fillvalue="")
+    return Row(
+        header.label,
+        tuple(f"{name} ({unit.strip('()')})" if unit else name for name, unit in pairs),
     )
 
 
@@ -133,10 +144,14 @@ def find_tables(sheet: str, rows: list[Row], format: str) -> Iterator[Table]:
     for row in rows[start + 1 :]:
         gap = int(row.label) > int(previous.label) + 1
         after_title = len(previous.cells) - previous.cells.count("") <= 2 < len(table.header.cells)
-        if row.cells == table.header.cells or ((gap or after_title) and starts_a_table(row, table)):
+        if row.cells in (table.header.cells, rows[start].cells) or (
+            (gap or after_title) and starts_a_table(row, table)
+        ):
             above = take_titles(table)
             yield table
             table = Table(sheet, row, [], above, kind, format)
+        elif previous is table.header and (joined := with_units(table.header, row)):
+            table.header = joined
         else:
             table.rows.append(row)
         previous = row

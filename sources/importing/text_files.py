@@ -97,7 +97,7 @@ def find_delimiter(text: str) -> str:
 def tidy(cell: str) -> str:
     cell = cell.strip()
     if not cell.isascii():
-        cell = unicodedata.normalize("NFC", cell).strip("\u200b\u200e\u200f")
+        cell = unicodedata.normalize("NFC", cell).strip("\u200b\u200e\u200f").replace("\xa0", " ")
     if cell.startswith('="') and (bound := BOUND.fullmatch(cell)):
         return bound[1]
     return cell.replace("\r\n", "\n") if "\r" in cell else cell

@@ -7,6 +7,7 @@ from decimal import Decimal
 
 from sources.cells import Cell, display
 from sources.importing.holdings import Book, Holdings
+from sources.importing.labels import AMOUNTS
 from sources.importing.parties import in_batches
 from sources.importing.reading import Draft, Reading, listed, quoted, to_json
 from sources.importing.rows import date_cell, valuation_id
@@ -87,8 +88,8 @@ def stored_valuations(accounts: set[str]) -> dict[tuple[str, str, date], Record]
 def name_positions(account: str, group: Holdings) -> None:
     """Rows of one instrument are numbered by their content, so that sorting changes no id."""
     for stem, rows in group.unnamed.items():
-        rows.sort(key=lambda row: (row[0], row[1].packed))
-        for number, (_, draft) in enumerate(rows, 1):
+        rows.sort(key=lambda row: (row[:3], row[3].packed))
+        for number, (*_, draft) in enumerate(rows, 1):
             suffix = f"~{number}" if number > 1 else ""
             draft.record_id = f"POS-{account}-{stem.removeprefix('INS-')}{suffix}"
     group.unnamed.clear()
@@ -113,73 +114,59 @@ def new_valuation(
 
 def reconcile(valuation: Draft, group: Holdings, reading: Reading) -> None:
     own = by_meaning(valuation)
-    claims = [own[key] for key in ("total_value", "invested", "cash") if key in own]
+    claims = [own[meaning] for meaning in AMOUNTS if meaning in own]
     claims += [cell for cell in group.stated if cell.value is not None]
     currencies = group.currencies | {cell.unit for cell in claims}
     if len(currencies) > 1:
         reading.problem(
-            f"Account {valuation.account} has amounts in {listed(sorted(currencies))}, which cannot "
+            f"Account {group.account} has amounts in {listed(sorted(currencies))}, which cannot "
             "be added up. Import a column that gives every value in one currency."
         )
         return
-    unit = min(currencies) if currencies else group.reader.currency(valuation.account)
+    unit = min(currencies) if currencies else group.reader.currency(group.account)
     rows = len(group.positions) + len(group.cash_rows)
-    cash_rows = [cell for cell in group.cash_rows if cell.value is not None]
-    cash = next((cell for cell in claims if cell.meaning == "cash"), None)
-    if len(cash_rows) == 1:
-        cash = cash or cash_rows[0]
-    elif cash_rows:
-        cash = cash or worked_out(
-            "cash", sum(map(amount, cash_rows), Decimal(0)), unit, "the sum of its cash rows"
-        )
-    cash_in_rows = sum(map(amount, cash_rows), Decimal(0)) if cash_rows else amount(cash)
-    sums = {
-        "invested": group.invested,
-        "cash": cash_in_rows,
-        "total_value": group.invested + cash_in_rows,
-    }
+    stated_cash = next((cell for cell in claims if cell.meaning == "cash"), None)
+    cash = group.cash if group.cash_rows else amount(stated_cash)
+    sums = {"invested": group.invested, "cash": cash, "total_value": group.invested + cash}
 
-    chosen: dict[str, Cell] = {"cash": cash} if cash else {}
-    differences = []
-    for cell in claims:
-        is_own = cell is own.get(cell.meaning)
-        if (
-            cell.meaning == "total_value"
-            and not is_own
-            and cash_in_rows
-            and close(amount(cell), group.invested, rows)
-        ):
-            cell = replace(cell, meaning="invested")  # A total that leaves out the cash.
-        expected = sums[cell.meaning] if cell.meaning else Decimal(cell.note)
-        if not close(amount(cell), expected, rows):
-            differences.append(
-                f"{quoted(cell.name)} is stated as {display(cell.value, 'money', unit)}, but the rows add up to "
-                f"{display(f'{expected:f}', 'money', unit)}"
-            )
-        if cell.meaning:
-            chosen.setdefault(cell.meaning, cell)
+    def leaves_out_cash(cell: Cell) -> bool:
+        is_total = cell.meaning == "total_value" and cell is not own.get("total_value")
+        return is_total and bool(cash) and close(amount(cell), group.invested, rows)
+
+    claims = [replace(c, meaning="invested") if leaves_out_cash(c) else c for c in claims]
+    differences = [
+        f"{quoted(cell.name)} is stated as {cell.display}, but the rows add up to "
+        + display(f"{expected:f}", "money", unit)
+        for cell, expected in (*((cell, sums[cell.meaning]) for cell in claims), *group.overall)
+        if not close(amount(cell), expected, rows)
+    ]
     if differences:
-        valuation.mismatch = f"Account {valuation.account}: {'; '.join(differences)}."
-
-    # Missing is not zero, so rows with no value leave the sum unknown.
-    cash_unknown = len(cash_rows) < len(group.cash_rows) and not any(
-        c.meaning == "cash" for c in claims
-    )
-    if cash_unknown:
-        chosen.pop("cash", None)
-    if (group.missing or cash_unknown) and "total_value" not in chosen:
-        reading.assume(
-            f"Account {valuation.account} has rows with no value, so its total is left blank."
-        )
-    if not group.missing:
-        chosen.setdefault("invested", worked_out("invested", group.invested, unit))
-    total = None if group.missing or cash_unknown else sums["total_value"]
-    chosen.setdefault("total_value", worked_out("total_value", total, unit))
+        valuation.mismatch = f"Account {group.account}: {'; '.join(differences)}."
+    chosen = unstated(group, sums, unit, cash_stated=bool(stated_cash))
+    chosen |= {cell.meaning: cell for cell in reversed(claims)}
+    if chosen["total_value"].value is None:
+        reading.assume(f"Account {group.account} has rows with no value, so its total is blank.")
     if valuation.sheet.pk is None:  # Or else it is a stored valuation, which stays as it is.
         add_cells(valuation, [cell for meaning, cell in chosen.items() if meaning not in own])
     parties = group.reader.parties
-    if valuation.account and valuation.account not in parties.known_accounts:
-        parties.accounts[valuation.account].details.setdefault("currency", unit)
+    if group.account and group.account not in parties.known_accounts:
+        parties.accounts[group.account].details.setdefault("currency", unit)
+
+
+def unstated(
+    group: Holdings, sums: dict[str, Decimal], unit: str, *, cash_stated: bool
+) -> dict[str, Cell]:
+    """What the rows alone give. Missing is not zero, so a row with no value leaves no sum."""
+    cash_known = cash_stated or all(cell.value is not None for cell in group.cash_rows)
+    total = sums["total_value"] if cash_known and not group.missing else None
+    cells = {"total_value": worked_out("total_value", total, unit)}
+    if not group.missing:
+        cells["invested"] = worked_out("invested", sums["invested"], unit)
+    if len(group.cash_rows) == 1:
+        cells["cash"] = group.cash_rows[0]
+    elif group.cash_rows and cash_known:
+        cells["cash"] = worked_out("cash", sums["cash"], unit, "the sum of its cash rows")
+    return cells
 
 
 def add_cells(valuation: Draft, cells: list[Cell]) -> None:

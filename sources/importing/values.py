@@ -43,7 +43,9 @@ FIGURE = re.compile(
     r"(?P<digits>[.,]?[0-9](?:[0-9.,' ]{0,40}[0-9])?)(?:[eE](?P<exponent>[-+]?[0-9]{1,2}))?"
     rf"(?P<c>\)?) ?(?P<after>{UNIT})? ?(?P<d>[-)]?)(?: ?(?:p\.?a\.?|per annum|a year))?"
 )
-LOOKALIKES = str.maketrans("\xa0\u202f\u2009−–’", "   --'", "\u200b\u200e\u200f\ufeff")
+LOOKALIKES = str.maketrans(
+    "\xa0\u202f\u2009−–’０１２３４５６７８９．，", "   --'0123456789.,", "\u200b\u200e\u200f\ufeff"
+)
 WRITTEN_WITH = {
     mark: re.compile(
         rf"([0-9]*|[1-9][0-9]{{0,2}}([{group} '][0-9]{{3}})+"
@@ -187,6 +189,8 @@ def read_date(raw: str, order: str) -> str | None:
     if raw.strip().casefold() in NO_FIGURE:
         return None
     found = whole_date(raw)
+    if re.fullmatch(r"[2-6][0-9]{4}(\.[0-9]+)?", raw):
+        raise BadValue("looks like a spreadsheet’s count of days. Format the column as dates")
     if not found:
         raise BadValue("is not a date (write one like 2026-09-21 or 21 Sep 2026)")
     parts = found.groupdict()

@@ -25,7 +25,7 @@ BUILT_IN_FORMATS = {"9": "0%", "10": "0.00%"}
 
 
 def elements(archive: zipfile.ZipFile, part: str) -> Iterator[tuple[str, dict[str, str]]]:
-    """Each opening tag with its attributes, and any text as the tag "#", without building a tree."""
+    """Each opening tag with its attributes, and any text as the tag "#". No tree is built."""
 
     def refuse(*declaration: object) -> None:
         raise Unreadable(DAMAGED)

@@ -172,7 +172,7 @@ def enter(request: SignedInRequest, reference: str, kind: str) -> HttpResponse:
             saved = f"{len(records)} record{pluralize(len(records))}"
             messages.success(
                 request,
-                f"Saved {saved} under your name. Documents can now cite {pluralize(len(records), 'it,them')}.",
+                f"Saved {saved} under your name, ready to be cited.",
             )
             return go_on(request, client)
     return render(

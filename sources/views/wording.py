@@ -122,7 +122,7 @@ def proposal(request: SignedInRequest, proposal_id: int) -> HttpResponse:
                 proposal.approve(form.cleaned_data["compared_with"], by=request.user)
                 messages.success(
                     request,
-                    f"{proposal} is approved. Unissued documents that cite an older version must be refreshed.",
+                    f"{proposal} is approved. Drafts that cite an older version must be refreshed.",
                 )
             else:
                 proposal.send_back(form.cleaned_data["comment"], by=request.user)

@@ -159,7 +159,7 @@ def test_a_file_cannot_be_filed_under_another_known_account_or_client(owner):
 
 
 def test_unknown_clients_and_accounts_are_confirmed_together():
-    file = "Client ID,Client name,Account,Holding,Value (€)\nC1,Ann Roe,X1,Alder,1\nC2,Bo Lin,X2,Alder,2"
+    file = "Client ID,Name,Account,Fund,Value (€)\nC1,Ann Roe,X1,Alder,1\nC2,Bo Lin,X2,Alder,2"
     assert "account X2 of C2" in refusal(load(file, as_of=DAY))
     assert load(file, as_of=DAY, answers={"unknown": "create"}).ok
     client = Client.objects.get(accounts__reference="X2", accounts__currency="EUR")

@@ -124,7 +124,8 @@ def test_a_table_of_transactions_gives_no_positions():
     [
         "Account,Holding,Value\nA-1,Alder,1.00\nA-2,Alder,2.00\nA-1,Birch,3.00\nTotal,,6.00",
         "Account,Holding,Value\nA-1,Alder,1.00\n,Birch,3.00\n,Total,4.00\nA-2,Alder,2.00\n,Total,2.00",
-        "Account: A-1\nHolding,Units,Value\nAlder,1,4.00\n\nAccount: A-2\nHolding,Units,Value\nAlder,1,2.00",
+        "Account: A-1\nHolding,Units,Value\nAlder,1,4.00\n\n"
+        "Account: A-2\nHolding,Units,Value\nAlder,1,2.00",
     ],
 )
 def test_one_file_may_hold_several_accounts(file):
@@ -191,3 +192,42 @@ def test_holdings_are_checked_against_a_total_that_came_in_its_own_file():
     assert "do not match" in refusal(holdings("Holding,Value\nAlder,40.00"))
     assert holdings("Holding,Value\nAlder,50.00").counts["restated"] == 0
     assert load("Account,Valuation date,Total value\nA-1,2025-06-30,51.00").counts["withdrawn"] == 0
+
+
+def test_units_on_a_line_of_their_own_belong_to_the_header():
+    result = holdings("Holding,Units,Price,Value\n,,(pence),£\nAlder,2,470.00,9.40")
+    assert read(result, "price") == ["4.70"]
+
+
+def test_a_total_row_may_add_up_every_column():
+    file = "Holding,Units,Price,Value,Currency\nAlder,1,2,2,EUR\nBirch,3,4,12,EUR\nTotal,4,6,14,"
+    assert totals(holdings(file))[2] == ["14"]
+
+
+def test_a_total_of_the_units_alone_is_no_total_value():
+    assert totals(holdings("Holding,Units,Value\nAlder,7,2.00\nTotal,7,"))[2] == ["2.00"]
+
+
+def test_each_section_may_call_its_subtotal_a_total():
+    file = "Holding,Units,Value\nAlder,1,2.00\nTotal,,2.00\nBirch,1,5.00\nTotal,,5.00"
+    assert totals(holdings(file))[2] == ["7.00"]
+    assert "do not match" in refusal(holdings(file + "\nGain,,1.00"))
+
+
+def test_an_unfamiliar_name_for_the_total_is_not_counted_as_a_position():
+    file = "Holding,Units,Value\nAlder,1,2.00\nBirch,1,5.00\nEverything,,7.00"
+    assert "what is this row?" in refusal(holdings(file))
+
+
+def test_a_label_may_follow_its_value():
+    assert totals(holdings("3.00,Total cash:\nHolding,Units,Value\nAlder,1,2.00"))[1] == ["3.00"]
+
+
+def test_a_column_that_repeats_the_wrapper_is_not_the_holdings_name():
+    file = "Product,Name,Value\nISA,Alder,1.00\nISA,Birch,2.00"
+    assert read(holdings(file), "holding") == ["Alder", "Birch"]
+
+
+def test_a_file_of_transactions_alone_is_not_read_as_holdings():
+    file = "Trade date,Description,Quantity,Value (£)\n2025-01-02,Alder,1,2.00"
+    assert "looks like transactions" in refusal(holdings(file))
