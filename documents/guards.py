@@ -131,6 +131,12 @@ def require_clearable(entry: Entry, by: Actor) -> None:
 
 
 def require_filled(contents: Contents) -> None:
+    if kinds := contents.kinds_lacking:
+        raise Refused(
+            Code.REQUIRED_FIELDS_BLANK,
+            f"This document needs at least one {kinds[0]}. "
+            "Add one on the client’s page, and include it on the Scope tab.",
+        )
     if blank := contents.required_blank:
         titles = "; ".join(entry.title for entry in blank)
         raise Refused(

@@ -65,7 +65,7 @@ def leave_out(document: "Document", kind: str, reference: str, reason: str, *, b
                 Code.VALUE_NOT_IN_ALLOWED_SET if reason.strip() else Code.OVERWRITE_WITHOUT_REASON
             )
             raise Refused(code, "Choose a reason for leaving it out.")
-        if contents.subjects_of(kind) == [subject]:
+        if kind in contents.blueprint.needs and contents.subjects_of(kind) == [subject]:
             raise Refused(Code.NOT_PERMITTED, f"This document needs at least one {subject.kind}.")
         if subject.left_out != reason:
             subject.left_out = reason

@@ -114,6 +114,7 @@ class Section(Conditional):
     name: str = ""  # For the adviser's page, where the title is empty or has slots.
     regulated: bool = False
     repeat: Repeat | None = None
+    required: bool = True  # Whether it must repeat at least once.
     text: str = ""
     text_beside_previous: str = ""
     fields: list[Annotated[FieldSpec, Field(discriminator="kind")]] = []
@@ -143,6 +144,10 @@ class Blueprint(Part):
     @cached_property
     def repeats(self) -> set[Repeat]:
         return {section.repeat for section in self.sections if section.repeat}
+
+    @cached_property
+    def needs(self) -> set[Repeat]:
+        return {section.repeat for section in self.sections if section.repeat and section.required}
 
     @cached_property
     def slots(self) -> set[str]:

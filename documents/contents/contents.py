@@ -4,7 +4,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 from documents.blueprints.schema import Conditional, Section
-from documents.contents.entries import Entry
+from documents.contents.entries import ON_THE_CLIENTS_PAGE, Entry
 from documents.contents.library import Library
 from documents.models.fields import Field, Subject
 from sources.models import Record
@@ -112,6 +112,11 @@ class Contents:
             if s.kind in self.blueprint.repeats and (s.kind, s.reference) not in known
         ]
 
+    @property
+    def kinds_lacking(self) -> list[str]:
+        """What the blueprint needs at least one of, and the document has none of."""
+        return sorted(kind for kind in self.blueprint.needs if not self.subjects_of(kind))
+
     def currency_of(self, subject: Subject | None) -> str:
         accounts = self.library.accounts
         account = accounts.get(subject.account_id or 0) if subject else None
@@ -192,6 +197,8 @@ class Contents:
     def lacking(self) -> dict[str, list[str]]:
         """The required blanks, by who can supply them."""
         found = defaultdict(list)
+        for kind in self.kinds_lacking:
+            found[ON_THE_CLIENTS_PAGE].append(f"At least one {kind}")
         for entry in self.required_blank:
             found[entry.supplier].append(entry.title)
         return dict(found)

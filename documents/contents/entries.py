@@ -18,7 +18,7 @@ from documents.contents import clauses, derived, slots, tables
 from documents.models.fields import Field, Subject
 from sources.cells import BLANK, display, same_value
 from sources.models import Kind, Record
-from sources.vocabulary import FIGURES, ValueType, type_of
+from sources.vocabulary import ValueType, type_of
 
 if TYPE_CHECKING:
     from documents.contents import Contents
@@ -26,6 +26,13 @@ if TYPE_CHECKING:
 T = TypeVar("T")
 WITHHELD = "withheld"
 PROSE = ("wording", "statement")
+BY_IMPORT = "An admin’s import, or a form"
+ON_THE_CLIENTS_PAGE = "You, on the client’s page"
+SUPPLIERS = {
+    Kind.CLIENT: ON_THE_CLIENTS_PAGE,
+    Kind.RESPONSE: "You, from the client’s fact-find",
+    Kind.WORDING: "Compliance, in the wording library",
+}
 
 
 class remembered(Generic[T]):
@@ -121,7 +128,7 @@ class Entry:
 
     @property
     def is_figure(self) -> bool:
-        return self.type in FIGURES or self.stored.rows is not None
+        return self.type in ("money", "percent") or self.stored.rows is not None
 
     @property
     def unit(self) -> str:
@@ -318,18 +325,10 @@ class Entry:
 
     @property
     def supplier(self) -> str:
-        if not isinstance(self.spec, Sourced | Table) or (
-            isinstance(self.spec, Sourced) and self.spec.is_chosen
-        ):
-            return "You"
-        if self.spec.follows_account:
-            return "An admin’s import, or a form"
-        is_wording = isinstance(self.spec, Sourced) and Kind.WORDING in self.spec.record
-        return (
-            "Compliance, in the wording library"
-            if is_wording
-            else "You, from the client’s fact-find"
-        )
+        spec = self.spec
+        if isinstance(spec, Sourced) and not spec.is_chosen:
+            return SUPPLIERS.get(spec.record[0], BY_IMPORT)
+        return BY_IMPORT if isinstance(spec, Table) else "You"
 
     @property
     def person_may_clear(self) -> bool:

@@ -27,7 +27,9 @@ def escape(value: object) -> str:
 
 
 def paragraphs(text: str) -> str:
-    return "\n\n".join(filter(None, map(escape, re.split(r"\n\s*\n", text))))
+    """Text that keeps its paragraphs and line breaks, as an address or a statement should."""
+    lines = "\n".join(map(escape, text.splitlines())).strip()
+    return "\n\n".join(part.replace("\n", "  \n") for part in re.split(r"\n{2,}", lines))
 
 
 def code(key: str) -> str:

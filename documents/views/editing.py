@@ -88,9 +88,10 @@ def write(request: SignedInRequest, reference: str, number: int) -> HttpResponse
     if form.is_valid() and change(
         request, document, lambda: save_section(document, form, actor(request))
     ):
-        if following := next_to_write(document.contents(), after=number):
-            return redirect(following)
-        return redirect(document)
+        # A choice can bring another field into this same section, which then comes first.
+        saved = document.contents()
+        grew = SectionForm(saved.blocks[number], None).entries.keys() > form.entries.keys()
+        return redirect(next_to_write(saved, number if grew else number + 1) or document)
     # After a refusal the form comes back as typed, beside the document as it now stands.
     return fields_tab(request, document.contents(), number, form)
 

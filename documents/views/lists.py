@@ -1,16 +1,17 @@
 """Lists of documents: an adviser's own, and one client's."""
 
-from django.db.models import Q
+from django.db.models import Prefetch, Q
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, render
 
 from documents.batches import drafts_with_old_wording
-from documents.models import Document
+from documents.models import Document, Review
 from documents.states import State
 from sources.models import Client
 from sources.paging import page_of, search_text
 from sources.roles import Role, SignedInRequest, role_required, roles_of
 
+REVIEWS = Review.objects.only("document", "status")
 SORTS = {
     "changed": "-changed_at",
     "client": "client__name",
@@ -35,7 +36,7 @@ def documents(request: SignedInRequest) -> HttpResponse:
     )
     is_adviser = Role.ADVISER in roles_of(request.user)
     context = {
-        "page": page_of(request, found, SORTS),
+        "page": page_of(request, found.prefetch_related(Prefetch("reviews", REVIEWS)), SORTS),
         "states": State.choices,
         "filtered": bool(text or state),
         "is_adviser": is_adviser,
@@ -51,7 +52,9 @@ def of_client(request: SignedInRequest, reference: str) -> HttpResponse:
     found = Document.objects.visible_to(request.user).filter(client__in=client.with_members())
     context = {
         "client": client,
-        "documents": found.select_related("client", "blueprint", "adviser").order_by("-pk")[:50],
+        "documents": found.select_related("client", "blueprint", "adviser")
+        .prefetch_related(Prefetch("reviews", REVIEWS))
+        .order_by("-pk")[:50],
         "may_start": Client.objects.advised_by(request.user).filter(pk=client.pk).exists(),
     }
     return render(request, "documents/of_client.html", context)

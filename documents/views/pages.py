@@ -41,10 +41,10 @@ def tab(request: SignedInRequest, contents: Contents, name: str, **context: Any)
     return render(request, f"documents/{name}.html", context)
 
 
-def next_to_write(contents: Contents, after: int = -1) -> str:
+def next_to_write(contents: Contents, start: int = 0) -> str:
     """The address of the next section that waits for the adviser's own words or choices."""
     for number, block in enumerate(contents.blocks):
-        if number > after and any(
+        if number >= start and any(
             is_advisers(e) and e.required and not e.filled for e in block.entries
         ):
             url = reverse("documents:write", args=[contents.document.reference, number])

@@ -5,7 +5,18 @@ from documents.rendering import printout
 from documents.rendering.appendices import origin
 from sources.models import Account, Client
 from tests.documents.helpers import entry, point, refused, shown
-from tests.factories import CUSTODIAN, days_ago, find, make_account, make_draft, record, restate
+from tests.factories import (
+    CUSTODIAN,
+    advise,
+    days_ago,
+    find,
+    make_account,
+    make_draft,
+    make_person,
+    make_wording,
+    record,
+    restate,
+)
 
 ISA = f"VAL-ISA-A-{days_ago(10)}"
 
@@ -79,6 +90,16 @@ def test_an_account_opened_later_waits_to_be_included_and_a_closed_one_does_not(
     annual.include_subject("account", "NEW", by=me)
     annual.fill_from_sources(by=me)
     assert shown(annual, "household_total") == "£1,037,500.50"
+
+
+def test_a_review_needs_an_account_and_a_report_does_not(adviser, me):
+    newcomer = make_person("CL-9", "New Client")
+    newcomer.advisers.add(adviser)
+    make_wording()
+    advise(make_draft(adviser, newcomer, "suitability-report"), adviser).submit(by=me)
+    with refused("required_fields_blank") as caught:
+        advise(make_draft(adviser, newcomer, "annual-review"), adviser).submit(by=me)
+    assert "at least one account" in caught.value.detail
 
 
 def test_a_table_lists_positions_and_cash_and_sums_them(annual):

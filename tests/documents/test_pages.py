@@ -114,6 +114,13 @@ def test_one_form_takes_a_verdict_a_statement_and_clauses(web, annual):
     ]
 
 
+def test_a_verdict_that_needs_more_words_stays_on_its_section(web, annual):
+    here = url("write", annual, section(annual, "verdict@ISA-A"))
+    typed = {"verdict": "suitable_with_changes", "reason": "Drifted.", "drawback": "Costs."}
+    assert web.post(here, typed).url.startswith(here)
+    assert not web.post(here, typed | {"changes": "Rebalance."}).url.startswith(here)
+
+
 def test_a_stale_form_says_what_changed_and_keeps_what_was_typed(web, annual, me):
     seen = annual.edition
     annual.clear_field("money_in@JOINT", "wrong_record", by=me)

@@ -8,7 +8,7 @@ from markdown_it import MarkdownIt
 
 from documents.rendering import printout
 from documents.rendering.html import to_html
-from documents.rendering.markdown import escape, table
+from documents.rendering.markdown import escape, paragraphs, table
 from sources.cells import display
 from tests.factories import advise, make_draft, restate
 
@@ -97,6 +97,11 @@ def test_braces_in_a_clients_words_are_not_slots(adviser, household):
         "Keep {household_total} safe"
         in make_draft(adviser, household, "annual-review").render_markdown()
     )
+
+
+def test_an_address_keeps_its_lines_and_none_of_them_is_markup():
+    html = to_html(paragraphs("1. High Street\r\n===\n\n\n    # Town"))
+    assert html == "<p>1. High Street<br />\n===</p>\n<p># Town</p>\n"
 
 
 PIECES = [*"\\`*_[]()<>|~#&;:!-+=.1a ", "amp", "http://", "www.", "\n", "é"]
