@@ -6,6 +6,7 @@ import pytest
 
 from documents.actors import Actor
 from documents.refusals import Refused
+from tests.factories import advise
 
 
 @contextmanager
@@ -32,3 +33,7 @@ def issue(document, reviewer):
     review = approve(document, reviewer)
     document.export("client", "md", by=Actor(document.adviser))
     return review
+
+
+def advise_and_issue(document, reviewer):
+    return issue(advise(document, document.adviser), reviewer)

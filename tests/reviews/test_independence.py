@@ -1,0 +1,104 @@
+"""Nobody approves their own work."""
+
+import pytest
+from django.contrib.auth.models import Group
+
+from documents.actors import Actor
+from documents.refusals import PageOutOfDate
+from sources.roles import Role
+from tests.conftest import person
+from tests.factories import LIBRARY, days_ago, find, make_draft, record, restate
+from tests.reviews.factories import approve, issue, refused, submit
+
+
+@pytest.fixture
+def both(reviewer, customer):
+    """Someone in Compliance who also advises this client."""
+    customer.advisers.add(reviewer)
+    return Actor(reviewer)
+
+
+def assert_not_independent(document, by):
+    review = document.standing_review() or submit(document)
+    accepted = {finding.id: "Fine." for finding in document.findings()}
+    with refused("reviewer_not_independent"):
+        review.approve(review.digest, by=by, accepted=accepted)
+
+
+def test_whoever_started_it_cannot_approve_even_as_a_superuser(draft, adviser):
+    adviser.groups.add(Group.objects.get(name=Role.COMPLIANCE))
+    adviser.is_superuser = True
+    adviser.save()
+    assert_not_independent(draft, Actor(adviser))
+
+
+def test_whoever_changed_it_cannot_approve_even_if_the_change_was_undone(draft, both, me):
+    draft.choose_option("addressed_to", "client", "adviser_request", by=both)
+    draft.clear_field("addressed_to", "adviser_request", by=me)
+    assert_not_independent(draft, both)
+
+
+def test_whoever_submitted_it_cannot_approve(draft, both):
+    draft.submit(by=both)
+    assert_not_independent(draft, both)
+
+
+def test_whoever_directed_the_assistant_cannot_approve(draft, both):
+    draft.log("assistant_directed", both)
+    assert_not_independent(draft, both)
+
+
+def test_whoever_corrected_a_cited_record_cannot_approve(adviser, customer, reviewer, admin):
+    restate("CHG-PF-1", by=reviewer, ongoing_charge="0.4")
+    restate("CHG-PF-1", by=admin, advice_fee="0.6")
+    assert_not_independent(make_draft(adviser, customer), Actor(reviewer))
+
+
+def test_whoever_accepted_a_cited_mismatch_cannot_approve(adviser, customer, reviewer):
+    valuation = find(f"VAL-PF-1-{days_ago(10)}")
+    valuation.mismatch_reason, valuation.mismatch_accepted_by = "Accrued income", reviewer
+    valuation.save_version("record_restated", by=reviewer)
+    assert_not_independent(make_draft(adviser, customer), Actor(reviewer))
+
+
+def test_a_choice_that_is_still_printed_counts_in_the_next_version(draft, both, me):
+    draft.choose_option("addressed_to", "client", "adviser_request", by=both)
+    issue(draft, person("second", "Tom Reed", Role.COMPLIANCE))
+    draft.reopen(by=me)
+    assert_not_independent(draft, both)
+
+
+def test_writing_the_wording_returning_it_or_being_refused_is_no_hand(adviser, customer, reviewer):
+    record(LIBRARY, "DISC-RISK-001", "wording", as_of=days_ago(1), wording="Mine.", by=reviewer)
+    draft, by = make_draft(adviser, customer), Actor(reviewer)
+    with refused("not_permitted"):
+        draft.clear_field("objective", "wrong_record", by=by)
+    review = submit(draft)
+    review.claim(by=by)
+    review.comment_on(review.digest, "objective", "Is this current?", by=by)
+    review.return_to_adviser(review.digest, by=by)
+    assert approve(draft, reviewer).status == "approved"
+
+
+def test_a_claim_is_taken_over_only_knowingly(draft, reviewer):
+    review, second = submit(draft), Actor(person("second", "Tom Reed", Role.COMPLIANCE))
+    review.claim(by=Actor(reviewer))
+    with pytest.raises(PageOutOfDate, match="Rhea Stone has claimed"):
+        review.claim(by=second)
+    review.claim(by=second, take_over_from=reviewer.pk)
+    assert draft.reviews.get().claimed_by == second.user
+
+
+def test_mail_goes_after_commit_to_those_who_can_act_and_names_no_client(
+    draft, both, me, admin, mailoutbox, django_capture_on_commit_callbacks
+):
+    second = person("second", "Tom Reed", Role.COMPLIANCE)
+    draft.choose_option("addressed_to", "client", "adviser_request", by=both)
+    with django_capture_on_commit_callbacks(execute=True):
+        review = submit(draft)
+        review.return_to_adviser(review.digest, "Nia Prosser has moved.", by=Actor(second))
+        assert mailoutbox == []
+    assert [mail.to for mail in mailoutbox] == [[second.email], [me.user.email]]
+    for mail in mailoutbox:
+        assert f"/documents/{draft.reference}/" in mail.body
+        assert "Prosser" not in mail.subject + mail.body
