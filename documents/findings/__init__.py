@@ -10,6 +10,7 @@ from django.conf import settings
 from django.utils.module_loading import import_string
 
 from documents.contents import Contents, Entry
+from documents.states import State
 
 
 @dataclass(frozen=True)
@@ -37,7 +38,10 @@ Check: TypeAlias = Callable[[Contents], Iterable[Doubt]]
 
 
 def findings_in(contents: Contents) -> list[Finding]:
-    """Those that block come first."""
+    """Those that block come first. What was issued keeps those that it was submitted with."""
+    document = contents.document
+    if document.state == State.ISSUED and (review := document.standing_review()):
+        return [Finding(**each) for each in review.frozen["findings"]]
     found = {}
     for path in settings.CITEBOUND_FINDINGS:
         check: Check = import_string(path)

@@ -9,16 +9,13 @@ from documents.contents import Contents, Entry, slots
 from documents.findings import Doubt
 from documents.findings.reading import beyond, by_record, by_valuation, current
 from documents.rendering.body import day
-from documents.states import State
 from sources.models import Kind, Record
 
 OF_AN_ACCOUNT = (Kind.CHARGE, Kind.COST, Kind.MOVEMENT)
 
 
 def wording_succeeded(contents: Contents) -> Iterator[Doubt]:
-    """The library has newer wording, and the document has not been issued."""
-    if contents.document.state == State.ISSUED:
-        return
+    """The library has newer wording."""
     for entry, record in current(contents):
         if record.kind == Kind.WORDING and entry.newer:
             yield Doubt(

@@ -32,11 +32,9 @@ VALUATION = f"VAL-PF-1-{days_ago(10)}"
 FLAGGED, REFUSED = [], []
 
 
-def flagged(check, *, blocks=False):
-    def register(fault):
-        FLAGGED.append(pytest.param(fault, check, blocks, id=fault.__name__))
-
-    return register
+def flagged(check, *, blocks=False, also=()):
+    expected = {(check, blocks), *((other, False) for other in also)}
+    return lambda fault: FLAGGED.append(pytest.param(fault, expected, id=fault.__name__))
 
 
 def refused_as(code):
@@ -114,7 +112,7 @@ def a_stale_valuation(firm):
     return firm.draft(as_at=days_ago(-88))
 
 
-@flagged("valuations_mixed", blocks=True)
+@flagged("valuations_mixed", blocks=True, also=["newer_record"])
 def cash_from_another_valuation(firm):
     old = make_valuation(firm.account, as_of=days_ago(40), cash="9.00")
     return firm.point("cash_value", old.record_id, "cash")
@@ -127,13 +125,13 @@ def another_accounts_charge(firm):
     return firm.point("advice_fee", "CHG-PF-2", "advice_fee", document=document)
 
 
-@flagged("positions_do_not_add_up", blocks=True)
+@flagged("positions_do_not_add_up", blocks=True, also=["weights_do_not_add_up"])
 def a_cost_column_mapped_as_the_value(firm):
     restate("POS-PF-1-1", value="151200.00")
     return firm.draft()
 
 
-@flagged("positions_do_not_add_up", blocks=True)
+@flagged("positions_do_not_add_up", blocks=True, also=["weights_do_not_add_up"])
 def a_missing_position_that_is_not_printed(firm):
     find("POS-PF-1-3").withdraw("Dropped from the file", by=None)
     return firm.draft()
@@ -292,9 +290,9 @@ def a_figure_typed_into_a_reason(firm):
     return document
 
 
-@pytest.mark.parametrize(("fault", "check", "blocks"), FLAGGED)
-def test_a_fault_is_flagged_by_the_check_that_is_meant_for_it(firm, fault, check, blocks):
-    assert {(f.check, f.blocks) for f in fault(firm).findings()} == {(check, blocks)}
+@pytest.mark.parametrize(("fault", "expected"), FLAGGED)
+def test_a_fault_is_flagged_by_the_check_that_is_meant_for_it(firm, fault, expected):
+    assert {(finding.check, finding.blocks) for finding in fault(firm).findings()} == expected
 
 
 @pytest.mark.parametrize(("fault", "code"), REFUSED)

@@ -54,6 +54,7 @@ def test_a_succession_or_a_change_to_an_uncited_cell_raises_no_alarm(draft, revi
     restate("POS-PF-1-1", holding="Renamed fund")
     follow_changes()
     assert not Flag.objects.exists()
+    assert draft.findings() == []
 
 
 def test_a_position_joining_a_printed_table_flags_the_document(adviser, customer, reviewer):
