@@ -18,9 +18,7 @@ if TYPE_CHECKING:
 def add_missing(document: "Document") -> None:
     contents = document.contents()
     new = contents.missing_subjects
-    if "recommendation" in contents.blueprint.repeats and not contents.subjects_of(
-        "recommendation"
-    ):
+    if "recommendation" in contents.kinds_lacking:
         new.append(recommendation(contents, None))
     Subject.objects.bulk_create(new)
 

@@ -97,8 +97,9 @@ def test_a_review_needs_an_account_and_a_report_does_not(adviser, me):
     newcomer.advisers.add(adviser)
     make_wording()
     advise(make_draft(adviser, newcomer, "suitability-report"), adviser).submit(by=me)
+    review = advise(make_draft(adviser, newcomer, "annual-review"), adviser)
     with refused("required_fields_blank") as caught:
-        advise(make_draft(adviser, newcomer, "annual-review"), adviser).submit(by=me)
+        review.submit(by=me)
     assert "at least one account" in caught.value.detail
 
 
