@@ -1,0 +1,93 @@
+"""Who may open each route. A route that is not listed here fails the tests."""
+
+from django.urls import URLResolver, get_resolver
+
+from agent.tools import TOOLS
+
+# `adviser` has the client, `colleague` is an adviser who does not, and `nobody` has no role.
+ADVISERS = {"adviser", "colleague"}
+EVERY_ROLE = {*ADVISERS, "reviewer", "admin"}
+SIGNED_IN = {*EVERY_ROLE, "nobody"}
+EVERYONE = {*SIGNED_IN, "stranger"}
+
+PAGES = [
+    (
+        EVERYONE,
+        """account_inactive account_login account_logout account_reset_password
+        account_reset_password_done account_reset_password_from_key
+        account_reset_password_from_key_done join api:openapi-json api:openapi-view""",
+    ),
+    (
+        SIGNED_IN,
+        """home account account_change_password account_reauthenticate account_set_password
+        mfa_index mfa_activate_totp mfa_deactivate_totp mfa_download_recovery_codes
+        mfa_generate_recovery_codes mfa_reauthenticate mfa_view_recovery_codes""",
+    ),
+    (
+        EVERY_ROLE,
+        """tokens new_token documents:affected sources:clients sources:wording
+        sources:wording_versions""",
+    ),
+    ({*ADVISERS, "reviewer"}, "documents:list documents:check_file"),
+    ({*ADVISERS, "admin"}, "sources:new_client"),
+    (ADVISERS, "documents:start documents:refresh"),
+    ({"adviser", "reviewer", "admin"}, "sources:client sources:record documents:of_client"),
+    ({"adviser", "admin"}, "revoke_token sources:edit_client sources:edit_account sources:enter"),
+    (
+        {"adviser", "reviewer"},
+        """documents:document documents:preview documents:provenance documents:history
+        documents:scope documents:field documents:review documents:past_review documents:export
+        documents:deliver agent:panel agent:conversation agent:progress""",
+    ),
+    ({"adviser"}, "documents:batch agent:send agent:stop agent:retry agent:undo"),
+    (
+        {"reviewer"},
+        """documents:queue documents:queue_spreadsheet documents:claim documents:accept
+        documents:comment documents:approve documents:return documents:flags documents:decide_flag
+        documents:log documents:log_spreadsheet documents:evidence""",
+    ),
+    (
+        {"reviewer", "admin"},
+        """sources:records sources:record_original sources:new_wording sources:propose_wording
+        sources:proposal sources:propose_again sources:proposal_evidence documents:sample_wording""",
+    ),
+    (
+        {"admin"},
+        """people person invite uninvite deactivate reactivate agent:settings agent:switch
+        documents:letterhead documents:outgoing sources:advisers sources:correct sources:withdraw
+        sources:instruments sources:sources sources:new_source sources:edit_source sources:imports
+        sources:import sources:undo sources:import_original sources:blank sources:pull
+        sources:forget_layout""",
+    ),
+    # Half-way through signing in, once the firm is set up, and an empty index.
+    (set(), "mfa_authenticate set_up api:api-root"),
+]
+# Compliance can reach these, and the document then refuses them any change.
+ADVISERS_CHANGES = """documents:change_scope documents:write documents:fill documents:undo
+    documents:take_new_values documents:submit documents:reopen documents:cancel documents:refer
+    documents:record_sending""".split()
+
+# No session opens these. Each takes a token with one of these scopes.
+API = [
+    ({"records"}, "push_records"),
+    ({"documents", "exports"}, "documents read_document"),
+    ({"exports"}, "fetch_export"),
+    ({"documents"}, f"list_blueprints list_findings list_tools call_tool {' '.join(TOOLS)}"),
+]
+
+SCOPES = {f"api:{name}": scopes for scopes, names in API for name in names.split()}
+RULES = {
+    **{name: people for people, names in PAGES for name in names.split()},
+    **{name: {"adviser", "reviewer"} for name in ADVISERS_CHANGES},
+    **{name: set() for name in SCOPES},
+}
+
+
+def routes(resolver=None, prefix="", parameters=()):
+    """Each route's full name, and the names of its parameters."""
+    for entry in (resolver or get_resolver()).url_patterns:
+        own = (*parameters, *entry.pattern.regex.groupindex)
+        if not isinstance(entry, URLResolver):
+            yield f"{prefix}{entry.name}", own
+        elif entry.namespace != "admin":  # One check guards the whole of the Django admin.
+            yield from routes(entry, f"{entry.namespace}:" if entry.namespace else prefix, own)

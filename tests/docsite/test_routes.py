@@ -1,0 +1,179 @@
+"""Every route, as every role, as a stranger, and with every kind of token."""
+
+import json
+import re
+from copy import deepcopy
+from uuid import uuid4
+
+import pytest
+from django.db import transaction
+from django.test import Client
+from django.urls import reverse
+
+from agent.models import Turn
+from docsite.models import Invitation, Token
+from documents.actors import Actor
+from documents.blueprints import SAMPLE_WORDING
+from documents.models import Batch, Flag
+from sources.importing import import_file
+from sources.models import AuditEvent, Proposal, Record, Source
+from tests.conftest import person
+from tests.docsite.routes import ADVISERS_CHANGES, EVERYONE, RULES, SCOPES, routes
+from tests.factories import days_ago, find, make_draft
+from tests.plumbing.browser import assert_accessible
+from tests.reviews.factories import issue, submit
+
+TURNED_AWAY = {401, 403, 404, 405}
+
+
+@pytest.fixture
+def cast(adviser, colleague, reviewer, admin):
+    people = [adviser, colleague, reviewer, admin, person("nobody", "Noel Body")]
+    return {each.username: each for each in people} | {"stranger": None}
+
+
+@pytest.fixture
+def paths(cast, draft, customer, settings, tmp_path):
+    """An address for each route, at which there is something to find."""
+    adviser, admin = cast["adviser"], cast["admin"]
+    settings.CITEBOUND_FEEDS = json.dumps(
+        {"nightly": {"source": "custodian-extract", "folder": str(tmp_path)}}
+    )
+    in_review = submit(make_draft(adviser, customer)).document
+    flag = Flag.objects.create(
+        review=issue(make_draft(adviser, customer), cast["reviewer"]), differences=[]
+    )
+    table = f"Account,Valuation date,Total value\nPF-1,{days_ago(400)},1234.50\n"
+    imported = import_file(table.encode(), "old.csv", by=admin).batch
+    import_file(SAMPLE_WORDING.read_bytes(), "wording.json", by=admin)
+    Token.objects.issue("CRM", "documents", by=adviser)
+    secret = Invitation.objects.invite("new@example.test", ["Advisers"], by=admin)
+
+    usual = {
+        "edition": 1,
+        "format": "md",
+        "key": "total_value",
+        "kind": "valuation",
+        "name": "nightly",
+        "number": 1,
+        "pk": Record.objects.get(batch=imported).pk,
+        "proposal_id": Proposal.objects.first().pk,
+        "reference": draft.reference,
+        "secret": secret,
+        "source_id": "custodian-extract",
+        "turn_id": Turn.objects.create(document=draft, user=adviser, key=uuid4(), state="done").pk,
+        "uidb36": "1",
+    }
+    batch = Batch.objects.create(adviser=adviser, as_at=days_ago(0))
+    particular = {
+        r"sources:.*(client|account|advisers|enter)|.*of_client": {"reference": customer.reference},
+        r".*(review|claim|accept|comment|approve|return)": {"reference": in_review.reference},
+        r"documents:(export|deliver|evidence)": {"reference": flag.review.document.reference},
+        r"sources:(import.*|undo)": {"pk": imported.pk},
+        r"sources:blank": {"kind": "client"},
+        r"sources:.*wording.*": {"pk": find("DISC-RISK-001").pk},
+        r"documents:batch": {"pk": batch.pk},
+        r"documents:decide_flag": {"pk": flag.pk},
+        r"person|.*activate": {"pk": cast["colleague"].pk},
+        r"uninvite": {"pk": Invitation.objects.get().pk},
+        r"revoke_token": {"pk": Token.objects.get().pk},
+        r"api:call_tool": {"name": "absent"},
+    }
+
+    def path(name, parameters):
+        own = next((v for names, v in particular.items() if re.fullmatch(names, name)), {})
+        return reverse(name, kwargs={each: (usual | own)[each] for each in parameters})
+
+    return {name: path(name, parameters) for name, parameters in routes()}
+
+
+def browser_of(user):
+    client = Client()
+    if user:
+        client.force_login(user)
+    return client
+
+
+def ask(client, method, path):
+    """The response and the actions that it logged. Whatever it did is undone."""
+    cookies = deepcopy(client.cookies)
+    with transaction.atomic():
+        newest = AuditEvent.objects.latest("pk").pk
+        response = getattr(client, method)(path)
+        logged = set(AuditEvent.objects.filter(pk__gt=newest).values_list("action", flat=True))
+        transaction.set_rollback(True)
+    client.cookies = cookies
+    assert response.status_code < 500, path
+    return response, logged - {"refused"}
+
+
+def is_let_in(client, path):
+    answers = [ask(client, method, path) for method in ("get", "post")]
+    let_in = any(
+        response.status_code not in TURNED_AWAY
+        and not response.get("Location", "").startswith("/accounts/login/?")
+        for response, _ in answers
+    )
+    assert let_in or not any(logged for _, logged in answers), path
+    assert all("no-store" in response["Cache-Control"] for response, _ in answers), path
+    return let_in
+
+
+def test_every_route_has_a_rule():
+    assert {name for name, _ in routes()} == set(RULES)
+
+
+def test_each_route_opens_to_those_whom_its_rule_names_and_nobody_else(cast, paths):
+    clients = {who: browser_of(cast[who]) for who in EVERYONE}
+    found = {
+        name: {who for who, client in clients.items() if is_let_in(client, path)}
+        for name, path in paths.items()
+    }
+    assert {name: who for name, who in found.items() if who != RULES[name]} == {}
+
+    for name, path in paths.items():
+        if "/DOC-" in path and RULES[name] >= {"adviser"}:
+            statuses = {ask(clients["colleague"], m, path)[0].status_code for m in ("get", "post")}
+            assert statuses - {405} == {404}, name
+    for name in ADVISERS_CHANGES:
+        assert not ask(clients["reviewer"], "post", paths[name])[1], name
+    for who, client in clients.items():
+        assert client.get("/admin/", follow=True).resolver_match.url_name != "index", who
+
+
+def test_a_token_opens_its_own_scopes_routes_for_its_owners_clients_and_no_page(cast, paths):
+    def holder(who, scope):
+        source = Source.objects.get(pk="custodian-extract")
+        secret = Token.objects.issue("Walk", scope, by=cast[who], source=source)
+        return Client(headers={"Authorization": f"Bearer {secret}"})
+
+    public = {name for name, who in RULES.items() if "stranger" in who}
+    for who, scope in [("admin", "records"), ("adviser", "documents"), ("adviser", "exports")]:
+        client = holder(who, scope)
+        expected = {name for name, scopes in SCOPES.items() if scope in scopes} - {"api:call_tool"}
+        assert {
+            name for name, path in paths.items() if is_let_in(client, path)
+        } == expected | public
+    for client in (holder("colleague", "documents"), holder("colleague", "exports")):
+        assert not [
+            name for name in SCOPES if "/DOC-" in paths[name] and is_let_in(client, paths[name])
+        ]
+
+
+@pytest.mark.slow
+def test_every_page_meets_wcag(cast, paths, browse):
+    windows, checked = {}, 0
+    for name, path in paths.items():
+        order = ("stranger", "reviewer", "adviser", "admin")
+        order = order if re.search("review|stranger|account_|join", name) else order[:0:-1]
+        who = next((who for who in order if who in RULES[name]), None)
+        if not who or name.startswith("api:"):  # The API's reference page is Swagger UI's own.
+            continue
+        response, _ = ask(browser_of(cast[who]), "get", path)
+        if response.content[:15] == b"<!doctype html>" if not response.streaming else False:
+            page = windows[who] = windows.get(who) or browse(cast[who], "/accounts/")
+            page.goto(path, wait_until="networkidle")
+            assert_accessible(page)
+            checked += 1
+    print(f"{checked} pages checked")
+    assert checked > 50
