@@ -20,7 +20,7 @@ class Channel(filesystem.Channel):
     def get_table(self, exchange: str) -> Any:
         return virtual.Channel.get_table(self, exchange)
 
-    def _put(self, queue: str, message: Any, **kwargs: Any) -> None:
+    def _put(self, queue: str, message: Any, **kwargs: Any) -> None:  # type: ignore[override]
         folder = Path(self.data_folder_out)
         with tempfile.NamedTemporaryFile("w", dir=folder, delete=False) as draft:
             draft.write(dumps(message))

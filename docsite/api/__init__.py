@@ -57,4 +57,4 @@ def not_found(request: HttpRequest, error: Http404) -> HttpResponse:
 urls = api.urls
 for route in urls[0]:
     # A token stands in for signing in, and a session opens nothing here.
-    login_not_required(route.callback)  # type: ignore[union-attr]
+    login_not_required(route.callback)  # type: ignore[type-var]

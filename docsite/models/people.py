@@ -1,6 +1,7 @@
 """The people of the firm, and their roles. A leaver is deactivated, so that their history stays."""
 
 from collections.abc import Collection
+from typing import Any
 
 from django.contrib.auth.models import AbstractUser, Group
 from django.core.exceptions import PermissionDenied, ValidationError
@@ -72,5 +73,5 @@ class User(AbstractUser):
         if not admins.filter(is_active=True).exists():
             raise ValidationError(f"{self} is the only admin. Make someone else an admin first.")
 
-    def log(self, action: str, by: "User | None", **data: object) -> None:
-        AuditEvent.objects.log(f"user:{self.pk}", action, by, assistant=False, **data)
+    def log(self, action: str, by: "User | None", **data: Any) -> None:
+        AuditEvent.objects.log(f"user:{self.pk}", action, by, **data)

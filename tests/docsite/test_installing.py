@@ -80,3 +80,27 @@ def test_an_installed_demo_does_the_main_job(tmp_path, browser, source, on_servi
         assert server.popen.wait(60) == 0
         wait_until(lambda: not group_of(server), "every process to end", timeout=5)
         assert "Traceback" not in server.output
+
+
+def do_the_main_job(adviser, reviewer, folder):
+    adviser.get_by_role("link", name="Start a document").click()
+    adviser.get_by_role("checkbox", name="CL-1011").check()
+    adviser.get_by_label("Suitability record").check()
+    adviser.get_by_label("Fill it from the sources now").uncheck()
+    adviser.get_by_role("button", name="Start").click()
+    adviser.get_by_placeholder("Ask…").fill("Fill it in")
+    adviser.get_by_role("button", name="Send").click()
+    expect(adviser.get_by_text("It is filled.")).to_be_visible(timeout=90_000)
+    expect(adviser.get_by_role("row", name="Total portfolio value")).to_contain_text("£")
+    adviser.get_by_role("button", name="Submit for review").click()
+
+    reviewer.goto(adviser.get_by_role("link", name="Open the review").get_attribute("href"))
+    reviewer.get_by_label("I have read the Provenance section").check()
+    reviewer.get_by_role("button", name="Approve").click()
+    expect(reviewer.get_by_role("status").first).to_contain_text("pproved")
+
+    adviser.reload()
+    with adviser.expect_download(timeout=90_000) as download:
+        adviser.get_by_role("link", name="Download the client’s PDF").first.click()
+    download.value.save_as(folder / "client.pdf")
+    return folder / "client.pdf"

@@ -33,11 +33,11 @@ def cast(adviser, colleague, reviewer, admin):
 
 
 @pytest.fixture
-def paths(cast, draft, customer, settings, tmp_path):
+def paths(cast, draft, customer, settings):
     """An address for each route, at which there is something to find."""
     adviser, admin = cast["adviser"], cast["admin"]
     settings.CITEBOUND_FEEDS = json.dumps(
-        {"nightly": {"source": "custodian-extract", "folder": str(tmp_path)}}
+        {"nightly": {"source": "custodian-extract", "url": "http://127.0.0.1:9/"}}
     )
     in_review = submit(make_draft(adviser, customer)).document
     flag = Flag.objects.create(
@@ -164,13 +164,13 @@ def test_a_token_opens_its_own_scopes_routes_for_its_owners_clients_and_no_page(
 def test_every_page_meets_wcag(cast, paths, browse):
     windows, checked = {}, 0
     for name, path in paths.items():
-        order = ("stranger", "reviewer", "adviser", "admin")
-        order = order if re.search("review|stranger|account_|join", name) else order[:0:-1]
+        # As whoever sees most of it.
+        order = ["stranger", *["reviewer"] * ("review" in name), "adviser", "admin", "reviewer"]
         who = next((who for who in order if who in RULES[name]), None)
         if not who or name.startswith("api:"):  # The API's reference page is Swagger UI's own.
             continue
         response, _ = ask(browser_of(cast[who]), "get", path)
-        if response.content[:15] == b"<!doctype html>" if not response.streaming else False:
+        if response.getvalue().startswith(b"<!doctype html>"):
             page = windows[who] = windows.get(who) or browse(cast[who], "/accounts/")
             page.goto(path, wait_until="networkidle")
             assert_accessible(page)

@@ -5,6 +5,7 @@ from django.conf import settings
 from django.core.management import CommandError, CommandParser, call_command
 from django.utils.crypto import salted_hmac
 
+from docsite.demo import load
 from docsite.installation import first_run, supervisor
 from docsite.management.commands import serve
 from docsite.models import User
@@ -18,8 +19,6 @@ class Command(serve.Command):
         parser.add_argument("--port", type=int, default=8000, help="default: %(default)s")
 
     def handle(self, *args: Any, **options: Any) -> None:
-        from docsite.demo import load
-
         host, port = "127.0.0.1", options["port"]
         if not options["no_serve"]:
             supervisor.check_free(host, port)
@@ -30,9 +29,10 @@ class Command(serve.Command):
                 "These are a real firm’s settings, and records can never be deleted. "
                 "Run the demo from an empty folder, with its own CITEBOUND_DATA_DIR."
             )
+        self.check_the_rest()
         self.stdout.write("Loading the invented firm…")
         self.stdout.flush()
-        sign_ins = self.sign_ins(list(load()))
+        sign_ins = self.sign_ins(load())
         if options["no_serve"]:
             self.stdout.write(sign_ins)
         else:

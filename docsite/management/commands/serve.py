@@ -2,6 +2,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from django.conf import settings
+from django.core import checks
 from django.core.management import BaseCommand, CommandError, CommandParser, call_command
 from django.db import connection
 from django.db.migrations.executor import MigrationExecutor
@@ -34,7 +35,7 @@ class Command(BaseCommand):
         self.check_services()
         self.check_schema()
         self.check_keys()
-        self.check()
+        self.check_the_rest()
         url = self.url(host, port)
         notice = (
             f"Citebound is running at {url}" if "web" in parts else f"Running {' '.join(parts)}"
@@ -63,6 +64,11 @@ class Command(BaseCommand):
                 "CITEBOUND_DATA_DIR does not hold the keys to this database. "
                 "Copy that folder from the first machine, or from a backup."
             )
+
+    def check_the_rest(self) -> None:
+        """Django's system checks, which cover blueprints, feeds and the seal, a line each."""
+        if faults := [fault.msg for fault in checks.run_checks() if fault.is_serious()]:
+            raise CommandError("\n".join(faults))
 
     def url(self, host: str, port: int) -> str:
         public: str = settings.CITEBOUND_URL
