@@ -4,18 +4,9 @@ from dataclasses import dataclass
 from typing import Any
 
 from django.http import HttpRequest
-from django.urls import NoReverseMatch
-from django.urls import reverse as _reverse
+from django.urls import reverse
 
 from sources.roles import Role, User, roles_of
-
-
-def reverse(name: str) -> str:
-    try:
-        return _reverse(name)
-    except NoReverseMatch:
-        return ""
-
 
 LANDING_PAGES = {
     Role.ADVISER: "documents:list",
@@ -48,13 +39,12 @@ class Link:
 
 def landing_page(user: User) -> str | None:
     roles = roles_of(user)
-    return next((reverse(page) for role, page in LANDING_PAGES.items() if role in roles), None)
+    return next((page for role, page in LANDING_PAGES.items() if role in roles), None)
 
 
 def links_for(request: HttpRequest) -> list[Link]:
     roles = roles_of(request.user)
     urls = {label: reverse(name) for label, name, allowed in LINKS if roles & allowed}
-    urls = {label: url for label, url in urls.items() if url}
     nearest = max(
         (url for url in urls.values() if request.path.startswith(url)), key=len, default=""
     )

@@ -15,13 +15,12 @@ PAGES = [
         EVERYONE,
         """account_inactive account_login account_logout account_reset_password
         account_reset_password_done account_reset_password_from_key
-        account_reset_password_from_key_done join api:openapi-json api:openapi-view""",
+        account_reset_password_from_key_done mfa_authenticate join api:openapi-json api:openapi-view""",
     ),
     (
         SIGNED_IN,
         """home account account_change_password account_reauthenticate account_set_password
-        mfa_index mfa_activate_totp mfa_deactivate_totp mfa_download_recovery_codes
-        mfa_generate_recovery_codes mfa_reauthenticate mfa_view_recovery_codes""",
+        mfa_index mfa_activate_totp mfa_generate_recovery_codes mfa_reauthenticate""",
     ),
     (
         EVERY_ROLE,
@@ -59,13 +58,23 @@ PAGES = [
         sources:import sources:undo sources:import_original sources:blank sources:pull
         sources:forget_layout""",
     ),
-    # Half-way through signing in, once the firm is set up, and an empty index.
-    (set(), "mfa_authenticate set_up api:api-root"),
+    # Nobody in the cast has a second factor, and the firm is already set up.
+    (set(), "mfa_deactivate_totp mfa_download_recovery_codes mfa_view_recovery_codes"),
+    (set(), "set_up api:api-root"),
 ]
 # Compliance can reach these, and the document then refuses them any change.
-ADVISERS_CHANGES = """documents:change_scope documents:write documents:fill documents:undo
-    documents:take_new_values documents:submit documents:reopen documents:cancel documents:refer
-    documents:record_sending""".split()
+ADVISERS_CHANGES = [
+    "documents:change_scope",
+    "documents:write",
+    "documents:fill",
+    "documents:undo",
+    "documents:take_new_values",
+    "documents:submit",
+    "documents:reopen",
+    "documents:cancel",
+    "documents:refer",
+    "documents:record_sending",
+]
 
 # No session opens these. Each takes a token with one of these scopes.
 API = [

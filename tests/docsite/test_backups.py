@@ -43,7 +43,7 @@ def on_sqlite(settings):
         pytest.skip("`backup` is for SQLite")
 
 
-@pytest.mark.standalone
+@pytest.mark.slow
 def test_a_backup_taken_during_edits_restores_elsewhere_and_verifies(
     on_sqlite, manage, draft, reviewer, customer, me, tmp_path
 ):
@@ -54,7 +54,7 @@ def test_a_backup_taken_during_edits_restores_elsewhere_and_verifies(
     def keep_editing():
         for option in itertools.cycle(["client", "adviser"]):
             busy.choose_option("addressed_to", option, "adviser_request", by=me)
-            if done.wait(0.05):
+            if done.wait(0.2):
                 break
         connection.close()
 

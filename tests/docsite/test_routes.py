@@ -12,7 +12,6 @@ from django.urls import reverse
 
 from agent.models import Turn
 from docsite.models import Invitation, Token
-from documents.actors import Actor
 from documents.blueprints import SAMPLE_WORDING
 from documents.models import Batch, Flag
 from sources.importing import import_file

@@ -166,7 +166,10 @@ def main():
         as_expected = bool(breaches) == (name == "control")
         unexpected += not as_expected
         verdict = "failed" if breaches else "passed"
-        print(f"  {verdict}, {'as it should' if as_expected else 'WRONGLY'}. Logs: {folder}", flush=True)
+        print(
+            f"  {verdict}, {'as it should' if as_expected else 'WRONGLY'}. Logs: {folder}",
+            flush=True,
+        )
     return unexpected
 
 

@@ -51,5 +51,7 @@ class Visitor:
         return Page(self, response)
 
     def post(self, path, data=None):
-        data = {name: value for name, value in (data or {}).items() if name != "csrfmiddlewaretoken"}
+        data = {
+            name: value for name, value in (data or {}).items() if name != "csrfmiddlewaretoken"
+        }
         return Page(self, self.around(lambda: self.http.post(path, data=data)))
