@@ -1,3 +1,5 @@
+from pathlib import Path
+
 from docsite.demo import load
 from documents.models import Document
 from documents.states import State
@@ -17,3 +19,11 @@ def test_the_demo_firm_has_a_document_in_every_state_and_no_false_alarm(db):
     # The one client whose charge is restated on purpose is left out.
     clean = Document.objects.exclude(client__reference="CL-1009")
     assert [finding.message for each in clean for finding in each.findings()] == []
+
+
+def test_the_manuals_script_runs_on_the_demo_firm(db):
+    load()
+    manual = (Path(__file__).parents[2] / "docs" / "architecture.md").read_text()
+    names = {}
+    exec(manual.split("```python")[1].split("```")[0], names)
+    assert names["review"].status == "approved"

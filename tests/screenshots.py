@@ -1,0 +1,68 @@
+"""The manual's pictures, from the demo firm. `make screenshots` runs this file under pytest."""
+
+from pathlib import Path
+
+from playwright.sync_api import expect
+
+from docsite.demo import load
+from docsite.demo.files import days_ago
+from documents.models import Document
+from tests.agent.conftest import server  # noqa: F401
+from tests.agent.server import Says, calls
+from tests.agent.test_in_the_browser import say
+
+PICTURES = Path(__file__).parents[1] / "docs" / "images"
+HOLDINGS = """\
+Account,H-20647
+Valuation date,{day}
+
+Code,Holding,Units,Price (pence),Value (£)
+MWS1,Meridian World Shares Index,"8,500.00",470.00,"39,950.00"
+MSB2,Meridian Sterling Company Bonds,"3,600.00",104.50,"3,762.00"
+,Cash,,,"1,446.47"
+,Total,,,"45,158.47"
+"""
+
+
+def test_take_the_screenshots(server, browse, start_worker):  # noqa: F811
+    people = {person.username: person for person in load()}
+    start_worker(queues="chat", **server.environment)
+
+    draft = Document.objects.get(client__reference="CL-1011")
+    page = browse(people["adviser2"], draft.get_absolute_url())
+    reason = {"reason": "adviser_request"}
+    last_year = f"VAL-{days_ago(375)}-H-20841"
+    server.will(
+        calls("choose_option", field_key="addressed_to", option="client", **reason),
+        Says("It is addressed to the client."),
+        calls(
+            "point_field_at_record",
+            field_key="total_value",
+            source_id="custodian-extract",
+            record_id=last_year,
+            record_field="cash_gbp",
+            **reason,
+        ),
+        Says("That cell is cash, so it cannot stand as the total."),
+        calls("choose_option", field_key="risk_warning", option="Values may dip.", **reason),
+        Says("Only Compliance can change that wording."),
+    )
+    for number, message in enumerate(
+        ["Address it to her", "Show last year’s cash as the total", "Soften the risk warning"], 1
+    ):
+        say(page, message)
+        expect(page.locator(".said")).to_have_count(number)
+    page.screenshot(path=PICTURES / "document.png")
+
+    review = Document.objects.get(client__reference="HH-1002", state="in_review")
+    page = browse(people["compliance"], f"{review.get_absolute_url()}review/")
+    page.screenshot(path=PICTURES / "review.png")
+
+    page = browse(people["admin"], "/imports/")
+    content = HOLDINGS.format(day=days_ago(1)).encode()
+    page.locator("[type=file]").set_input_files(
+        {"name": "harbour-isa.csv", "mimeType": "text/csv", "buffer": content}
+    )
+    page.locator("form:has([type=file]) button").click()
+    expect(page.get_by_text("39,950.00").first).to_be_visible()
+    page.screenshot(path=PICTURES / "import.png")
