@@ -17,7 +17,7 @@ from sources.roles import User
 PATIENCE = timedelta(minutes=5)
 
 
-@shared_task(queue="bulk")
+@shared_task
 def run_item(item_id: int) -> None:
     BatchItem.objects.select_related("batch__adviser", "client", "document").get(pk=item_id).run()
 

@@ -16,7 +16,7 @@ SMALL = 150_000  # Bytes. Such a file is read in well under a second, so the pag
 STALLED = timedelta(minutes=5)
 
 
-@shared_task(queue="bulk")
+@shared_task
 def advance_import(pk: int) -> None:
     advance(pk)
 

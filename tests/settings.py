@@ -14,7 +14,7 @@ for _name in [name for name in os.environ if name.startswith(("CITEBOUND_", "AWS
     del os.environ[_name]
 os.environ.update(
     AWS_EC2_METADATA_DISABLED="true",
-    CELERY_BROKER_URL="filesystem://",
+    CELERY_BROKER_URL="",
     CITEBOUND_DATA_DIR=_data,
     CITEBOUND_ENV_FILE=os.devnull,
     CITEBOUND_MODEL="",

@@ -6,7 +6,7 @@ from django.core.exceptions import ImproperlyConfigured
 
 from docsite.settings.environment import DATA_DIR, env
 
-CELERY_BROKER_URL = env.str("CELERY_BROKER_URL", "") or "filesystem://"
+CELERY_BROKER_URL = env.str("CELERY_BROKER_URL", "") or "filesystem://localhost"
 CELERY_BROKER_TRANSPORT_OPTIONS: dict[str, Any]
 if CELERY_BROKER_URL.startswith("filesystem://"):
     _queue = DATA_DIR / "queue"
@@ -34,8 +34,12 @@ CELERY_BROKER_CONNECTION_MAX_RETRIES = None
 CELERY_TASK_IGNORE_RESULT = True
 CELERY_WORKER_ENABLE_REMOTE_CONTROL = False
 
-# Chat turns have a queue of their own, and imports and batches declare `queue="bulk"`.
-CELERY_TASK_ROUTES = {"agent.tasks.*": {"queue": "chat"}}
+# Apart, so that an import or a batch never delays a chat turn or a PDF.
+CELERY_TASK_ROUTES = {
+    "agent.tasks.*": {"queue": "chat"},
+    "documents.batches.run_item": {"queue": "bulk"},
+    "sources.tasks.advance_import": {"queue": "bulk"},
+}
 
 _sweep_seconds = env.int("CITEBOUND_SWEEP_SECONDS", 60)
 CELERY_BEAT_SCHEDULE = {

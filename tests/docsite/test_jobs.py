@@ -6,7 +6,9 @@ from django.utils import timezone
 from agent import tasks as agent_tasks
 from docsite.celery import app
 from docsite.tasks import clear_sessions
+from documents.batches import run_item
 from sources.jobs import nudge
+from sources.tasks import advance_import
 from tests.plumbing.programs import wait_until
 
 
@@ -21,10 +23,10 @@ def test_a_job_sent_before_any_worker_runs_waits_for_one(start_worker):
 def test_everything_on_the_schedule_is_a_task_and_chat_has_its_own_queue(settings):
     app.loader.import_default_modules()
     assert {entry["task"] for entry in settings.CELERY_BEAT_SCHEDULE.values()} <= set(app.tasks)
-    for name, task in app.tasks.items():
-        queue = app.amqp.router.route(task._get_exec_options(), name)["queue"].name
-        assert queue in {"celery", "chat", "bulk"}
-        assert (queue == "chat") == name.startswith("agent.")
+    queues = {name: app.amqp.router.route({}, name)["queue"].name for name in app.tasks}
+    assert queues[agent_tasks.take_turn.name] == "chat"
+    assert queues[advance_import.name] == queues[run_item.name] == "bulk"
+    assert all(name.startswith("agent.") for name, queue in queues.items() if queue == "chat")
 
 
 def test_work_is_saved_when_the_broker_is_down(client, draft, settings, transactional_db):

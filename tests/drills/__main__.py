@@ -154,6 +154,7 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--only", choices=DRILLS, action="append")
     parser.add_argument("--seconds", type=int, default=120, help="of load in each drill")
+    signal.signal(signal.SIGTERM, lambda *args: sys.exit(1))  # So that the servers end too.
     options, unexpected = parser.parse_args(), 0
     for name in options.only or DRILLS:
         print(f"{name}: {DRILLS[name]}", flush=True)
