@@ -104,9 +104,10 @@ class Verification:
             else:
                 if digest.hexdigest() != sha256:
                     yield f"The stored file {path} does not match its hash."
-        for name, text, sha256 in StoredBlueprint.objects.values_list("name", "text", "digest"):
-            if hashlib.sha256(text.encode()).hexdigest() != sha256:
-                yield f"The stored blueprint {name} ({sha256[:12]}) does not match its hash."
+        for stored in StoredBlueprint.objects.all():
+            whole = hashlib.sha256(stored.text.encode()).hexdigest() == stored.digest
+            if not whole or (stored.name, stored.title) != (stored.spec.id, stored.spec.title):
+                yield f"The stored blueprint {stored.digest[:12]} has been altered."
 
 
 def holds(vouched: Voucher, ids: set[int]) -> bool:

@@ -57,15 +57,17 @@ def make(review: "Review", copy: str, format: str) -> Export:
         if export := stored(review, copy, format):
             return export
         try:
-            content, sealed_by = seal.apply(pdf.typeset(review, copy))
+            seal.signer()  # A bad certificate is found before the slow part.
+            content, unprintable = pdf.typeset(review, copy)
+            content, sealed_by = seal.apply(content)
         except seal.SealFailed as failure:
             Typesetting.objects.filter(review=review).update(problem=str(failure))
             raise
         Typesetting.objects.filter(review=review).update(problem="")
-        return store(review, copy, format, content, sealed_by)
+        return store(review, copy, format, content, sealed_by=sealed_by, unprintable=unprintable)
 
 
-def store(review: "Review", copy: str, format: str, content: bytes, sealed_by: str = "") -> Export:
+def store(review: "Review", copy: str, format: str, content: bytes, **notes: str) -> Export:
     name = f"exports/{review.document}/{review.number}-{copy}-{secrets.token_hex(4)}.{format}"
     path = default_storage.save(name, ContentFile(content))
     sha256 = hashlib.sha256(content).hexdigest()
@@ -73,7 +75,7 @@ def store(review: "Review", copy: str, format: str, content: bytes, sealed_by: s
         export, created = review.exports.get_or_create(
             copy=copy,
             format=format,
-            defaults={"path": path, "sha256": sha256, "sealed_by": sealed_by},
+            defaults={"path": path, "sha256": sha256, **notes},
         )
         if created:
             review.document.log(

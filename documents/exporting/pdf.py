@@ -48,7 +48,8 @@ def options(review: "Review", frozen: Frozen, copy: str) -> dict[str, Any]:
     return {"pdf_variant": "pdf/a-3a", "pdf_tags": True, "attachments": [source]}
 
 
-def typeset(review: "Review", copy: str) -> bytes:
+def typeset(review: "Review", copy: str) -> tuple[bytes, str]:
+    """The PDF, and any characters in it that no installed font has, which print as boxes."""
     # WeasyPrint is slow to import and needs Pango, which no other page or command does.
     from weasyprint import HTML
     from weasyprint.urls import URLFetcher
@@ -57,5 +58,8 @@ def typeset(review: "Review", copy: str) -> bytes:
     # The logo is inline. Nothing may be fetched from a file or the network.
     fetcher = URLFetcher(allowed_protocols=["data"])
     html = HTML(string=page(review, frozen, copy), url_fetcher=fetcher)
-    content: bytes = html.write_pdf(**options(review, frozen, copy))
-    return content
+    chosen = options(review, frozen, copy)
+    pages = html.render(**chosen)
+    content = pages.write_pdf(**chosen)
+    missing = {chr(point) for font in pages.fonts.values() for point in font.missing}
+    return content, "".join(sorted(missing))

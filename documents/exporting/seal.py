@@ -26,10 +26,13 @@ def unlock(data: bytes, password: str) -> "SimpleSigner":
     return signer
 
 
-def load() -> "SimpleSigner":
+def signer() -> "SimpleSigner | None":
+    """None where the firm has no certificate."""
+    if not settings.CITEBOUND_SEAL_FILE:
+        return None
     try:
         data = Path(settings.CITEBOUND_SEAL_FILE).read_bytes()
-        signer = unlock(data, settings.CITEBOUND_SEAL_PASSWORD)
+        found = unlock(data, settings.CITEBOUND_SEAL_PASSWORD)
     except OSError as error:
         raise SealFailed(f"CITEBOUND_SEAL_FILE cannot be read: {error.strerror}.") from None
     except (ValueError, AttributeError):
@@ -37,12 +40,12 @@ def load() -> "SimpleSigner":
             "CITEBOUND_SEAL_PASSWORD is wrong, or CITEBOUND_SEAL_FILE is not a PKCS#12 file "
             "with a certificate and its key."
         ) from None
-    certificate, now = signer.signing_cert, timezone.now()
+    certificate, now = found.signing_cert, timezone.now()
     if now > certificate.not_valid_after:
         raise SealFailed(f"The seal’s certificate expired on {day(certificate.not_valid_after)}.")
     if now < certificate.not_valid_before:
         raise SealFailed(f"The seal’s certificate starts on {day(certificate.not_valid_before)}.")
-    return signer
+    return found
 
 
 def day(moment: datetime) -> str:
@@ -51,34 +54,33 @@ def day(moment: datetime) -> str:
 
 def apply(pdf: bytes) -> tuple[bytes, str]:
     """The sealed PDF and whose seal it is, or the same PDF where the firm has no certificate."""
-    if not settings.CITEBOUND_SEAL_FILE:
+    if (firm := signer()) is None:
         return pdf, ""
     from pyhanko.pdf_utils.incremental_writer import IncrementalPdfFileWriter
     from pyhanko.sign import fields, signers
     from pyhanko.sign.general import SigningError
 
-    signer = load()
     signature = signers.PdfSignatureMetadata(
         field_name="Seal", subfilter=fields.SigSeedSubFilter.PADES, md_algorithm="sha256"
     )
     field = fields.SigFieldSpec("Seal", readable_field_name="The firm’s seal")
     try:
         sealed = signers.sign_pdf(
-            IncrementalPdfFileWriter(BytesIO(pdf)), signature, signer, new_field_spec=field
+            IncrementalPdfFileWriter(BytesIO(pdf)), signature, firm, new_field_spec=field
         )
     except (SigningError, ValueError) as error:
         raise SealFailed(f"The seal’s key could not sign: {error}") from error
-    return sealed.getvalue(), signer.signing_cert.subject.human_friendly
+    return sealed.getvalue(), firm.signing_cert.subject.human_friendly
 
 
 def warning() -> str:
     """What admins should be told about the certificate, if anything."""
-    if not settings.CITEBOUND_SEAL_FILE:
-        return ""
     try:
-        expires = load().signing_cert.not_valid_after
+        if (firm := signer()) is None:
+            return ""
     except SealFailed as failure:
         return f"{failure} No new PDF can be made until this is put right."
+    expires = firm.signing_cert.not_valid_after
     if expires - timezone.now() < timedelta(days=settings.CITEBOUND_SEAL_WARNING_DAYS):
         return f"The seal’s certificate expires on {day(expires)}. Renew it, or PDFs will stop."
     return ""

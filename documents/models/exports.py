@@ -35,6 +35,7 @@ class Export(models.Model):
     path = models.CharField(max_length=255)
     sha256 = models.CharField(max_length=64, db_index=True)
     sealed_by = models.TextField(blank=True)  # The subject of the seal's certificate.
+    unprintable = models.TextField(blank=True)  # Characters that no installed font had.
     made_at = models.DateTimeField(default=timezone.now)
 
     class Meta:

@@ -55,6 +55,7 @@ def review_status(contents: Contents, user: User) -> dict[str, Any]:
         status |= {
             "checklist": steps.items(),
             "refusal": next(filter(None, steps.values()), None),
+            "unprintable": last and last.exports.exclude(unprintable="").first(),
             "stores": list(stores.configured()),
         }
     if last:

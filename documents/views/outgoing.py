@@ -1,6 +1,5 @@
 """The admin's view of the seal and of deliveries. It shows references, and no client."""
 
-from django.conf import settings
 from django.contrib import messages
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
@@ -34,7 +33,7 @@ def outgoing(request: SignedInRequest) -> HttpResponse:
     if text := search_text(request):
         deliveries = deliveries.filter(review__document__reference__icontains=text)
     try:
-        certificate = seal.load().signing_cert if settings.CITEBOUND_SEAL_FILE else None
+        certificate = firm.signing_cert if (firm := seal.signer()) else None
     except seal.SealFailed:
         certificate = None
     context = {

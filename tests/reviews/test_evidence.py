@@ -23,7 +23,7 @@ from tests.reviews.factories import approve, issue, submit
 @pytest.fixture
 def quick_pdfs(monkeypatch):
     """These tests are about which bytes go where, and test_pdf is about what is in them."""
-    monkeypatch.setattr(pdf, "typeset", lambda review, copy: f"%PDF {review} {copy}".encode())
+    monkeypatch.setattr(pdf, "typeset", lambda review, copy: (f"%PDF {review} {copy}".encode(), ""))
 
 
 @pytest.fixture

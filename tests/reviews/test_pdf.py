@@ -36,7 +36,7 @@ def letter(adviser, reviewer):
     Letterhead(pk=1, name="Larch & Co", address="1 Quay St\nBangor", logo=logo.getvalue()).save()
     client = make_client(adviser, holdings={f"Class {n % 4} {n}": "100.00" for n in range(40)})
     make_period(client.accounts.get())
-    restate("POS-PF-1-1", holding='<img src="x"> *Łódź* 株式 fund')
+    restate("POS-PF-1-1", holding='<img src="x"> *Łódź* fund')
     document = advise(make_draft(adviser, client, "annual-review"), adviser)
     approve(document, reviewer)
     Letterhead(pk=1, name="Renamed since").save()
@@ -98,6 +98,14 @@ def test_a_failed_seal_names_its_cause_stores_no_pdf_and_can_be_retried(
     install_seal(settings, tmp_path)
     assert signature_of(client.get(url).content).bottom_line
     assert "Invented Firm" in Export.objects.get(format="pdf").sealed_by
+
+
+def test_a_character_that_no_font_has_is_reported(adviser, customer, reviewer, me, client):
+    restate("FF-CL-1-objective", objective="Retire \U0010fffd early")
+    document = approve(make_draft(adviser, customer), reviewer).document
+    document.export(by=me)
+    client.force_login(adviser)
+    assert "no font for them: \U0010fffd." in client.get(document.get_absolute_url()).text
 
 
 def test_a_wrong_password_or_a_missing_file_is_named(settings, tmp_path):

@@ -100,7 +100,7 @@ def test_a_restatement_in_flight_holds_back_and_then_stops(step, draft, me, revi
 def test_a_restatement_while_the_pdf_is_being_made_stops_it(draft, me, reviewer, monkeypatch):
     def typeset_slowly(*arguments):
         assert together(lambda: restate("CHG-PF-1", ongoing_charge="0.45")) == ["done"]
-        return b"%PDF"
+        return b"%PDF", ""
 
     approve(draft, reviewer)
     monkeypatch.setattr(pdf, "typeset", typeset_slowly)
