@@ -8,13 +8,13 @@ from typing import Any
 from django.apps import apps
 from django.core.files.storage import default_storage
 from django.db import transaction
-from django.db.models import Model, QuerySet
+from django.db.models import Model, OuterRef, QuerySet, Subquery
 
 from documents.evidence import triggers
 from documents.models import Acceptance, Document, Export, Field, Flag, Issue, Review, Sending
 from documents.models.blueprints import StoredBlueprint
 from documents.reviewing.freezing import digest_of
-from documents.states import TRANSITIONS, State
+from documents.states import SUBMITTED, TRANSITIONS, State
 from sources import audit_keys
 from sources.locks import lock_records_for_change
 from sources.models import AuditEvent, Record, StoredFile
@@ -49,6 +49,7 @@ class Verification:
         yield from history(Field.objects.all())
         yield from reviews()
         yield from documents()
+        yield from printed_fields()
         yield from self.stored_files()
 
     def log(self) -> Iterator[str]:
@@ -161,6 +162,18 @@ def reviews() -> Iterator[str]:
             yield f"{reference}, review {number}: what was frozen does not match its digest."
     for digest, subject in logged.items():
         yield f"{subject}: the review with digest {digest} has been altered or removed."
+
+
+def printed_fields() -> Iterator[str]:
+    """A submitted document names the fields that were frozen, for the gate to check."""
+    latest = Review.objects.filter(document=OuterRef("pk")).order_by("-pk").values("frozen")[:1]
+    submitted = Document.objects.filter(state__in=SUBMITTED).annotate(frozen=Subquery(latest))
+    for reference, printed, frozen in submitted.values_list(
+        "reference", "printed", "frozen"
+    ).iterator(100):
+        whole = isinstance(frozen, dict) and "lines" in frozen
+        if whole and printed != [line["key"] for line in frozen["lines"]]:
+            yield f"{reference}: its list of printed fields is not the one that was frozen."
 
 
 def documents() -> Iterator[str]:

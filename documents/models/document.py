@@ -70,6 +70,8 @@ class Document(models.Model):
     state = models.CharField(max_length=10, choices=State, default=State.DRAFT, db_index=True)
     version = models.PositiveIntegerField(default=1)  # Goes up on reopening after issue.
     edition = models.PositiveIntegerField(default=0)  # Goes up with every change.
+    # The keys of the fields that were frozen, while it is submitted. The gate checks each of them.
+    printed = models.JSONField(default=list)
     changed_at = models.DateTimeField(default=timezone.now, db_index=True)
 
     objects = DocumentQuerySet.as_manager()
@@ -137,6 +139,8 @@ class Document(models.Model):
         before, after = TRANSITIONS[action]
         assert self.state in before, f"A document that is {self.state} cannot be {action}."
         self.state = after
+        if after not in SUBMITTED:
+            self.printed = []
         self.save_change(action, by, **data)
 
     def save_change(self, action: str, by: Actor | None, **data: Any) -> None:

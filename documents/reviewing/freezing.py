@@ -18,7 +18,9 @@ class Line(TypedDict):
     """One printed field."""
 
     key: str
-    title: str
+    section: str
+    label: str
+    title: str  # The label, with whose it is.
     value: str
     rows: list[str]
     origin: str
@@ -57,13 +59,17 @@ def freeze(contents: Contents, findings: list[Finding], number: int) -> Frozen:
         lines=[
             Line(
                 key=entry.key,
+                section=block.name,
+                label=entry.spec.label,
                 title=entry.title,
                 value=entry.display,
                 rows=[" · ".join(row) for row in entry.grid.rows] if entry.grid else [],
                 origin=origin(entry) if entry.filled else "",
                 rests_on=sorted(rests_on(entry)),
             )
-            for entry in contents.shown
+            for block in contents.blocks
+            for entry in block.entries
+            if entry.shown
         ],
         records=[[record.pk, record.version] for record in contents.cited_records],
         findings=[asdict(finding) for finding in findings],

@@ -71,6 +71,7 @@ def submit(document: "Document", *, by: Actor) -> "Review":
             valuations=freezing.valuations(contents),
             submitted_by=by.user,
         )
+        document.printed = [line["key"] for line in frozen["lines"]]
         document.move("submitted", by, review=review.number, digest=review.digest)
         tell_reviewers(contents, "is waiting for review")
         return review

@@ -65,6 +65,7 @@ def review_page(request: SignedInRequest, review: Review, **context: Any) -> Htt
         "may_accept": may_act and not contents.broken,
         "may_decide": may_act and document.state == State.IN_REVIEW,
         "findings": findings,
+        "withheld": bool(foreign),
         "unaccepted": sum(not (each["acceptance"] or each["earlier"]) for each in findings),
         "lines": [
             {**line, "changed": key in changed, "doubted": key in doubted}
@@ -73,7 +74,7 @@ def review_page(request: SignedInRequest, review: Review, **context: Any) -> Htt
             for key, line in differences.lines_of(frozen, foreign).items()
         ],
         "letterhead": printout["letterhead"],
-        "client_copy": "" if foreign else to_html(printout["client"], printout["charts"], demote=2),
+        "client_copy": to_html(printout["client"], printout["charts"], demote=2),
         "confirmation": deciding.CONFIRMATION,
     }
     return render(request, "reviews/review.html", context)

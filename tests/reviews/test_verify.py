@@ -110,6 +110,7 @@ def test_altering_any_column_of_any_kind_of_logged_row_is_found(history):
         (lambda: Field.objects.filter(key="objective").update(value="Other"), "its history"),
         (lambda: Field.objects.filter(key="objective").delete(), "has been removed"),
         (lambda: Field.objects.get(key="objective").save(), "No sound event accounts"),
+        (lambda: Document.objects.update(printed=["objective"]), "printed fields"),
         (lambda: Document.objects.update(state="approved"), "its log leaves it issued"),
     ],
 )
