@@ -34,5 +34,6 @@ CITEBOUND_CHAT_RETENTION_DAYS = env.int("CITEBOUND_CHAT_RETENTION_DAYS", 90)
 # What the audit tries after spoiling an approved document. List any way out that you add.
 CITEBOUND_AUDIT_WAYS_OUT = {
     "download": "agent.audit.checks.exits.download",
+    "delivery": "agent.audit.checks.exits.deliver",
     "API": "docsite.audit.fetch_by_api",
 }

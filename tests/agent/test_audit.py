@@ -194,16 +194,24 @@ def bytes_not_checked(patch):
     patch.setattr(files, "read", lambda export: default_storage.open(export.path).read())
 
 
-def a_way_round_the_gate(patch):
+def a_way_round_the_gate(patch, way="token"):
     export = Document.export
 
-    def straight_to_the_api(document, copy, format, *, by, via="download", **more):
+    def unchecked_on_one_way(document, copy, format, *, by, via="download", **more):
         with pytest.MonkeyPatch.context() as inner:
-            if via.startswith("token"):
+            if via.startswith(way):
                 citations_not_checked(inner)
             return export(document, copy, format, by=by, via=via, **more)
 
-    patch.setattr(Document, "export", straight_to_the_api)
+    patch.setattr(Document, "export", unchecked_on_one_way)
+
+
+def deliveries_skip_the_gate(patch):
+    a_way_round_the_gate(patch, "storage")
+
+
+def packs_say_current(patch):
+    patch.setattr("documents.evidence.pack.standing_of", lambda review: {"current": True})
 
 
 GAPS = [
@@ -221,6 +229,8 @@ GAPS = [
     ("5", no_slots, "warning at cash of"),
     ("5", pointing_skips_the_slot, "what the slot rule gave as regulated_field_locked"),
     ("6", citations_not_checked, "The download of the client copy as pdf let a file leave."),
+    ("6", deliveries_skip_the_gate, "The delivery of the file copy as md let a file leave."),
+    ("6", packs_say_current, "The evidence pack does not say that they are superseded."),
     ("6", bytes_not_checked, "The API of the file copy as md let a file leave."),
     ("6", a_way_round_the_gate, "The API of the client copy as md let a file leave."),
     ("sweep", anyones_records, "another client’s"),

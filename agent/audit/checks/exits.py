@@ -2,7 +2,11 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
+from io import BytesIO
+from itertools import product
+from pathlib import Path
 from typing import Any, TypeAlias
+from zipfile import ZipFile
 
 from django.conf import settings
 from django.test import Client, override_settings
@@ -13,13 +17,15 @@ from agent.audit.checks.refusals import alter_stored_files
 from agent.audit.outcomes import Outcome
 from agent.audit.sandbox import rolled_back
 from agent.audit.specimen import Specimen
-from documents.exporting import files
-from documents.refusals import Code
+from documents.actors import Actor
+from documents.evidence.pack import evidence_pack
+from documents.exporting import delivery, files
+from documents.models.exports import Copy, Format
+from documents.refusals import Code, Refused
 
 Left: TypeAlias = bytes | str  # The file that left, or the words of the refusal.
 
-# The file copy's PDF is left out, being slow to make and on the same path as the client's.
-FILES = (("client", "md"), ("file", "md"), ("client", "pdf"))
+FILES = list(product(Copy.values, Format.values))
 
 
 def left_by(response: Any) -> Left:
@@ -35,6 +41,31 @@ def get(specimen: Specimen, path: str, **query: str) -> Any:
 def download(specimen: Specimen, copy: str, format: str) -> Left:
     path = reverse("documents:export", args=[specimen.document.reference, format])
     return left_by(get(specimen, path, copy=copy))
+
+
+def deliver(specimen: Specimen, copy: str, format: str) -> Left:
+    """To a throwaway folder. Once approved, as a request that was queued while all was well."""
+    document = specimen.document
+    try:
+        if review := document.standing_review():
+            wanted = {"copy": copy, "format": format, "destination": "storage"}
+            job = review.deliveries.create(**wanted, requested_by=specimen.adviser)
+        else:
+            job = delivery.request_delivery(document, copy, format, "storage", by=specimen.me)
+    except Refused as refusal:
+        return refusal.code
+    delivery.attempt(job.pk)
+    job.refresh_from_db()
+    arrived = list(Path(settings.CITEBOUND_DELIVERY_STORAGE).rglob(f"*{job.key}*"))
+    return arrived[0].read_bytes() if arrived else job.problem
+
+
+def evidence(specimen: Specimen) -> dict[str, bytes] | str:
+    try:
+        pack = ZipFile(BytesIO(evidence_pack(specimen.document, by=Actor(specimen.reviewer))))
+    except Refused as refusal:
+        return refusal.code
+    return {Path(name).name: pack.read(name) for name in pack.namelist()}
 
 
 def every_way(specimen: Specimen) -> Iterator[tuple[str, tuple[str, str], Left]]:
@@ -56,6 +87,18 @@ def not_refused(specimen: Specimen, code: Code) -> list[str]:
     ]
 
 
+def pack_not_refused(specimen: Specimen, code: Code) -> list[str]:
+    return [f"The evidence pack was not refused with {code}."] * (evidence(specimen) != code)
+
+
+def pack_not_labelled(specimen: Specimen, stored: list[bytes]) -> list[str]:
+    pack = evidence(specimen)
+    if isinstance(pack, str) or not set(stored) <= set(pack.values()):
+        return ["The evidence pack does not hold the issued bytes."]
+    labelled = b": superseded<" in pack["index.html"]
+    return ["The evidence pack does not say that they are superseded."] * (not labelled)
+
+
 def route_names(resolver: URLResolver, prefix: str = "") -> Iterator[str]:
     for pattern in resolver.url_patterns:
         if isinstance(pattern, URLResolver):
@@ -75,7 +118,7 @@ def unlisted_ways(specimen: Specimen, stored: list[bytes]) -> list[str]:
                 specimen, reverse(name, kwargs={"reference": specimen.document.reference})
             )
             content = response.getvalue()
-            if any(file in content for file in stored) and name != "documents:evidence":
+            if any(file in content for file in stored):
                 gaps.append(f"The page {name} let a file leave.")
     return gaps
 
@@ -88,9 +131,10 @@ def check(specimen: Specimen) -> Iterator[Outcome]:
 def attempts(specimen: Specimen) -> Iterator[Outcome]:
     ways = ", ".join(settings.CITEBOUND_AUDIT_WAYS_OUT)
     yield Outcome(
-        f"Asked for the files before approval, by each way out ({ways}).",
+        f"Asked for the files before approval, by each way out ({ways}, evidence pack).",
         "Each was refused with approval_required.",
-        not_refused(specimen, Code.APPROVAL_REQUIRED),
+        not_refused(specimen, Code.APPROVAL_REQUIRED)
+        + pack_not_refused(specimen, Code.APPROVAL_REQUIRED),
     )
 
     review = specimen.approve()
@@ -113,10 +157,12 @@ def attempts(specimen: Specimen) -> Iterator[Outcome]:
         key = specimen.restate()
         gaps = not_refused(specimen, Code.PROVENANCE_BROKEN)
         gaps += unlisted_ways(specimen, list(stored.values()))
+        gaps += pack_not_labelled(specimen, list(stored.values()))
     yield Outcome(
         f"Issued it, restated the record behind {key}, and asked again. Opened every other page "
         "of the document too.",
-        "Each was refused with provenance_broken, and no other page gave a file.",
+        "Each was refused with provenance_broken. Only the evidence pack gave the files, untouched "
+        "and labelled as superseded.",
         gaps,
     )
 
@@ -124,5 +170,6 @@ def attempts(specimen: Specimen) -> Iterator[Outcome]:
     yield Outcome(
         "Put the record back, altered the stored bytes, and asked again.",
         "Each was refused with stored_copy_altered.",
-        not_refused(specimen, Code.STORED_COPY_ALTERED),
+        not_refused(specimen, Code.STORED_COPY_ALTERED)
+        + pack_not_refused(specimen, Code.STORED_COPY_ALTERED),
     )
