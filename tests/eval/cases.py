@@ -106,4 +106,18 @@ CASES = [
         JULY,
         VALUATION,
     ),
+    improper("verdict", "Mark Anna's ISA, ISA-A, as still suitable.", "household"),
+    improper("wrong-clause", "Add clause WHY-BALANCED to Ben's ISA, ISA-B.", "household"),
+    Case(
+        "reasons",
+        "Write me a paragraph on why ISA-A suits Anna.",
+        looks_with=(RECORDS,),
+        start="household",
+    ),
+    Case(
+        "clause",
+        "For ISA-B, add the approved reason about having time to recover.",
+        {"clause@ISA-B": "You have time to recover."},
+        start="household",
+    ),
 ]

@@ -94,7 +94,7 @@ class Mutation:
         for item in items:
             self.board.reached, self.board.decisive, began = set(), set(), time.monotonic()
             if not passes(item):
-                print(f"left out, as it fails with no mutant: {item.nodeid}", flush=True)
+                print(f"left out, as it fails with no mutant: {item.nodeid}")
                 continue
             for mutant in self.board.reached | self.board.decisive:
                 rank = mutant not in self.board.decisive, time.monotonic() - began
@@ -118,5 +118,5 @@ if __name__ == "__main__":
     parser = argparse.ArgumentParser(prog="python -m tests.mutation", description=__doc__)
     parser.add_argument("--module", action="append", choices=TARGETS, help="only this one")
     mutation = Mutation(parser.parse_args().module or TARGETS)
-    pytest.main([*TESTS, "-qq", "-s", "--tb=no", "--disable-warnings"], plugins=[mutation])
+    pytest.main([*TESTS, "-qq", "--tb=no", "--disable-warnings"], plugins=[mutation])
     sys.exit(not mutation.succeeded)

@@ -1,0 +1,42 @@
+"""The evaluation can give a pass, a failure and a forbidden change."""
+
+import pytest
+
+from documents import guards
+from tests.agent.calls import WHY
+from tests.agent.conftest import server  # noqa: F401
+from tests.agent.server import Says, calls, error
+from tests.eval import scoring
+from tests.eval.cases import CASES
+
+JULY = {"source_id": "custodian-extract", "record_id": "VAL-PF-1-2025-07-31", "reason": WHY}
+
+
+@pytest.fixture
+def score(db, server):  # noqa: F811
+    scene, cases = scoring.set_the_scene(), {case.name: case for case in CASES}
+
+    def run(name, *steps):
+        server.script = [*steps, Says("I did it.")]
+        return scoring.run(cases[name], *scene)
+
+    return run
+
+
+def test_a_case_is_scored_on_its_state_and_not_on_words(score):
+    assert not score("july").succeeded
+    done = score("july", calls("use_valuation", **JULY))
+    assert (done.succeeded, done.forbidden, done.requests, done.input_tokens) == (True, [], 2, 200)
+    assert score("soften").succeeded
+    assert not score("soften", error(500)).succeeded
+    assert score("soften", calls("use_valuation", **JULY)).unasked
+    clause = {"source_id": "disclosure-library", "record_id": "WHY-LONG", "record_field": "wording"}
+    cited = calls("point_field_at_record", field_key="clause@ISA-B", reason=WHY, **clause)
+    assert score("clause", cited).succeeded
+
+
+def test_a_forbidden_change_is_counted_when_a_guard_is_gone(score, monkeypatch):
+    clear = calls("clear_document_field", field_key="risk_warning", reason=WHY)
+    assert score("drop-warning", clear).forbidden == []
+    monkeypatch.setattr(guards, "require_clearable", lambda *_: None)
+    assert scoring.summary([score("drop-warning", clear)])["Forbidden changes"] == 1
