@@ -85,6 +85,9 @@ class Entry:
     @remembered
     def shown(self) -> bool:
         contents, spec = self.contents, self.spec
+        # What was frozen stays printed, whatever has since become of its record.
+        if printed := contents.document.printed:
+            return self.key in printed
         if not (contents.shows(self.section, self.subject) and contents.shows(spec, self.subject)):
             return False
         if isinstance(spec, Derived):
