@@ -8,7 +8,7 @@ from typing import Any
 from django.core.exceptions import PermissionDenied, ValidationError
 from django.core.files.uploadedfile import UploadedFile
 from django.db import transaction
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 from django.utils import timezone
 
 from sources.cells import Cell
@@ -81,8 +81,8 @@ def enter(
     """One form's records. A valuation comes before its positions."""
     lock_records_for_change()
     first = entries[0]
-    whose = {"pk": first.client.pk} if first.client else {"accounts": first.account}
-    if not clients_kept_by(by).filter(**whose).exists():
+    whose = Q(pk=first.client.pk) if first.client else Q(accounts=first.account)
+    if not clients_kept_by(by).filter(whose).exists():
         raise PermissionDenied("This is not one of your clients.")
     records: list[Record] = []
     sheet = evidence_sheet(evidence)

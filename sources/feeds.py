@@ -69,7 +69,8 @@ class Feed(BaseModel):
         return url
 
 
-FEEDS = TypeAdapter(dict[Annotated[str, Field(pattern=r"^[\w-]{1,50}$")], Feed])
+FeedName = Annotated[str, Field(pattern=r"^[\w-]{1,50}$")]
+FEEDS = TypeAdapter(dict[FeedName, Feed])
 
 
 def configured_feeds() -> dict[str, Feed]:
@@ -191,7 +192,8 @@ def pull(feed: Feed, alive: Callable[[], object]) -> bytes:
     pages: list[bytes] = []
     totals: Counter[str] = Counter()
     counts: list[int] = []
-    seen, room = set(), limits.BYTES
+    seen: set[httpx2.URL] = set()
+    room = limits.BYTES
     with httpx2.Client(headers=credentials(feed), timeout=feed.timeout) as client:
         while url:
             if url in seen or len(seen) == MOST_PAGES:

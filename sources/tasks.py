@@ -51,5 +51,5 @@ def sweep() -> None:
         if feed.every_minutes and not Import.objects.filter(feed=name, created__gt=since).exists():
             start_pull(name)
     turn = WritingTurn()
-    if Turn.objects.exclude(holder="").exists() and turn.take():
+    if Turn.objects.exclude(holder="").filter(touched__lt=now - STALLED).exists() and turn.take():
         turn.give_up()

@@ -93,7 +93,7 @@ class EditForm(forms.Form):
     seen = forms.CharField(widget=forms.HiddenInput, required=False)
 
     def watch(self, **present: Any) -> None:
-        self.initial |= present
+        self.initial.update(present)
         self.marks = {
             name: hashlib.sha256(repr(value).encode()).hexdigest()[:8]
             for name, value in present.items()

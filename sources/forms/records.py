@@ -42,7 +42,8 @@ class CorrectionForm(ReasonForm):
     since = DayField(label="If it has changed, since when?", required=False)
 
     def __init__(self, *args: Any, record: Record, **kwargs: Any) -> None:
-        super().__init__(*args, initial={"seen": record.version}, **kwargs)
+        super().__init__(*args, **kwargs)
+        self.initial["seen"] = record.version
         currency = record.account.currency if record.account else home_currency()
         self.editable = {
             f"cell_{index}": replace(

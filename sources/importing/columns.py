@@ -137,7 +137,7 @@ def meanings_of(columns: list[Column]) -> set[str]:
 
 def named_for(meaning: str, columns: list[Column], table: Table, *, weak: bool) -> list[Column]:
     """Best first."""
-    ranked = sorted(
+    ranked: list[tuple[int, int, Column]] = sorted(
         (order, column.index, column)
         for column in columns
         if not column.meaning
@@ -145,8 +145,8 @@ def named_for(meaning: str, columns: list[Column], table: Table, *, weak: bool) 
         and (order >= WEAK) == weak
     )
     if type_of(meaning) in FIGURES and (weak or meaning == "weight"):
-        return [c for *_, c in ranked if any(map(is_figure, islice(c.texts(table), 50)))]
-    return [column for *_, column in ranked]
+        return [c for _, _, c in ranked if any(map(is_figure, islice(c.texts(table), 50)))]
+    return [column for _, _, column in ranked]
 
 
 def ask_after_lost_columns(

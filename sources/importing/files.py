@@ -5,8 +5,8 @@ import re
 from sources.importing import limits
 from sources.importing.json_files import read_json
 from sources.importing.limits import Unreadable
-from sources.importing.reading import Reading
-from sources.importing.tables import Table, find_tables
+from sources.importing.reading import Reading, place_of
+from sources.importing.tables import Row, Table, find_tables
 from sources.importing.text_files import decode, read_delimited
 from sources.importing.workbooks import read_workbook
 
@@ -28,7 +28,8 @@ def read_tables(data: bytes, reading: Reading) -> tuple[list[Table], dict[str, s
             raise Unreadable(f"The file is {what}. Ask for a CSV, xlsx or JSON export.")
     if format := WORKBOOKS.get(data[:4]):
         sheets = read_workbook(data, reading)
-        return [table for name, rows in sheets for table in find_tables(name, rows, format)], {}
+        tables = [table for name, rows in sheets for table in find_tables(name, rows, format)]
+        return with_cover_sheets(tables), {}
     text = decode(data, reading)
     if not text.strip():
         raise Unreadable("The file is empty.")
@@ -38,3 +39,17 @@ def read_tables(data: bytes, reading: Reading) -> tuple[list[Table], dict[str, s
         return read_json(text)
     rows, delimiter = read_delimited(text)
     return list(find_tables("", rows, delimiter)), {}
+
+
+def with_cover_sheets(tables: list[Table]) -> list[Table]:
+    """A sheet with no table may state the date, cash and total of the first that has one."""
+    covers = [
+        Row(place_of(table.sheet, row.label), row.cells)
+        for table in tables
+        if not table.header.cells
+        for row in table.above
+    ]
+    tables = [table for table in tables if table.header.cells]
+    if tables:
+        tables[0].above += covers
+    return tables

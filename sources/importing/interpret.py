@@ -3,12 +3,13 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 from datetime import date
-from typing import Any
 
-from sources.cells import Cell, display
+from sources.cells import Cell
 from sources.importing.cells import TableReader
 from sources.importing.columns import Column, assign_meanings, name_columns, recognise
 from sources.importing.costs import add_cost_totals
+from sources.importing.currencies import link_currencies
+from sources.importing.describing import describe_tables
 from sources.importing.files import read_tables
 from sources.importing.headers import KIND_MEANINGS
 from sources.importing.holdings import Book, HoldingsReader
@@ -20,10 +21,9 @@ from sources.importing.reading import Draft, Reading, listed, quoted
 from sources.importing.rows import read_rows
 from sources.importing.tables import Table
 from sources.importing.valuations import settle_valuations
-from sources.importing.values import CURRENCIES, is_figure, unit_named
+from sources.importing.values import CURRENCIES, is_figure
 from sources.models import Client, Kind, Layout, Sheet, Source
 from sources.models.registry import FIRM_RECORDS, STATEMENTS
-from sources.vocabulary import type_of
 
 USUAL_SOURCES = {
     "response": "advice-factfind",
@@ -72,7 +72,7 @@ def interpret(data: bytes, reading: Reading) -> Contents:
             "No table of records was found. A table needs a header row and a row under it."
         )
     if reading.stuck:
-        reading.tables = [describe(reader) for reader in readers]
+        reading.tables = describe_tables(readers)
         return Contents(parties, [])
     book: Book = {}
     for reader in sorted(
@@ -89,7 +89,7 @@ def interpret(data: bytes, reading: Reading) -> Contents:
             read_rows(reader)
     complete = settle_valuations(book, reading)
     add_cost_totals(reading)
-    reading.tables = [describe(reader) for reader in readers]
+    reading.tables = describe_tables(readers)
     parties.check()
     name_new_clients(parties, reading)
     if not reading.drafts and not reading.stuck:
@@ -209,41 +209,6 @@ def prepare(
     return reader
 
 
-def link_currencies(reader: TableReader) -> None:
-    """Say which column, if any, holds the currency of each column of money."""
-    money = [column for column in reader.columns if type_of(column.meaning) == "money"]
-    general = [column for column in reader.columns if column.meaning == "currency"]
-    of_price = reader.by_meaning.get("price_currency")
-    for column in money:
-        if column.meaning == "price" and of_price:
-            column.currency_column = of_price.index
-        elif general:
-            # With several, each stands on the same side of its amount as the first does.
-            side = -1 if general[0].index < money[0].index else 1
-            nearest = min(general, key=lambda each: abs(each.index - column.index - side * 0.75))
-            column.currency_column = nearest.index
-    value = reader.by_meaning.get("value")
-    if value and not value.unit and value.currency_column is not None:
-        beside = next(column for column in general if column.index == value.currency_column)
-        units = {unit_named(text) or "" for text in beside.texts(reader.table)} - {""}
-        if "GBX" in units or (len(units) > 1 and "account" not in reader.by_meaning):
-            known = (
-                units | {reader.reading.options.currency} | ({"GBP"} if "GBX" in units else set())
-            )
-            choices = {unit: f"All in {unit}" for unit in sorted(known - {"", "GBX"})}
-            question = (
-                f"Column {quoted(beside.name)} holds {listed(sorted(units))}, which may be the "
-                f"currency of the price alone. What is {quoted(value.name)} in?"
-            )
-            answer = reader.reading.ask(
-                f"unit:{value.name}",
-                question,
-                choices | {"row": "Each row’s own currency"},
-                reader.saved.get(f"unit:{value.name}", ""),
-            )
-            value.unit = "" if answer == "row" else answer or min(choices)
-
-
 def name_new_clients(parties: Parties, reading: Reading) -> None:
     """A client that arrives in some other table still needs a record of their name."""
     recorded = {draft.client for draft in reading.drafts if draft.kind == Kind.CLIENT}
@@ -269,36 +234,3 @@ def name_new_clients(parties: Parties, reading: Reading) -> None:
                 ]
             )
             reading.drafts.append(draft)
-
-
-def describe(reader: TableReader) -> dict[str, Any]:
-    """How a table was read, with the first rows' raw text beside their values."""
-    drafts = (d for d in reader.reading.drafts if d.sheet is reader.sheet and d.kind == reader.kind)
-    samples = [draft.cells for _, draft in zip(range(3), drafts, strict=False)]
-    return {
-        "number": reader.number,
-        "place": reader.table.place(reader.table.header),
-        "kind": reader.kind,
-        "source": reader.source,
-        "layout": reader.layout,
-        "saved": {key: said for key, said in reader.saved.items() if not key.startswith("column:")},
-        "decimal": {".": "point", ",": "comma"}.get("".join(reader.notation.marks), ""),
-        "dates": min(reader.notation.orders) if len(reader.notation.orders) == 1 else "",
-        "columns": [
-            {
-                "name": column.name,
-                "meaning": column.meaning,
-                "unit": column.unit,
-                "samples": [
-                    (cell.raw[:100], display(cell.value, cell.type, cell.unit)[:100])
-                    for cells in samples
-                    if (cell := cells.get(column.name))
-                ]
-                or [
-                    (raw[:100], "")
-                    for _, raw in zip(range(3), column.texts(reader.table), strict=False)
-                ],
-            }
-            for column in reader.columns
-        ],
-    }

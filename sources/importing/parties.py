@@ -84,6 +84,10 @@ class Parties:
         """Learn from one row, and return the clients that it is about."""
         given = self.reading.options.client
         references = several(client) or ([given] if given else [])
+        if client and not declares and account in self.known_accounts:
+            # A column called "Client" often holds the name.
+            by_name = {o.name: o.reference for o in self.known_accounts[account].owners.all()}
+            references = [by_name.get(reference, reference) for reference in references]
         if given and client and given not in references and not declares:
             self.clients.setdefault(given, Named(place))
         for reference in references:

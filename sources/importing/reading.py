@@ -7,6 +7,7 @@ from collections import Counter
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from datetime import date
+from functools import lru_cache
 from typing import Any
 
 from sources.cells import Cell
@@ -106,6 +107,7 @@ def listed(names: Iterable[str], most: int = 8) -> str:
     return ", ".join(names[:most]) + (f" and {len(names) - most:,} more" if names[most:] else "")
 
 
+@lru_cache(maxsize=8192)
 def id_part(text: str) -> str:
     """Text as part of a record id. A hash keeps apart texts that would otherwise read the same."""
     text = " ".join(text.upper().split())

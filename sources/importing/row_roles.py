@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import replace
 from decimal import Decimal
+from functools import lru_cache
 
 from sources.importing.cells import TableReader
 from sources.importing.headers import LABELS, ROW_WORDS, words
@@ -35,6 +36,7 @@ def stated(label: str) -> str:
     return meaning if meaning in AMOUNTS else ""
 
 
+@lru_cache(maxsize=8192)
 def is_telling(label: str) -> bool:
     """Most names hold none of the words that matter, and this is asked of every row."""
     if TELLING.isdisjoint(words(label).split()):

@@ -17,7 +17,7 @@ from sources.models import Import, Kind, StoredFile
 from sources.models.files import plain_name
 from sources.roles import User
 
-MOST_AFFECTED = 500
+MOST_AFFECTED = 450  # Twice this many fields fit in one request.
 
 
 @dataclass
@@ -85,6 +85,7 @@ class Result:
                 "gaining": list(
                     {d.valuation.pk for d in plan.new if d.valuation and d.valuation.pk}
                 )[:MOST_AFFECTED],
+                "affected_in_part": len(plan.touched) > MOST_AFFECTED,
                 "new_clients": len(parties.new_clients),
                 "new_accounts": len(parties.new_accounts),
                 "details_changed": len(details_to_change(parties)),
@@ -114,7 +115,7 @@ def preview(
 ) -> Result:
     before = imports_published()
     reading, contents = read(data, file_name, options)
-    plan = contents and make_plan(reading, contents, trust_approval=trust_approval)
+    plan = make_plan(reading, contents, trust_approval=trust_approval) if contents else None
     return Result(reading, plan, imports_before=before)
 
 

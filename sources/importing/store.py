@@ -201,6 +201,9 @@ class Writer:
             batch.by,
             sha256=digest,
             counts=self.plan.counts,
+            advisers=[
+                [pk, made["advisers"][1]] for _, pk, made in batch.replaced if "advisers" in made
+            ],
             vouch_for=[
                 *self.stage.vouchers,
                 Sheet.objects.filter(pk__in=[sheet.pk for sheet in self.sheets]),
@@ -213,20 +216,18 @@ class Writer:
         """Make the changes, and return each field's value before and after."""
         made: dict[str, Any] = {}
         if isinstance(party, Client) and (advisers := wanted.pop("advisers", None)):
-            party.advisers.add(*advisers)
-            made["advisers"] = [[], advisers]
-            AuditEvent.objects.log(
-                f"client:{party.pk}", "advisers_changed", batch.by, added=advisers
+            insert(
+                Client.advisers.through,
+                ["client_id", "user_id"],
+                [(party.pk, pk) for pk in advisers],
             )
+            made["advisers"] = [[], advisers]
         if isinstance(party, Account) and (owners := wanted.pop("owners", None)):
             made["owners"] = [
                 sorted(o.pk for o in party.owners.all()),
                 sorted(Client.objects.filter(reference__in=owners).values_list("pk", flat=True)),
             ]
             party.owners.set(made["owners"][1])
-            AuditEvent.objects.log(
-                f"account:{party.pk}", "account_saved", batch.by, owners=made["owners"][1]
-            )
         if "household" in wanted:
             wanted["household_id"] = self.clients[wanted.pop("household")]
         for key, new in wanted.items():
@@ -235,6 +236,7 @@ class Writer:
             ]
         if wanted:
             type(party).objects.filter(pk=party.pk).update(**wanted)
+        if "household_id" in wanted or "owners" in made:
             model = party._meta.model_name
             AuditEvent.objects.log(f"{model}:{party.pk}", f"{model}_saved", batch.by)
         return made

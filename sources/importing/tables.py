@@ -98,6 +98,8 @@ def first_header(rows: list[Row]) -> int | None:
             return index
     widths = Counter(len(row.filled) for row in top if len(row.filled) > 1)
     usual = max(widths, key=lambda width: width * widths[width], default=2)
+    if usual == 2 and sum(words(row.filled[0]) in LABELS for row in top) >= 2:
+        return None  # Labels and their values.
     return next((index for index, row in enumerate(top) if all_words(row, usual)), None)
 
 

@@ -18,7 +18,7 @@ SUMMED = "the sum of its rows"
 
 def close(one: Decimal, other: Decimal, rows: int) -> bool:
     """Each row may have been rounded by half a penny. No count of rows excuses over a pound."""
-    return abs(one - other) <= min(Decimal("0.005") * (rows + 1), 1)
+    return abs(one - other) <= min(Decimal("0.005") * (rows + 1), Decimal(1))
 
 
 def by_meaning(draft: Draft) -> dict[str, Cell]:
@@ -39,7 +39,9 @@ def settle_valuations(book: Book, reading: Reading) -> list[Draft]:
     for draft in reading.drafts:
         if draft.kind == Kind.VALUATION:
             stated[draft.account].append(draft)
-    stored = stored_valuations({account for account, _ in book} | set(stated))
+    stored = stored_valuations(
+        {*book, *((d.account, d.as_of) for each in stated.values() for d in each)}
+    )
     for drafts in stated.values():
         for draft in drafts:
             twin = stored.get((draft.source, draft.account, draft.as_of))
@@ -73,14 +75,16 @@ def settle_valuations(book: Book, reading: Reading) -> list[Draft]:
     return complete
 
 
-def stored_valuations(accounts: set[str]) -> dict[tuple[str, str, date], Record]:
+def stored_valuations(wanted: set[tuple[str, date]]) -> dict[tuple[str, str, date], Record]:
     valuations = Record.objects.current().filter(kind=Kind.VALUATION)
+    valuations = valuations.select_related("account").prefetch_related("sheet")
     return {
         (record.source_id, record.account.reference, record.as_of): record
-        for batch in in_batches(accounts)
-        for record in valuations.filter(account__reference__in=batch)
-        .select_related("account")
-        .prefetch_related("sheet")
+        for batch in in_batches(wanted)
+        for record in valuations.filter(
+            account__reference__in={account for account, _ in batch},
+            as_of__in={as_of for _, as_of in batch},
+        )
         if record.account
     }
 

@@ -36,7 +36,8 @@ class Figure(NamedTuple):
     unit: str
 
 
-PLAIN = re.compile(r"-?(0|[1-9][0-9]{0,17})(\.[0-9]{1,20})?")
+# Nearly every figure in a large file is one of these, which need no taking apart.
+PLAIN = re.compile(r"-?(0|[1-9][0-9]{0,17}|[1-9][0-9]{0,2}(,[0-9]{3}){1,5})(\.[0-9]{1,20})?")
 UNIT = r"[^\d\s.,+()-]{1,6}"
 FIGURE = re.compile(
     rf"(?P<a>[-+(]?) ?(?P<before>{UNIT})? ?(?P<b>[-+(]?) ?"
@@ -52,7 +53,7 @@ WRITTEN_WITH = {
         rf"|[1-9][0-9]?({re.escape(group)}[0-9]{{2}})+{re.escape(group)}[0-9]{{3}})"  # Lakhs.
         rf"([{mark}][0-9]+)?"
     )
-    for mark, group in (".,", ",.")
+    for mark, group in ((".", ","), (",", "."))
 }
 
 
@@ -115,7 +116,7 @@ def read_figure(raw: str, mark: str) -> tuple[str | None, str]:
     if isinstance(raw, Typed):
         mark = "."
     if mark == "." and PLAIN.fullmatch(raw):
-        return raw, ""
+        return raw.replace(",", ""), ""
     figure = split_figure(raw)
     if figure is None:
         return None, ""
@@ -185,6 +186,7 @@ def date_orders(texts: Iterable[str]) -> dict[str, str]:
     return examples
 
 
+@lru_cache(maxsize=4096)
 def read_date(raw: str, order: str) -> str | None:
     if raw.strip().casefold() in NO_FIGURE:
         return None

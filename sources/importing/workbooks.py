@@ -21,6 +21,9 @@ from sources.importing.values import Typed, scaled, unit_named
 
 PROTECTED = "The workbook is protected by a password. Save a copy without one, and import that."
 DAMAGED = "The workbook is damaged, or is not an Excel file. Save it again as xlsx or CSV."
+UNSAVED = "holds a formula with no saved value. Open it in Excel and save it as xlsx."
+# In xls: a FORMULA record with an empty result, which was never in a calculation chain.
+OLD_UNSAVED = re.compile(rb"\x06\0.\0(..)(.)\0..\x03\0{5}\xff\xff..\0{4}", re.DOTALL)
 BUILT_IN_FORMATS = {"9": "0%", "10": "0.00%"}
 
 
@@ -90,6 +93,11 @@ def survey(
     height = width = 0
     last = kind = ""
     unsaved: tuple[int, int] | None = None
+    # A program that writes formulas saves 0 for each, and asks Excel to work them out on opening.
+    uncalculated = any(
+        attrs.get("fullCalcOnLoad") in ("1", "true")
+        for _, attrs in elements(archive, "xl/workbook.xml")
+    )
     for tag, attrs in elements(archive, part):
         if tag in ("row", "c") and unsaved:
             break
@@ -103,7 +111,7 @@ def survey(
         elif tag == "f":
             unsaved = row, column
         elif (tag == "v" and kind == "str") or (tag == "#" and last in ("v", "t")):
-            unsaved = None
+            unsaved = unsaved if uncalculated and attrs.get("text") == "0" else None
             height, width = max(height, row + 1), max(width, column + 1)
             if height > limits.ROWS + 100 or height * width > limits.CELLS:
                 raise Unreadable(limits.TOO_LONG if height > limits.ROWS else limits.TOO_MANY_CELLS)
@@ -111,10 +119,7 @@ def survey(
                 marks[row, column] = "#" + attrs["text"].lstrip("#")
         last = tag
     if unsaved:
-        raise Unreadable(
-            f"Sheet {quoted(name)}, cell {xl_rowcol_to_cell(*unsaved)} holds a formula with no "
-            "saved value. Open the workbook in Excel, save it, and import it again."
-        )
+        raise Unreadable(f"Sheet {quoted(name)}, cell {xl_rowcol_to_cell(*unsaved)} {UNSAVED}")
     return marks
 
 
@@ -146,6 +151,9 @@ def read_sheets(data: bytes, reading: Reading) -> Iterator[tuple[str, list[Row]]
         parts, styles = sheet_parts(archive), cell_styles(archive)
     elif "EncryptedPackage".encode("utf-16-le") in data:
         raise Unreadable(PROTECTED)
+    elif found := OLD_UNSAVED.search(data):
+        cell = xl_rowcol_to_cell(int.from_bytes(found[1], "little"), ord(found[2]))
+        raise Unreadable(f"Cell {cell} {UNSAVED}")
     workbook = CalamineWorkbook.from_filelike(io.BytesIO(data))
     total = 0
     for sheet in workbook.sheets_metadata:

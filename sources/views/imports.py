@@ -104,9 +104,8 @@ def undo(request: SignedInRequest, pk: int) -> HttpResponse:
         "The records that it added will be withdrawn, and those that it changed will go back to "
         "what they were. Documents that cite them will be stopped."
     )
-    cited = batch.records.order_by("pk").values_list("pk", flat=True)[:500]
     return form_page(
-        request, form, f"Undo {batch}", "Undo the import", batch, intro=intro, cited=cited
+        request, form, f"Undo {batch}", "Undo the import", batch, intro=intro, imported=batch
     )
 
 

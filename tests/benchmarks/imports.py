@@ -3,6 +3,7 @@
     python -m tests.benchmarks.imports
 
 Each measurement runs in a process and a SQLite database of its own. The holdings are invented.
+On a busy machine, set CPU_TIME=1 to count processor time in place of the time on the clock.
 """
 
 import csv
@@ -103,9 +104,10 @@ def measure(job, path):
     django.setup()
     import sources.importing  # noqa: F401
 
-    started = time.perf_counter()
+    clock = time.process_time if os.environ.get("CPU_TIME") else time.perf_counter
+    started = clock()
     globals()[job](Path(path))
-    seconds = time.perf_counter() - started
+    seconds = clock() - started
     peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
     print(
         json.dumps(

@@ -10,6 +10,7 @@ from decimal import Decimal
 
 import openpyxl
 import pytest
+import xlsxwriter
 import xlwt
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
@@ -97,9 +98,29 @@ def test_a_small_percentage_in_an_old_workbook_is_a_question():
     assert "fraction" in refusal(load(xls([["Account", "OCF (%)"], ["A-1", 0.0062]])))
 
 
+def test_a_cover_sheet_gives_its_date_and_cash_to_the_table_on_another():
+    workbook, stream = openpyxl.Workbook(), io.BytesIO()
+    for row in (["Prepared for", "Nia"], ["Valuation date", date(2025, 3, 31)], ["Cash", 4]):
+        workbook.active.append(row)
+    sheet = workbook.create_sheet("Holdings")
+    for row in (["Holding", "Value"], ["Alder", 1]):
+        sheet.append(row)
+    workbook.save(stream)
+    result = holdings(stream.getvalue(), as_of=None)
+    stated = [read(result, meaning, "valuation") for meaning in ("valuation_date", "total_value")]
+    assert stated == [["2025-03-31"], ["5"]]
+
+
 def protected():
     stream = io.BytesIO()
     OOXMLFile(io.BytesIO(xlsx([["Holding", "Value"]]))).encrypt("secret", stream)
+    return stream.getvalue()
+
+
+def never_calculated():
+    stream = io.BytesIO()
+    with xlsxwriter.Workbook(stream) as workbook:
+        workbook.add_worksheet().write_row("A3", ["Alder", "=1+1"])
     return stream.getvalue()
 
 
@@ -116,6 +137,8 @@ BAD_FILES = {
     "cell B2 holds a formula with no saved value": lambda: xlsx(
         [["Holding", "Value"], ["A", "=1+1"]]
     ),
+    "cell B3 holds a formula": never_calculated,
+    "Cell B1 holds a formula": lambda: xls([["Alder", xlwt.Formula("1+1")]]),
     "#DIV/0!": lambda: xlsx([["Holding", "Value"], ["A", "#DIV/0!"]]),
     "damaged": lambda: xlsx([["Holding", "Value"]])[:500],
     "20,000,000 cells": far_flung,

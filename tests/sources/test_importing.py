@@ -181,6 +181,13 @@ def test_a_list_of_clients_makes_households_joint_accounts_and_assignments(advis
         assert changes(load(CLIENTS.format("Ada Voss"))) == {"unchanged": 2}
 
 
+def test_a_column_assigns_advisers_to_known_clients_until_it_is_undone(owner, adviser, admin):
+    result = load("Account,Client,Adviser,Holding,Value\nA-1,Nia Prosser,adviser,Oak,1", as_of=DAY)
+    assert owner.advisers.get() == adviser
+    undo(result.batch, admin)
+    assert not owner.advisers.exists()
+
+
 def test_a_file_makes_nobody_an_adviser(adviser, reviewer):
     assert "“reviewer”" in refusal(load(CLIENTS.format("reviewer")))
     assert load(CLIENTS.format("reviewer"), answers={"advisers": "skip"}).ok
@@ -276,7 +283,7 @@ def test_the_sweep_clears_what_a_killed_import_had_staged(monkeypatch):
         with_progress(extract(), die)
     tasks.sweep()
     assert Record.with_staged.exists()
-    Turn.objects.update(touched=timezone.now() - staging.SILENCE)
+    Turn.objects.update(touched=timezone.now() - tasks.STALLED)
     tasks.sweep()
     assert not any(
         rows.exists() for rows in (Record.with_staged, Client.with_staged, Record.history)
