@@ -15,7 +15,8 @@ PAGES = [
         EVERYONE,
         """account_inactive account_login account_logout account_reset_password
         account_reset_password_done account_reset_password_from_key
-        account_reset_password_from_key_done mfa_authenticate join api:openapi-json api:openapi-view""",
+        account_reset_password_from_key_done mfa_authenticate
+        join api:openapi-json api:openapi-view""",
     ),
     (
         SIGNED_IN,
@@ -48,7 +49,8 @@ PAGES = [
     (
         {"reviewer", "admin"},
         """sources:records sources:record_original sources:new_wording sources:propose_wording
-        sources:proposal sources:propose_again sources:proposal_evidence documents:sample_wording""",
+        sources:proposal sources:propose_again sources:proposal_evidence
+        documents:sample_wording""",
     ),
     (
         {"admin"},
