@@ -54,7 +54,7 @@ def firm(db, settings, tmp_path):
 @pytest.fixture
 def quick_pdfs(monkeypatch):
     """The test of the command itself typesets a real one."""
-    monkeypatch.setattr("documents.exporting.pdf.typeset", lambda *_: b"%PDF made quickly")
+    monkeypatch.setattr("documents.exporting.pdf.typeset", lambda *_: (b"%PDF", ""))
 
 
 def gaps(name="fee-note", *only, **options):
