@@ -9,9 +9,19 @@ from documents.actors import Actor
 from documents.exporting import files
 from documents.models import Document, Export
 from sources.models import AuditEvent
-from tests.factories import LIBRARY, days_ago, make_valuation, record, restate
+from tests.factories import (
+    LIBRARY,
+    advise,
+    days_ago,
+    find,
+    make_draft,
+    make_period,
+    make_valuation,
+    record,
+    restate,
+)
 from tests.plumbing.programs import needs
-from tests.reviews.factories import approve, issue, submit
+from tests.reviews.factories import advise_and_issue, approve, issue, refused, submit
 
 VALUATION = f"VAL-PF-1-{days_ago(10)}"
 
@@ -125,3 +135,19 @@ def test_a_head_request_or_an_unknown_copy_issues_nothing(get, client, draft, re
     assert client.head(f"/documents/{draft.reference}/export.md").status_code == 405
     assert get("export.md?copy=other").status_code == 404
     assert Document.objects.get().state == "approved"
+
+
+def test_withdrawing_last_years_record_stops_a_review_that_prints_it(
+    adviser, customer, reviewer, me
+):
+    account = customer.accounts.get()
+    make_period(account)
+    advise_and_issue(make_draft(adviser, customer, "annual-review", as_at=days_ago(9)), reviewer)
+    make_valuation(account, as_of=days_ago(1))
+    make_period(account, as_of=days_ago(1))
+    this_year = advise(make_draft(adviser, customer, "annual-review"), adviser)
+    approve(this_year, reviewer)
+    find(VALUATION).withdraw("It was another account’s.", by=None)
+    with refused("provenance_broken") as caught:
+        this_year.export("client", "md", by=me)
+    assert "opening_value@PF-1" in caught.value.fields
