@@ -41,7 +41,6 @@ def history(adviser, reviewer, admin):
 def tampering():
     """As someone who holds the database would do it. It is rolled back afterwards."""
     with transaction.atomic():
-        connection.check_constraints() if connection.vendor == "postgresql" else None
         triggers.drop()
         yield
         transaction.set_rollback(True)
@@ -83,6 +82,7 @@ def test_the_database_refuses_to_change_or_remove_evidence(history):
 
 def test_altering_any_column_of_any_kind_of_logged_row_is_found(history):
     unnoticed = []
+    triggers.drop()
     for model in (*triggers.GUARDED, Sheet):
         first = model._base_manager.order_by("pk").first()
         for field in model._meta.concrete_fields:
@@ -97,27 +97,22 @@ def test_altering_any_column_of_any_kind_of_logged_row_is_found(history):
     assert unnoticed == []
 
 
-@pytest.mark.parametrize(
-    ("tamper", "named"),
-    [
-        (lambda: AuditEvent.objects.filter(action="approved").delete(), "is missing"),
-        (lambda: Record.history.filter(record_id="CHG-PF-1", version=1).delete(), "or removed"),
-        (lambda: Field.history.filter(key="objective").delete(), "HistoricalField"),
-        (
-            lambda: Record.objects.filter(record_id="CHG-PF-1").update(packed_cells=[]),
-            "its history",
-        ),
-        (lambda: Field.objects.filter(key="objective").update(value="Other"), "its history"),
-        (lambda: Field.objects.filter(key="objective").delete(), "has been removed"),
-        (lambda: Field.objects.get(key="objective").save(), "No sound event accounts"),
+def test_a_row_removed_added_or_changed_behind_its_history_is_named(history):
+    charges, objective = {"record_id": "CHG-PF-1"}, Field.objects.filter(key="objective")
+    for tamper, named in [
+        (AuditEvent.objects.filter(action="approved").delete, "is missing"),
+        (Record.history.filter(**charges, version=1).delete, "or removed"),
+        (Field.history.filter(key="objective").delete, "HistoricalField"),
+        (lambda: Record.objects.filter(**charges).update(packed_cells=[]), "its history"),
+        (lambda: objective.update(value="Other"), "its history"),
+        (objective.delete, "has been removed"),
+        (objective.get().save, "No sound event accounts"),
         (lambda: Document.objects.update(printed=["objective"]), "printed fields"),
         (lambda: Document.objects.update(state="approved"), "its log leaves it issued"),
-    ],
-)
-def test_a_row_removed_added_or_changed_behind_its_history_is_named(history, tamper, named):
-    with tampering():
-        tamper()
-        assert named in " ".join(problems())
+    ]:
+        with tampering():
+            tamper()
+            assert named in " ".join(problems())
 
 
 def test_altering_any_stored_file_is_named_and_exits_1(history):
