@@ -55,6 +55,7 @@ class Review(models.Model):
     comment_on = deciding.comment_on
     approve = deciding.approve
     return_to_adviser = deciding.return_to_adviser
+    send_back = deciding.send_back
 
     class Meta:
         ordering = ["pk"]

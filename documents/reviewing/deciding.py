@@ -12,7 +12,12 @@ from documents.models.exports import Typesetting
 from documents.refusals import Code, PageOutOfDate, Refused
 from documents.reviewing import mail
 from documents.reviewing.independence import hands_in
-from documents.reviewing.submitting import drop_referral, refuse_findings, require_nothing_blocking
+from documents.reviewing.submitting import (
+    drop_referral,
+    end_review,
+    refuse_findings,
+    require_nothing_blocking,
+)
 from documents.states import ReviewStatus, State
 from sources.jobs import nudge
 from sources.roles import Role, roles_of
@@ -196,3 +201,12 @@ def return_to_adviser(review: "Review", digest: str, comment: str = "", *, by: A
         review.end(ReviewStatus.RETURNED, by, comment=comment.strip())
         review.document.move("returned", by, review=review.number, vouch_for=[review])
         mail.tell_advisers(review.document, "has been returned to you")
+
+
+def send_back(review: "Review", digest: str, *, by: Actor) -> None:
+    """End an approval that has not been issued, as when a new finding should not be accepted."""
+    with reviewing(review, digest, by, "send_back", State.APPROVED):
+        if review.document.state != State.APPROVED:
+            raise Refused(Code.APPROVAL_REQUIRED, "It is not approved. Return it with a comment.")
+        end_review(review.document, "sent_back", ReviewStatus.RETURNED, by)
+        mail.tell_advisers(review.document, "is no longer approved, and is back with you")

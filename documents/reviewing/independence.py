@@ -27,6 +27,7 @@ ONLOOKING = [
     "returned",
     "review_read",
     "sent",
+    "sent_back",
 ]
 
 

@@ -15,7 +15,7 @@ from documents.findings import findings_in
 from documents.models import Delivery, Flag, Sending
 from documents.refusals import Refused
 from documents.reviewing.independence import eligible_reviewers
-from documents.states import ReviewStatus, State
+from documents.states import TRANSITIONS, ReviewStatus, State
 from sources.models import AuditEvent
 from sources.roles import Role, User, roles_of
 
@@ -48,6 +48,10 @@ def review_status(contents: Contents, user: User) -> dict[str, Any]:
         if last and last.status == ReviewStatus.RETURNED:
             comments = last.field_comments.items()
             status["comments"] = [(contents.entries.get(key), text) for key, text in comments]
+        elif last and last.status == ReviewStatus.APPROVED:
+            moves = AuditEvent.objects.filter(subject=document.chain, action__in=TRANSITIONS)
+            move = moves.select_related("user").latest("sequence")
+            status["sent_back"] = move if move.action == "sent_back" and move.user else None
     elif document.state == State.IN_REVIEW:
         status["nobody_eligible"] = not eligible_reviewers(contents)
     elif document.state != State.CANCELLED:

@@ -121,3 +121,12 @@ def return_to_adviser(request: SignedInRequest, reference: str) -> HttpResponse:
     if attempt(request, return_once, f"{review.document} is back with its adviser."):
         return redirect("documents:queue")
     return show_again(request, review, text)
+
+
+@require_POST
+@role_required(Role.COMPLIANCE)
+def send_back(request: SignedInRequest, reference: str) -> HttpResponse:
+    review, digest, by = review_seen(request, reference)
+    done = f"{review.document} is no longer approved, and is back with its adviser."
+    sent = attempt(request, lambda: review.send_back(digest, by=by), done)
+    return redirect("documents:queue") if sent else back(review)

@@ -14,7 +14,7 @@ from sources.models import Client
 from sources.paging import page_of, search_text
 from sources.roles import Role, SignedInRequest, role_required, roles_of
 
-MOST_IDS = 5000
+PARAMETERS = {"record": "record", "valuation": "valuation", "batch": "import"}
 
 
 @role_required(*Role)
@@ -22,8 +22,8 @@ def affected(request: SignedInRequest) -> HttpResponse:
     """A page, or a fragment for the sources' pages. An admin sees references and states only."""
     asked = request.POST if request.method == "POST" else request.GET
     ids = {
-        chain: [int(pk) for pk in asked.getlist(name)[:MOST_IDS] if pk.isdecimal() and len(pk) < 19]
-        for name, chain in {"record": "record", "valuation": "valuation", "batch": "import"}.items()
+        chain: [int(pk) for pk in asked.getlist(name) if pk.isdecimal() and len(pk) < 19]
+        for name, chain in PARAMETERS.items()
     }
     records, roles = restatements.records_of(**ids), roles_of(request.user)
     documents = restatements.citing(records).exclude(state=State.CANCELLED)
@@ -37,6 +37,7 @@ def affected(request: SignedInRequest) -> HttpResponse:
     )
     context = {
         "page": page_of(request, rows, {"reference": "reference", "state": "state"}),
+        "asked": [(name, pk) for name, chain in PARAMETERS.items() for pk in ids[chain]],
         "sees_all": Role.COMPLIANCE in roles,
     }
     fragment = "HX-Request" in request.headers

@@ -62,6 +62,7 @@ def review_page(request: SignedInRequest, review: Review, **context: Any) -> Htt
         "review": review,
         "standing": standing,
         "hand": hand,
+        "may_act": may_act,
         "may_accept": may_act and not contents.broken,
         "may_decide": may_act and document.state == State.IN_REVIEW,
         "findings": findings,

@@ -113,6 +113,14 @@ def test_a_new_finding_puts_an_approved_document_back_in_the_queue(visit, draft,
     assert "Ready to issue" in visit("document", draft.reference, user=me.user)
 
 
+def test_compliance_can_end_an_approval_until_it_is_issued(visit, draft, me, reviewer):
+    visit("send_back", draft.reference, post={"digest": approve(draft, reviewer).digest})
+    assert "Rhea Stone ended its approval" in visit("document", draft.reference, user=me.user)
+    form = {"digest": issue(draft, reviewer).digest}
+    assert "review_out_of_date" in visit("send_back", draft.reference, post=form)
+    assert Document.objects.get().state == "issued"
+
+
 def test_the_adviser_records_when_and_how_it_was_sent(visit, draft, adviser, reviewer):
     def record(day):
         form = {"sent_on": day, "method": "post"}
