@@ -24,7 +24,6 @@ one_document = [
     path("review/comment/", deciding.comment, name="comment"),
     path("review/approve/", deciding.approve, name="approve"),
     path("review/return/", deciding.return_to_adviser, name="return"),
-    path("review/send-back/", deciding.send_back, name="send_back"),
     re_path(r"^export\.(?P<format>md|pdf)\Z", exports.export, name="export"),
     path("deliver/", exports.deliver, name="deliver"),
     path("evidence.zip", evidence.evidence, name="evidence"),

@@ -84,7 +84,8 @@ def members(document: Document, issued: list[Review]) -> dict[str, bytes]:
 
 
 def records_as_they_stood(frozen: Frozen, contents: Contents) -> Iterator[dict[str, Any]]:
-    cited, foreign = dict(map(tuple, frozen["records"])), foreign_records(frozen, contents)
+    cited = {each[0]: each[1] for each in frozen["records"]}
+    foreign = foreign_records(frozen, contents)
     rows = Record.history.filter(id__in=cited).order_by("kind", "record_id")
     for row in rows.select_related("source", "sheet__original", "author", "client", "account"):
         if row.version != cited[row.id]:

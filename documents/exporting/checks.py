@@ -46,9 +46,9 @@ def exports_are_set_up(**kwargs: Any) -> list[checks.CheckMessage]:
 
 
 @checks.register(checks.Tags.database)
-def audit_key_is_there(databases: list[str] | None, **kwargs: Any) -> list[checks.Error]:
+def audit_key_is_there(**kwargs: Any) -> list[checks.Error]:
     try:
-        if databases and not audit_keys.existing() and AuditEvent.objects.exists():
+        if kwargs["databases"] and not audit_keys.existing() and AuditEvent.objects.exists():
             return [checks.Error(audit_keys.missing(), id="documents.E003")]
     except DatabaseError:
         pass  # It has not been migrated yet.

@@ -57,7 +57,7 @@ def make(review: "Review", copy: str, format: str) -> Export:
         if export := stored(review, copy, format):
             return export
         try:
-            seal.signer()  # A bad certificate is found before the slow part.
+            seal.current()  # A bad certificate is found before the slow part.
             content, unprintable = pdf.typeset(review, copy)
             content, sealed_by = seal.apply(content)
         except seal.SealFailed as failure:

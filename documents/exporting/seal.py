@@ -4,7 +4,7 @@ from datetime import datetime, timedelta
 from functools import lru_cache
 from io import BytesIO
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from django.conf import settings
 from django.utils import timezone
@@ -17,16 +17,26 @@ class SealFailed(Exception):
     """No PDF was stored. The message names the cause."""
 
 
+class Seal(NamedTuple):
+    signer: "SimpleSigner"
+    owner: str
+    starts: datetime
+    expires: datetime
+
+
 @lru_cache(maxsize=1)  # Deriving the key from the password is slow by design.
-def unlock(data: bytes, password: str) -> "SimpleSigner":
+def unlock(data: bytes, password: str) -> Seal:
     # pyHanko takes a moment to import, and a firm without a certificate never needs it.
     from pyhanko.sign.signers import SimpleSigner
 
     signer: SimpleSigner = SimpleSigner.load_pkcs12_data(data, [], password.encode() or None)
-    return signer
+    if (certificate := signer.signing_cert) is None:
+        raise ValueError("There is no certificate.")
+    name = certificate.subject.human_friendly
+    return Seal(signer, name, certificate.not_valid_before, certificate.not_valid_after)
 
 
-def signer() -> "SimpleSigner | None":
+def current() -> Seal | None:
     """None where the firm has no certificate."""
     if not settings.CITEBOUND_SEAL_FILE:
         return None
@@ -40,11 +50,10 @@ def signer() -> "SimpleSigner | None":
             "CITEBOUND_SEAL_PASSWORD is wrong, or CITEBOUND_SEAL_FILE is not a PKCS#12 file "
             "with a certificate and its key."
         ) from None
-    certificate, now = found.signing_cert, timezone.now()
-    if now > certificate.not_valid_after:
-        raise SealFailed(f"The seal’s certificate expired on {day(certificate.not_valid_after)}.")
-    if now < certificate.not_valid_before:
-        raise SealFailed(f"The seal’s certificate starts on {day(certificate.not_valid_before)}.")
+    if timezone.now() > found.expires:
+        raise SealFailed(f"The seal’s certificate expired on {day(found.expires)}.")
+    if timezone.now() < found.starts:
+        raise SealFailed(f"The seal’s certificate starts on {day(found.starts)}.")
     return found
 
 
@@ -54,7 +63,7 @@ def day(moment: datetime) -> str:
 
 def apply(pdf: bytes) -> tuple[bytes, str]:
     """The sealed PDF and whose seal it is, or the same PDF where the firm has no certificate."""
-    if (firm := signer()) is None:
+    if (seal := current()) is None:
         return pdf, ""
     from pyhanko.pdf_utils.incremental_writer import IncrementalPdfFileWriter
     from pyhanko.sign import fields, signers
@@ -66,21 +75,21 @@ def apply(pdf: bytes) -> tuple[bytes, str]:
     field = fields.SigFieldSpec("Seal", readable_field_name="The firm’s seal")
     try:
         sealed = signers.sign_pdf(
-            IncrementalPdfFileWriter(BytesIO(pdf)), signature, firm, new_field_spec=field
+            IncrementalPdfFileWriter(BytesIO(pdf)), signature, seal.signer, new_field_spec=field
         )
     except (SigningError, ValueError) as error:
         raise SealFailed(f"The seal’s key could not sign: {error}") from error
-    return sealed.getvalue(), firm.signing_cert.subject.human_friendly
+    return sealed.getvalue(), seal.owner
 
 
 def warning() -> str:
     """What admins should be told about the certificate, if anything."""
     try:
-        if (firm := signer()) is None:
+        if (seal := current()) is None:
             return ""
     except SealFailed as failure:
         return f"{failure} No new PDF can be made until this is put right."
-    expires = firm.signing_cert.not_valid_after
+    expires = seal.expires
     if expires - timezone.now() < timedelta(days=settings.CITEBOUND_SEAL_WARNING_DAYS):
         return f"The seal’s certificate expires on {day(expires)}. Renew it, or PDFs will stop."
     return ""

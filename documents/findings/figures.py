@@ -54,7 +54,8 @@ def net_money_in(contents: Contents, valuation: Record, since: date) -> Decimal:
     for movement in contents.library.of_kind(Kind.MOVEMENT):
         within = since < movement.as_of <= max(valuation.as_of, contents.document.as_at)
         if movement.account_id == valuation.account_id and within and movement.as_of <= until:
-            net += (figure(movement, "money_in") or 0) - abs(figure(movement, "money_out") or 0)
+            net += sum(figures([movement], "money_in"))
+            net -= sum(each.copy_abs() for each in figures([movement], "money_out"))
             until = date.fromisoformat(movement.value_of("period_start") or str(movement.as_of))
     return net
 

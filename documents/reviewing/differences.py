@@ -39,12 +39,10 @@ def foreign_records(frozen: Frozen, contents: Contents) -> set[int]:
 
 
 def lines_of(frozen: Frozen, foreign: set[int]) -> dict[str, Line]:
-    lines = {}
-    for line in frozen["lines"]:
-        hidden = foreign.intersection(line["rests_on"])
-        lines[line["key"]] = (
-            {**line, "value": WITHHELD, "rows": [], "origin": WITHHELD} if hidden else line
-        )
+    lines = {line["key"]: line.copy() for line in frozen["lines"]}
+    for line in lines.values():
+        if foreign.intersection(line["rests_on"]):
+            line.update({"value": WITHHELD, "rows": [], "origin": WITHHELD})
     return lines
 
 

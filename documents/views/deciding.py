@@ -116,17 +116,11 @@ def return_to_adviser(request: SignedInRequest, reference: str) -> HttpResponse:
 
     def return_once() -> None:
         with once(review, digest, by, ReviewStatus.RETURNED):
-            review.return_to_adviser(digest, text, by=by)
+            if "end_approval" in request.POST:
+                review.send_back(digest, by=by)
+            else:
+                review.return_to_adviser(digest, text, by=by)
 
     if attempt(request, return_once, f"{review.document} is back with its adviser."):
         return redirect("documents:queue")
     return show_again(request, review, text)
-
-
-@require_POST
-@role_required(Role.COMPLIANCE)
-def send_back(request: SignedInRequest, reference: str) -> HttpResponse:
-    review, digest, by = review_seen(request, reference)
-    done = f"{review.document} is no longer approved, and is back with its adviser."
-    sent = attempt(request, lambda: review.send_back(digest, by=by), done)
-    return redirect("documents:queue") if sent else back(review)

@@ -33,7 +33,7 @@ def outgoing(request: SignedInRequest) -> HttpResponse:
     if text := search_text(request):
         deliveries = deliveries.filter(review__document__reference__icontains=text)
     try:
-        certificate = firm.signing_cert if (firm := seal.signer()) else None
+        certificate = seal.current()
     except seal.SealFailed:
         certificate = None
     context = {

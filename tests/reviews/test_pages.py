@@ -114,10 +114,11 @@ def test_a_new_finding_puts_an_approved_document_back_in_the_queue(visit, draft,
 
 
 def test_compliance_can_end_an_approval_until_it_is_issued(visit, draft, me, reviewer):
-    visit("send_back", draft.reference, post={"digest": approve(draft, reviewer).digest})
+    form = {"digest": approve(draft, reviewer).digest, "end_approval": ""}
+    visit("return", draft.reference, post=form)
     assert "Rhea Stone ended its approval" in visit("document", draft.reference, user=me.user)
-    form = {"digest": issue(draft, reviewer).digest}
-    assert "review_out_of_date" in visit("send_back", draft.reference, post=form)
+    form["digest"] = issue(draft, reviewer).digest
+    assert "review_out_of_date" in visit("return", draft.reference, post=form)
     assert Document.objects.get().state == "issued"
 
 
