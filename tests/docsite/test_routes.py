@@ -19,7 +19,7 @@ from sources.models import AuditEvent, Proposal, Record, Source
 from tests.conftest import person
 from tests.docsite.routes import ADVISERS_CHANGES, EVERYONE, RULES, SCOPES, routes
 from tests.factories import days_ago, find, make_draft
-from tests.plumbing.browser import assert_accessible
+from tests.plumbing.browser import violations_on
 from tests.reviews.factories import issue, submit
 
 TURNED_AWAY = {401, 403, 404, 405}
@@ -161,7 +161,7 @@ def test_a_token_opens_its_own_scopes_routes_for_its_owners_clients_and_no_page(
 
 @pytest.mark.slow
 def test_every_page_meets_wcag(cast, paths, browse):
-    windows, checked = {}, 0
+    windows, faults, checked = {}, [], 0
     for name, path in paths.items():
         # As whoever sees most of it.
         order = ["stranger", *["reviewer"] * ("review" in name), "adviser", "admin", "reviewer"]
@@ -172,7 +172,8 @@ def test_every_page_meets_wcag(cast, paths, browse):
         if response.getvalue().startswith(b"<!doctype html>"):
             page = windows[who] = windows.get(who) or browse(cast[who], "/accounts/")
             page.goto(path, wait_until="networkidle")
-            assert_accessible(page)
+            faults += violations_on(page)
             checked += 1
     print(f"{checked} pages checked")
+    assert not faults, "\n".join(faults)
     assert checked > 50

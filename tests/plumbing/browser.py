@@ -70,9 +70,14 @@ def browse(live_server, browser):
 
 
 def assert_accessible(page):
-    """Fail on anything that axe-core finds against WCAG 2.2 AA."""
+    violations = violations_on(page)
+    assert not violations, violations[0]
+
+
+def violations_on(page):
+    """A report of what axe-core finds against WCAG 2.2 AA, if it finds anything."""
     from axe_playwright_python.sync_playwright import Axe
 
     options = {"runOnly": WCAG_22_AA, "resultTypes": ["violations"]}
     results = Axe().run(page, options=options)
-    assert not results.violations_count, f"{page.url}: {results.generate_report()}"
+    return [f"{page.url}: {results.generate_report()}"] if results.violations_count else []

@@ -40,6 +40,8 @@ class Visitor:
     def __init__(self, url, session="", around=lambda send: send()):
         self.around, token = around, "c" * 32
         self.http = httpx2.Client(base_url=url, timeout=120, trust_env=False)
+        # Reusing a connection races the server's closing of an idle one.
+        self.http.headers["Connection"] = "close"
         self.http.headers.update(
             {"Cookie": f"sessionid={session}; csrftoken={token}", "X-CSRFToken": token}
         )
