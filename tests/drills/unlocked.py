@@ -4,8 +4,8 @@ from types import SimpleNamespace
 
 from django.db.backends.postgresql.features import DatabaseFeatures
 
-import sources.locks
 from docsite.settings import *  # noqa: F403
+from sources import locks
 
 DatabaseFeatures.has_select_for_update = False
-sources.locks.connection = SimpleNamespace(vendor="none")
+locks.connection = SimpleNamespace(vendor="none")
