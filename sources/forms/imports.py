@@ -129,11 +129,14 @@ class PreviewForm(forms.Form):
             )
         }
         if units := UNIT_CHOICES.get(type_of(meaning)):
-            choices = {"": "As each row says"} | ({unit: unit} if unit else {}) | units
+            choices = {"": "As the file says"} | ({unit: unit} if unit else {}) | units
             fields["unit_field"] = self.choice(f"unit:{name}", f"Unit of {name}", choices, unit)
         return fields
 
     def asked(self) -> list[tuple[str, list[forms.BoundField]]]:
+        for _, names in self.questions:
+            for name in names[:1]:  # Only so labelled: questions may be answered one at a time.
+                self.fields[name].required = True
         return [(text, [self[name] for name in names]) for text, names in self.questions]
 
     def mismatch_asked(self) -> bool:

@@ -69,7 +69,8 @@ def account_line(reader: TableReader, row: Row, columns: list[Column] | None = N
     line = reader.read(row, account, columns)
     place = reader.table.place(row)
     if not account:
-        reader.reading.need("account", f"{place}: the file does not say which account this is.")
+        where = place if "account" in reader.by_meaning else "The file"
+        reader.reading.need("account", f"{where} does not say which account it is about.")
     reader.parties.note(place, line.values.get("client", ""), account, line.values, declares=False)
     return line
 

@@ -19,8 +19,10 @@ from sources.models.files import StoredFile
 from sources.models.registry import Kind, Source
 from sources.models.staging import Published, Stageable
 from sources.roles import Role, User, roles_of
+from sources.vocabulary import label_of
 
 INCIDENTAL = {
+    *("question", "category", "cost_basis", "base_method", "version"),
     *("record_id", "client", "account", "currency", "price_currency", "code", "quantity", "price"),
     *("as_of", "valuation_date", "approved", "period_start", "period_end", "cash", "invested"),
 }
@@ -77,12 +79,6 @@ class CellReader(models.Model):
     @property
     def by_meaning(self) -> dict[str, Cell]:
         return {c.meaning: c for c in reversed(self.cells.values()) if c.value is not None}
-
-    @property
-    def gist(self) -> str:
-        """Its chief values, for a list."""
-        cells = [c for c in self.by_meaning.values() if c.meaning and c.meaning not in INCIDENTAL]
-        return " · ".join(cell.display for cell in cells[::-1][:3])
 
     def value_of(self, meaning: str) -> str | None:
         cell = self.cell_meaning(meaning)
@@ -175,6 +171,14 @@ class Record(CellReader, Stageable):
 
     def __str__(self) -> str:
         return self.record_id
+
+    @property
+    def gist(self) -> str:
+        """Its chief values, for a list."""
+        cells = [c for c in self.by_meaning.values() if c.meaning and c.meaning not in INCIDENTAL]
+        if cells and self.kind in (Kind.RESPONSE, Kind.COST):
+            return f"{label_of(cells[0].meaning)}: {cells[0].display}"
+        return " · ".join(cell.display for cell in cells[::-1][:3])
 
     def get_absolute_url(self) -> str:
         return reverse("sources:record", args=[self.pk])

@@ -20,7 +20,7 @@ def test_an_admin_takes_a_platform_file_from_upload_to_citable_records(
     upload(page, SUMMARY)
     expect(page.get_by_text("does not say which account")).to_be_visible()
     assert_accessible(page)
-    page.get_by_label("Account (optional)").fill("ISA-7")
+    page.get_by_label("Account", exact=True).fill("ISA-7")
     page.get_by_label("Client (optional)").fill("Nia Prosser")
     page.keyboard.press("Enter")
     expect(page.get_by_text("Adds up")).to_be_visible()

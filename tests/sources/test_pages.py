@@ -72,7 +72,10 @@ def test_each_cost_line_is_actual_or_estimated_and_all_eight_give_a_total(web):
 
 def test_a_fact_find_stores_a_record_for_each_answer_given(web):
     enter(web, "response", as_of="2025-06-30", risk_profile="Balanced", time_horizon="12")
-    assert sorted(record.gist for record in Record.objects.all()) == ["12 years", "Balanced"]
+    assert sorted(record.gist for record in Record.objects.all()) == [
+        "Attitude to risk: Balanced",
+        "Time horizon: 12 years",
+    ]
 
 
 @pytest.mark.parametrize(
