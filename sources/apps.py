@@ -9,7 +9,7 @@ class SourcesConfig(AppConfig):
     name = "sources"
 
     def ready(self) -> None:
-        from sources.feeds import check_feeds
+        from sources.feed_settings import check_feeds
 
         post_migrate.connect(install, sender=self)
         checks.register(check_feeds)

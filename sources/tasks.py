@@ -4,7 +4,7 @@ from celery import shared_task
 from django.db import transaction
 from django.utils import timezone
 
-from sources.feeds import configured_feeds
+from sources.feed_settings import configured_feeds
 from sources.importing.jobs import advance
 from sources.importing.staging import WritingTurn, someone_is_writing
 from sources.jobs import nudge

@@ -38,6 +38,6 @@ def add_cost_totals(reading: Reading) -> None:
         if total := total_of(cell for draft in drafts for cell in draft.cells.values()):
             if len(drafts) > 1:
                 record_id = f"COST-{account}-SUM"
-                drafts = [replace(drafts[0], record_id=record_id, row="", packed="[]")]
+                drafts = [replace(drafts[0], record_id=record_id, row="", packed=b"[]")]
                 reading.drafts += drafts
             drafts[0].add([replace(total, name="sum_of_lines")])

@@ -16,8 +16,6 @@ from sources.importing.rows import account_line, instrument_id
 from sources.importing.tables import Row
 from sources.importing.values import EXACT, is_figure
 
-Unnamed = tuple[str, Decimal, Decimal, Draft]  # What sorts it, and a position with no id yet.
-
 
 @dataclass(eq=False)
 class Holdings:
@@ -27,7 +25,6 @@ class Holdings:
     account: str
     as_of: date
     positions: list[Draft] = field(default_factory=list)
-    unnamed: dict[str, list[Unnamed]] = field(default_factory=lambda: defaultdict(list))
     invested: Decimal = Decimal(0)
     missing: int = 0
     currencies: set[str] = field(default_factory=set)
@@ -77,7 +74,7 @@ class HoldingsReader:
                 if found.meaning in ("as_of", "created", "currency"):
                     self.reader.titles.setdefault(found.meaning, found)
         previous = self.table.header
-        for row in self.table.rows:
+        for row in self.table.drain():
             is_short = is_grid and len(row.cells) - row.cells.count("") <= 2
             role = (is_short and self.short_row(row, previous)) or self.full_row(row, is_grid)
             if role == "position":
@@ -170,10 +167,6 @@ class HoldingsReader:
         value = Decimal(values.get("value", 0))
         group.invested = EXACT.add(group.invested, value)
         group.missing += "value" not in values
-        if not draft.record_id:
-            stem = instrument or instrument_id("", values.get("asset_class", "unnamed"))
-            quantity = Decimal(values.get("quantity", 0))
-            group.unnamed[stem].append((values.get("holding", ""), quantity, value, draft))
 
     def cash(self, line: Line, group: Holdings) -> None:
         row = line.row

@@ -220,7 +220,7 @@ def name_new_clients(parties: Parties, reading: Reading) -> None:
         if reference not in recorded and "name" in details:
             as_of = min(draft.as_of for draft in reading.drafts[:1]) if reading.drafts else date.min
             draft = Draft(
-                FIRM_RECORDS, Kind.CLIENT, reference, as_of, sheet, "", "[]", client=reference
+                FIRM_RECORDS, Kind.CLIENT, reference, as_of, sheet, "", b"[]", client=reference
             )
             draft.add(
                 [

@@ -6,7 +6,8 @@ from functools import partial
 from django.db.models import F
 from django.utils import timezone
 
-from sources.feeds import FeedError, configured_feeds, pull
+from sources.feed_settings import configured_feeds
+from sources.importing.feeds import FeedError, pull
 from sources.importing.reading import Options
 from sources.importing.run import Result, preview, store
 from sources.importing.staging import Interrupted

@@ -1,10 +1,11 @@
 """The clients and accounts that a file names, set against those already known."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from datetime import date
-from typing import Any
+from typing import Any, NamedTuple
 
 from django.contrib.auth import get_user_model
 
@@ -24,6 +25,12 @@ class Named:
     links: set[str] = field(default_factory=set)  # A client's advisers, or an account's owners.
     household: str = ""
     as_of: date = date.min
+
+
+class Owner(NamedTuple):
+    reference: str
+    name: str
+    household: str | None
 
 
 def several(text: str) -> list[str]:
@@ -49,6 +56,7 @@ class Parties:
         self.accounts: dict[str, Named] = {}
         self.known_clients: dict[str, Client] = {}
         self.known_accounts: dict[str, Account] = {}
+        self.owners: dict[str, list[Owner]] = defaultdict(list)  # Of the known accounts.
         self.looked_up: set[str] = set()
         self.new_owners: dict[str, set[str]] = {}
         self.advisers: dict[str, int] = {}
@@ -58,10 +66,12 @@ class Parties:
         wanted = set(references) - self.looked_up
         self.looked_up |= wanted
         for batch in in_batches(wanted):
-            found = Account.objects.filter(reference__in=batch).prefetch_related(
-                "owners__household"
-            )
+            found = Account.objects.filter(reference__in=batch)
             self.known_accounts |= {account.reference: account for account in found}
+            links = Account.owners.through.objects.filter(account__in=found)
+            columns = ("client__reference", "client__name", "client__household__reference")
+            for reference, *owner in links.values_list("account__reference", *columns):
+                self.owners[reference].append(Owner(*owner))
 
     def currency_of(self, reference: str) -> str:
         if reference in self.known_accounts:
@@ -86,7 +96,7 @@ class Parties:
         references = several(client) or ([given] if given else [])
         if client and not declares and account in self.known_accounts:
             # A column called "Client" often holds the name.
-            by_name = {o.name: o.reference for o in self.known_accounts[account].owners.all()}
+            by_name = {o.name: o.reference for o in self.owners[account]}
             references = [by_name.get(reference, reference) for reference in references]
         if given and client and given not in references and not declares:
             self.clients.setdefault(given, Named(place))
@@ -116,7 +126,7 @@ class Parties:
             if declares and "currency" in values:
                 named.details["currency"] = unit_named(values["currency"]) or values["currency"]
             if not references and "adviser" in values and account in self.known_accounts:
-                for owner in self.known_accounts[account].owners.all():
+                for owner in self.owners[account]:
                     self.note(
                         place, owner.reference, "", {"adviser": values["adviser"]}, declares=False
                     )
@@ -210,11 +220,10 @@ class Parties:
     def check_owners(self) -> None:
         disputes = {}
         for reference, named in self.accounts.items():
-            if account := self.known_accounts.get(reference):
-                owners = {owner.reference for owner in account.owners.all()}
-                households = {o.household.reference for o in account.owners.all() if o.household}
-                if named.links - owners - households:
-                    disputes[reference] = owners
+            owners = {owner.reference for owner in self.owners[reference]}
+            households = {owner.household for owner in self.owners[reference]}
+            if reference in self.known_accounts and named.links - owners - households:
+                disputes[reference] = owners
         if disputes:
             cases = (
                 f"{reference} belongs to {listed(sorted(owners)) or 'nobody'}, not "

@@ -65,7 +65,7 @@ class Draft:
     as_of: date
     sheet: Sheet
     row: str
-    packed: str  # JSON, which takes a fifth of the memory that the cells would.
+    packed: bytes  # JSON, which takes a fifth of the memory that the cells would.
     client: str = ""
     account: str = ""
     instrument: str = ""
@@ -89,7 +89,11 @@ class Draft:
         self.packed = to_json(json.loads(self.packed) + pack(cells))
 
 
-to_json = json.JSONEncoder(ensure_ascii=False, separators=(",", ":")).encode
+ENCODER = json.JSONEncoder(ensure_ascii=False, separators=(",", ":"))
+
+
+def to_json(packed: list[list[Any]]) -> bytes:
+    return ENCODER.encode(packed).encode()
 
 
 def place_of(sheet: str, row: str) -> str:

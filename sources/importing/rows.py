@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from datetime import date
+from functools import lru_cache
 
 from sources.cells import Cell
 from sources.importing.cells import Line, TableReader
@@ -23,6 +24,7 @@ COSTS = [
 ]
 
 
+@lru_cache(maxsize=8192)
 def instrument_id(code: str, holding: str) -> str:
     return f"INS-{id_part(code or holding)}" if code or holding else ""
 
@@ -86,8 +88,7 @@ def client(reader: TableReader, row: Row) -> None:
         line.packed.append(["full_name", name, name, described])
     stated = values.get("client") or reader.title("client")
     if not stated and not reader.reading.options.client:
-        known = reader.parties.known_accounts.get(account)
-        owners = [owner.reference for owner in known.owners.all()] if known else []
+        owners = [owner.reference for owner in reader.parties.owners[account]]
         stated = values.get("record_id", "") if "name" in values else ";".join(owners)
     references = reader.parties.note(place, stated, account, values, declares=True)
     if not references:

@@ -27,6 +27,8 @@ History = Record.history.model
 RECORDS, HISTORY, CHANGES = (model._meta.db_table for model in (Record, History, StagedChange))
 IDENTITY = ["source_id", "record_id", "as_of"]
 VERSIONED = [field.attname for field in StagedChange._meta.concrete_fields][2:]
+INDEXED = [name for name in VERSIONED if name.endswith("_id") and name != "sheet_id"]
+INDEXED += ["kind", "instrument"]
 STAMP = ["history_date", "history_user_id", "history_change_reason", "history_type"]
 
 
@@ -61,6 +63,18 @@ def reserve_history_ids(count: int) -> list[int]:
     sql = "UPDATE sqlite_sequence SET seq = seq + %s WHERE name = %s RETURNING seq"
     [(last,)] = execute(sql, [count, HISTORY])
     return list(range(last - count + 1, last + 1))
+
+
+def apply_changes(columns: list[str], batch_id: int | None = None) -> None:
+    """Copy these columns to the records: to all with a `batch_id`, or else where they differ."""
+    old, new = names(columns, f"{RECORDS}."), names(columns, "c.")
+    differs = "IS DISTINCT FROM" if connection.vendor == "postgresql" else "IS NOT"
+    execute(
+        f"UPDATE {RECORDS} SET ({names(columns)}) = ({new})"
+        + (f", batch_id = {batch_id:d}" if batch_id else "")
+        + f" FROM {CHANGES} AS c WHERE id = c.record_id"
+        + ("" if batch_id else f" AND ({old}) {differs} ({new})")
+    )
 
 
 class WritingTurn:
@@ -167,7 +181,8 @@ class Stage:
         """For each pk and present version, stage these columns as its next version."""
         rows = []
         for pk, version, columns in versions:
-            columns |= {"version": version + 1, "packed_cells": to_json(columns["packed_cells"])}
+            packed = to_json(columns["packed_cells"]).decode()
+            columns |= {"version": version + 1, "packed_cells": packed}
             rows.append((pk, *(columns[name] for name in VERSIONED)))
         self.change(rows)
 
@@ -180,12 +195,9 @@ class Stage:
                 raise Interrupted(f"Someone changed {stale.record} meanwhile. Try again.")
             for model in (Client, Account, Record):
                 model.with_staged.filter(staged=True).update(staged=False)
-            execute(
-                f"UPDATE {RECORDS} SET ({names(VERSIONED)}, batch_id) "
-                f"= ({names(VERSIONED, 'c.')}, %s) "
-                f"FROM {CHANGES} AS c WHERE id = c.record_id",
-                [self.batch.pk],
-            )
+            # Setting an indexed column costs as much when its value stays, so those go apart.
+            apply_changes(INDEXED)
+            apply_changes([name for name in VERSIONED if name not in INDEXED], self.batch.pk)
             copied = ["id", *IDENTITY, *VERSIONED, "batch_id"]
             execute(
                 f"INSERT INTO {HISTORY} (history_id, {names(copied)}, {names(STAMP)}) "

@@ -160,7 +160,7 @@ class Writer:
             draft.instrument,
             self.sheet_id(draft),
             draft.row,
-            draft.packed,
+            draft.packed.decode(),
             False,
             None,
             self.plan.reading.options.accept_mismatch.strip() if draft.mismatch else "",

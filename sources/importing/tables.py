@@ -34,6 +34,12 @@ class Table:
     named_kind: str = ""  # What its sheet's name or JSON key says that it holds.
     format: str = ""  # "json", "xlsx", "xls" or the delimiter.
 
+    def drain(self) -> Iterator[Row]:
+        """Each row once, letting go of it, so that rows and records are never all held at once."""
+        waiting, self.rows = self.rows[::-1], self.rows[:10]
+        while waiting:
+            yield waiting.pop()
+
     def place(self, row: Row) -> str:
         return place_of(self.sheet, row.label)
 

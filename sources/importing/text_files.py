@@ -6,6 +6,7 @@ import io
 import re
 import unicodedata
 from collections import Counter
+from functools import lru_cache
 from itertools import islice
 
 from charset_normalizer import from_bytes
@@ -94,6 +95,7 @@ def find_delimiter(text: str) -> str:
     return max("\t;,|", key=score)
 
 
+@lru_cache(maxsize=16_384)  # Rows repeat their values, and so share them.
 def tidy(cell: str) -> str:
     cell = cell.strip()
     if not cell.isascii():

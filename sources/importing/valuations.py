@@ -9,7 +9,7 @@ from sources.cells import Cell, display
 from sources.importing.holdings import Book, Holdings
 from sources.importing.labels import AMOUNTS
 from sources.importing.parties import in_batches
-from sources.importing.reading import Draft, Reading, listed, quoted, to_json
+from sources.importing.reading import Draft, Reading, id_part, listed, quoted, to_json
 from sources.importing.rows import date_cell, valuation_id
 from sources.models import Kind, Record
 
@@ -91,12 +91,21 @@ def stored_valuations(wanted: set[tuple[str, date]]) -> dict[tuple[str, str, dat
 
 def name_positions(account: str, group: Holdings) -> None:
     """Rows of one instrument are numbered by their content, so that sorting changes no id."""
-    for stem, rows in group.unnamed.items():
-        rows.sort(key=lambda row: (row[:3], row[3].packed))
-        for number, (*_, draft) in enumerate(rows, 1):
-            suffix = f"~{number}" if number > 1 else ""
-            draft.record_id = f"POS-{account}-{stem.removeprefix('INS-')}{suffix}"
-    group.unnamed.clear()
+
+    def content(draft: Draft) -> tuple[object, ...]:
+        cells = by_meaning(draft)
+        name = cells["holding"].raw if "holding" in cells else ""
+        return name, amount(cells.get("quantity")), amount(cells.get("value")), draft.packed
+
+    stems: dict[str, list[Draft]] = defaultdict(list)
+    for draft in group.positions:
+        if not draft.record_id:
+            stem = draft.instrument.removeprefix("INS-")
+            asset_class = None if stem else by_meaning(draft).get("asset_class")
+            stems[stem or id_part(asset_class.raw if asset_class else "unnamed")].append(draft)
+    for stem, drafts in stems.items():
+        for number, draft in enumerate(sorted(drafts, key=content) if drafts[1:] else drafts, 1):
+            draft.record_id = f"POS-{account}-{stem}" + (f"~{number}" if number > 1 else "")
 
 
 def new_valuation(
@@ -105,7 +114,7 @@ def new_valuation(
     reader = group.reader
     record_id = twin.record_id if twin else valuation_id(account, as_of)
     draft = Draft(
-        reader.source, Kind.VALUATION, record_id, as_of, reader.sheet, "", "[]", account=account
+        reader.source, Kind.VALUATION, record_id, as_of, reader.sheet, "", b"[]", account=account
     )
     if twin and twin.sheet and twin.sheet.kind == Kind.VALUATION and not group.stated:
         # Its total came in a file of valuations. These rows must agree with it, not replace it.

@@ -172,6 +172,13 @@ class Record(CellReader, Stageable):
     def __str__(self) -> str:
         return self.record_id
 
+    def get_absolute_url(self) -> str:
+        return reverse("sources:record", args=[self.pk])
+
+    def refresh_from_db(self, *args: Any, **kwargs: Any) -> None:
+        super().refresh_from_db(*args, **kwargs)
+        self.__dict__.pop("cells", None)
+
     @property
     def gist(self) -> str:
         """Its chief values, for a list."""
@@ -179,13 +186,6 @@ class Record(CellReader, Stageable):
         if cells and self.kind in (Kind.RESPONSE, Kind.COST):
             return f"{label_of(cells[0].meaning)}: {cells[0].display}"
         return " · ".join(cell.display for cell in cells[::-1][:3])
-
-    def get_absolute_url(self) -> str:
-        return reverse("sources:record", args=[self.pk])
-
-    def refresh_from_db(self, *args: Any, **kwargs: Any) -> None:
-        super().refresh_from_db(*args, **kwargs)
-        self.__dict__.pop("cells", None)
 
     def save_version(self, action: str, *, by: User | None, reason: str = "") -> None:
         self.version += 1

@@ -8,7 +8,7 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 from django_htmx.http import HttpResponseClientRefresh
 
-from sources.feeds import configured_feeds
+from sources.feed_settings import configured_feeds
 from sources.forms.imports import PreviewForm, UploadForm
 from sources.forms.records import ReasonForm
 from sources.importing.blanks import BLANKS, blank_workbook

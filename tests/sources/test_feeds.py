@@ -11,7 +11,7 @@ import time_machine
 from django.utils import timezone
 
 from sources import tasks
-from sources.feeds import check_feeds
+from sources.feed_settings import check_feeds
 from sources.importing.jobs import advance
 from sources.models import Import, Record
 
