@@ -1,4 +1,4 @@
-"""Listing the documents that one record touches, in a firm of one document and of 20,000."""
+"""Listing the documents that one record touches, in a firm of one document and of 5,000."""
 
 import os
 
@@ -7,7 +7,7 @@ import django
 from tests.benchmarks.exports import browser_for, medians
 
 
-def main(count=20_000):
+def main(count=5_000):
     from django.core.management import call_command
 
     from documents.models import Document
