@@ -7,6 +7,7 @@ from django.shortcuts import render
 from documents.models import Flag, Referral, Review, StoredBlueprint
 from documents.states import ReviewStatus
 from documents.views.evidence import spreadsheet
+from sources.models import Proposal
 from sources.paging import page_of, search_text
 from sources.roles import Role, SignedInRequest, role_required
 
@@ -61,6 +62,7 @@ def queue(request: SignedInRequest) -> HttpResponse:
         "views": VIEWS.items(),
         "kinds": dict(StoredBlueprint.objects.values_list("name", "title")).items(),
         "open_flags": Flag.objects.filter(status=Flag.Outcome.OPEN).count(),
+        "wordings": Proposal.objects.waiting().exclude(author=request.user).count(),
         "filtered": any(request.GET.get(name) for name in ("q", "view", "kind")),
     }
     return render(request, "reviews/queue.html", context)

@@ -8,7 +8,17 @@ from playwright.sync_api import expect
 
 from documents.actors import Actor
 from documents.models import Document, Sending
-from tests.factories import advise, days_ago, make_client, make_draft, make_valuation, restate
+from sources.cells import Cell
+from sources.models import Proposal
+from tests.factories import (
+    LIBRARY,
+    advise,
+    days_ago,
+    make_client,
+    make_draft,
+    make_valuation,
+    restate,
+)
 from tests.plumbing.browser import assert_accessible
 from tests.reviews.factories import approve, issue, submit
 
@@ -51,6 +61,13 @@ def test_the_queue_searches_filters_and_keeps_ended_reviews(visit, draft, advise
     assert listed() == ["Pryce"]
     assert "Out of date" in visit("queue", view="all")
     assert "Out of date" in visit("past_review", draft.reference, 1)
+
+
+def test_the_queue_points_to_wording_that_this_reviewer_could_approve(visit, admin, reviewer):
+    for author in (admin, reviewer):
+        cells = [Cell.typed("wording", "New words.")]
+        Proposal.objects.propose(source_id=LIBRARY, record_id="W-1", cells=cells, by=author)
+    assert "Review 1 wording<" in visit("queue")
 
 
 def test_the_queue_and_the_review_page_use_no_more_queries_for_more(visit, draft, annual, adviser):
