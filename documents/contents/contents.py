@@ -1,18 +1,30 @@
 from collections import defaultdict
 from dataclasses import dataclass
-from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
+
+from django.db.models import QuerySet
+from django.utils.functional import cached_property
 
 from documents.blueprints.schema import Conditional, Section
 from documents.contents.entries import ON_THE_CLIENTS_PAGE, Entry
 from documents.contents.library import Library
+from documents.contents.memory import Memory, forget, remembered
 from documents.models.fields import Field, Subject
 from sources.models import Record
 
 if TYPE_CHECKING:
     from documents.models import Document
 
-CITED = [f"record__{name}" for name in ("source", "sheet", "client", "account", "author")]
+
+def by_key(fields: QuerySet[Field]) -> dict[str, Field]:
+    """Many fields cite one record, which is then read and unpacked once."""
+    found = {field.key: field for field in fields}
+    cited = Record.objects.readable().filter(pk__in=fields.order_by().values("record"))
+    records = {record.pk: record for record in cited}
+    for field in found.values():
+        if field.record_id in records:
+            field.record = records[field.record_id]
+    return found
 
 
 @dataclass
@@ -44,9 +56,9 @@ class Contents:
         self.blueprint = document.blueprint.spec
         self.library = Library(self)
         self.subjects = list(document.subjects.all()) if self.blueprint.repeats else []
-        self.memo: dict[tuple[str, str], Any] = {}
+        self.memory: Memory = []
 
-        stored = {field.key: field for field in document.fields.select_related(*CITED)}
+        stored = by_key(document.fields.all())
         self.blocks: list[Block] = []
         for section, subject in self.layout():
             entries = []
@@ -74,7 +86,7 @@ class Contents:
 
     def forget(self) -> None:
         """Drop what was worked out from the fields, after one of them has changed."""
-        self.memo.clear()
+        forget(self.memory)
 
     def subjects_of(self, kind: str) -> list[Subject]:
         return [
@@ -159,26 +171,26 @@ class Contents:
             previous.reviews.filter(issue__isnull=False).order_by("-pk").values("submitted_at")[:1]
         )
         rows = Field.history.filter(document=previous, history_date__lte=issued)
-        return {row.key: row for row in rows.select_related(*CITED).order_by("history_id")}
+        return by_key(rows.order_by("history_id"))
 
-    @property
+    @remembered
     def shown(self) -> list[Entry]:
         """The entries that will be printed."""
         return [entry for entry in self.entries.values() if entry.shown]
 
-    @property
+    @remembered
     def blank(self) -> list[Entry]:
         return [entry for entry in self.shown if not entry.filled]
 
-    @property
+    @remembered
     def required_blank(self) -> list[Entry]:
         return [entry for entry in self.blank if entry.required]
 
-    @property
+    @remembered
     def broken(self) -> list[Entry]:
         return [entry for entry in self.shown if entry.broken]
 
-    @property
+    @remembered
     def out_of_date(self) -> list[Entry]:
         """What taking the new values would change."""
         return [
@@ -187,7 +199,7 @@ class Contents:
             if entry.broken or entry.newer_wording or entry.newly_classified
         ]
 
-    @property
+    @remembered
     def cited_records(self) -> list[Record]:
         """Every record that is printed from, a table's positions and their instruments too."""
         return list(

@@ -1,8 +1,7 @@
 """One field of one document: its value, where it came from, and whether that still holds."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Generic, TypeVar, cast
+from typing import TYPE_CHECKING
 
 from documents.actors import Actor
 from documents.blueprints.schema import (
@@ -14,16 +13,16 @@ from documents.blueprints.schema import (
     Sourced,
     Table,
 )
-from documents.contents import clauses, derived, slots, tables
+from documents.contents import clauses, derived, slots, staleness, tables
+from documents.contents.memory import Memory, remembered
 from documents.models.fields import Field, Subject
-from sources.cells import BLANK, display, same_value
+from sources.cells import BLANK, display
 from sources.models import Kind, Record
 from sources.vocabulary import ValueType, type_of
 
 if TYPE_CHECKING:
     from documents.contents import Contents
 
-T = TypeVar("T")
 WITHHELD = "withheld"
 PROSE = ("wording", "statement")
 BY_IMPORT = "An admin’s import, or a form"
@@ -33,19 +32,6 @@ SUPPLIERS = {
     Kind.RESPONSE: "You, from the client’s fact-find",
     Kind.WORDING: "Compliance, in the wording library",
 }
-
-
-class remembered(Generic[T]):
-    """A property that is worked out once, until any field of the document changes."""
-
-    def __init__(self, compute: Callable[["Entry"], T]) -> None:
-        self.compute = compute
-
-    def __get__(self, entry: "Entry", owner: type) -> T:
-        memo, key = entry.contents.memo, (entry.key, self.compute.__name__)
-        if key not in memo:
-            memo[key] = self.compute(entry)
-        return cast("T", memo[key])
 
 
 def stored_display(contents: "Contents", field: Field, spec: FieldSpec | None) -> str:
@@ -66,6 +52,10 @@ class Entry:
     spec: FieldSpec
     subject: Subject | None
     stored: Field  # Unsaved until the field is first filled.
+
+    @property
+    def memory(self) -> Memory:
+        return self.contents.memory
 
     @property
     def key(self) -> str:
@@ -107,14 +97,14 @@ class Entry:
     def result(self) -> "derived.Result | None":
         return derived.compute(self, self.spec) if isinstance(self.spec, Derived) else None
 
-    @property
+    @remembered
     def inputs(self) -> list["Entry"]:
         keys = self.spec.inputs if isinstance(self.spec, Derived) else []
         return [
             each for key in keys for each in self.contents.resolve(key, self.subject) if each.shown
         ]
 
-    @property
+    @remembered
     def filled(self) -> bool:
         return not self.result.why_blank if self.result else not self.stored.is_blank
 
@@ -165,6 +155,10 @@ class Entry:
             return self.result.display
         if self.is_prose:
             return clauses.expand(self, self.stored.value)
+        return self.as_cited
+
+    @property
+    def as_cited(self) -> str:
         return stored_display(self.contents, self.stored, self.spec)
 
     @remembered
@@ -177,17 +171,17 @@ class Entry:
 
     # Where it came from
 
-    @property
+    @remembered
     def record(self) -> Record | None:
         return self.stored.record
 
-    @property
+    @remembered
     def cited_records(self) -> list[Record]:
         if self.record is None:
             return []
         return [self.record, *(tables.cited_records(self, self.record) if self.stored.rows else [])]
 
-    @property
+    @remembered
     def valuation_id(self) -> int | None:
         """The valuation that it is read from, unless it looks back to last time's."""
         if self.record is None or not (
@@ -221,33 +215,7 @@ class Entry:
     @remembered
     def broken(self) -> str:
         """Why the stored value no longer holds, or nothing while it does."""
-        stored, record = self.stored, self.record
-        if stored.is_blank or isinstance(self.spec, Derived):
-            return ""
-        if record is None:
-            listed = isinstance(self.spec, Negotiated) and stored.value in self.spec.options
-            return "" if listed else "The blueprint no longer offers that option."
-        if self.withheld:
-            return "Its record is now another client’s, so the value is withheld."
-        was = f"It was cited as {stored_display(self.contents, stored, self.spec)}"
-        if record.withdrawn:
-            return f"{was}, and {record.record_id} has been withdrawn."
-        if stored.owner != slots.owner_of(record):
-            return f"{was}, and {record.record_id} is now about someone else or another account."
-        cell = record.cells.get(stored.cell)
-        if stored.rows is None and not (
-            cell
-            and cell.unit == stored.unit
-            and cell.type == self.type
-            and same_value(cell.value, stored.value, self.type)
-        ):
-            return (
-                f"{was}, and {record.record_id} now says "
-                f"{cell.display if cell and cell.value else 'nothing'}."
-            )
-        if misfit := slots.misfit(self, slots.Choice(record, cell)):
-            return f"{was}, which no longer fits. {misfit}"
-        return tables.difference(self, record) if isinstance(self.spec, Table) else ""
+        return staleness.why_broken(self)
 
     @remembered
     def newer(self) -> "slots.Choice | None":
