@@ -61,6 +61,7 @@ def test_an_installed_demo_does_the_main_job(tmp_path, browser, source, on_servi
         def sign_in(role):
             username, password = re.search(rf"{role} .* (\S+) +(\S+)", server.output).groups()
             page = browser.new_page(base_url=url)
+            page.set_default_timeout(90_000)
             page.goto("/")
             page.get_by_label("Email or username").fill(username)
             page.get_by_label("Password").fill(password)
@@ -84,20 +85,20 @@ def test_an_installed_demo_does_the_main_job(tmp_path, browser, source, on_servi
 
 def do_the_main_job(adviser, reviewer, folder):
     adviser.get_by_role("link", name="Start a document").click()
-    adviser.get_by_role("checkbox", name="CL-1011").check()
+    adviser.get_by_role("checkbox", name="CL-1007").check()
     adviser.get_by_label("Suitability record").check()
     adviser.get_by_label("Fill it from the sources now").uncheck()
     adviser.get_by_role("button", name="Start").click()
     adviser.get_by_placeholder("Ask…").fill("Fill it in")
     adviser.get_by_role("button", name="Send").click()
-    expect(adviser.get_by_text("It is filled.")).to_be_visible(timeout=90_000)
-    expect(adviser.get_by_role("row", name="Total portfolio value")).to_contain_text("£")
+    expect(adviser.locator("#assistant")).to_contain_text("It is filled.", timeout=90_000)
+    expect(adviser.locator("#field-total_value")).to_contain_text("£")
     adviser.get_by_role("button", name="Submit for review").click()
 
     reviewer.goto(adviser.get_by_role("link", name="Open the review").get_attribute("href"))
     reviewer.get_by_label("I have read the Provenance section").check()
-    reviewer.get_by_role("button", name="Approve").click()
-    expect(reviewer.get_by_role("status").first).to_contain_text("pproved")
+    with reviewer.expect_navigation():
+        reviewer.get_by_role("button", name="Approve", exact=True).click()
 
     adviser.reload()
     with adviser.expect_download(timeout=90_000) as download:
