@@ -3,7 +3,7 @@ BIN := .venv/bin
 READY := .venv/.ready
 PYTEST := $(BIN)/pytest -n auto --maxprocesses 4 --dist worksteal
 
-.PHONY: demo test test-postgres test-slow lint drill eval mutate install
+.PHONY: demo test test-postgres test-slow lint bench screenshots drill eval mutate install
 
 demo: $(READY)
 	@exec $(BIN)/python manage.py demo $(ARGS)
@@ -16,9 +16,17 @@ test: $(READY)
 test-postgres: $(READY)
 	$(BIN)/python -m tests.plumbing.services $(PYTEST) -m "not slow and not standalone" $(ARGS)
 
-# Schemathesis, installs from a wheel and a git URL, and PostgreSQL with Redis and S3.
+# Installs from a wheel and a git URL, S3, backups, Schemathesis, and axe on every page.
 test-slow: $(READY)
 	$(PYTEST) -m slow $(ARGS)
+
+# `make bench BENCH=imports` runs one.
+BENCH ?= batch exports imports restatements scale turn
+bench: $(READY)
+	@for name in $(BENCH); do echo "== $$name"; $(BIN)/python -m tests.benchmarks.$$name || exit; done
+
+screenshots: $(READY)
+	$(BIN)/python -m tests.screenshots
 
 drill: $(READY)
 	$(BIN)/python -m tests.drills $(ARGS)

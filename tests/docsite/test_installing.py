@@ -80,7 +80,7 @@ def test_an_installed_demo_does_the_main_job(tmp_path, browser, source, on_servi
         os.killpg(server.popen.pid, signal.SIGINT)  # As a terminal sends Ctrl-C.
         assert server.popen.wait(60) == 0
         wait_until(lambda: not group_of(server), "every process to end", timeout=5)
-        assert "Traceback" not in server.output
+        assert "ERROR" not in server.output
 
 
 def do_the_main_job(adviser, reviewer, folder):

@@ -1,3 +1,4 @@
+import os
 import re
 import signal
 import socket
@@ -94,13 +95,21 @@ def test_serve_takes_an_empty_folder_to_a_firm_of_two_and_leaves_no_process(tmp_
         assert "Rhea Stone" in page.inner_text("main")
         assert "second person" not in page.inner_text("main")
 
+        (schedule,) = schedules_of(server)
+        os.kill(schedule, signal.SIGKILL)
+        wait_until(lambda: schedules_of(server) - {schedule}, "the schedule to be restarted")
+
         browser.close()
         server.popen.send_signal(signal.SIGINT)
         assert server.popen.wait(60) == 0
         wait_until(lambda: not group_of(server), "every process to end", timeout=5)
-        assert "Traceback" not in server.output
+        assert "Error" not in server.output
     finally:
         server.kill()
+
+
+def schedules_of(server):
+    return {pid for pid, _, command in group_of(server) if " beat " in command}
 
 
 def join(page, first_name, last_name, button):
