@@ -17,6 +17,7 @@ CITEBOUND_FINDINGS: list[str] = [
     "documents.findings.dates.newer_record",
     "documents.findings.dates.valuation_old",
     "documents.findings.dates.risk_profile_old",
+    "documents.findings.dates.period_old",
     "documents.findings.dates.dated_after_as_at",
     "documents.findings.dates.valuation_dates_differ",
     "documents.findings.figures.value_moved",
@@ -32,6 +33,7 @@ CITEBOUND_FINDINGS: list[str] = [
 CITEBOUND_DATE_TOLERANCE_DAYS = env.int("CITEBOUND_DATE_TOLERANCE_DAYS", 7)
 CITEBOUND_VALUATION_MAX_DAYS = env.int("CITEBOUND_VALUATION_MAX_DAYS", 90)
 CITEBOUND_RISK_PROFILE_MAX_DAYS = env.int("CITEBOUND_RISK_PROFILE_MAX_DAYS", 365)
+CITEBOUND_PERIOD_MAX_DAYS = env.int("CITEBOUND_PERIOD_MAX_DAYS", 365)
 CITEBOUND_VALUE_MOVE_MAX_PERCENT = env.float("CITEBOUND_VALUE_MOVE_MAX_PERCENT", 20)
 CITEBOUND_CHARGE_MAX_PERCENT = env.float("CITEBOUND_CHARGE_MAX_PERCENT", 5)
 CITEBOUND_CHARGE_MIN_PERCENT = env.float("CITEBOUND_CHARGE_MIN_PERCENT", 0.02)

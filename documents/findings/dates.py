@@ -89,6 +89,19 @@ def risk_profile_old(contents: Contents) -> Iterator[Doubt]:
             )
 
 
+def period_old(contents: Contents) -> Iterator[Doubt]:
+    """Costs, or money in and out, are for a period that ended long ago."""
+    limit = settings.CITEBOUND_PERIOD_MAX_DAYS
+    for record, entries in by_record(contents, *slots.PERIOD_KINDS).items():
+        if beyond(age(contents, record.as_of), limit):
+            what = "costs" if record.kind == Kind.COST else "money in and out"
+            yield Doubt(
+                entries,
+                f"The figures for the {what} of {record.account} are for a period that ended on "
+                f"{day(record.as_of)}. The firm’s limit is {limit} days.",
+            )
+
+
 def dated_after_as_at(contents: Contents) -> Iterator[Doubt]:
     """A cited record is dated after the document's as-at date."""
     cited = by_valuation(contents) | by_record(contents, Kind.RESPONSE, *OF_AN_ACCOUNT)

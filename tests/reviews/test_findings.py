@@ -249,6 +249,12 @@ def a_risk_profile_from_over_a_year_ago(firm):
     return firm.draft(as_at=days_ago(-365))
 
 
+@flagged("period_old")
+def the_costs_of_the_year_before_last(firm):
+    make_period(firm.account, as_of=days_ago(400))
+    return firm.draft("annual-review")
+
+
 @flagged("dated_after_as_at")
 def a_valuation_from_after_the_as_at_date(firm):
     later, document = make_valuation(firm.account, as_of=days_ago(1)), firm.draft(as_at=days_ago(9))
