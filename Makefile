@@ -26,7 +26,7 @@ bench: $(READY)
 	@for name in $(BENCH); do echo "== $$name"; $(BIN)/python -m tests.benchmarks.$$name || exit; done
 
 screenshots: $(READY)
-	$(BIN)/python -m tests.screenshots
+	$(BIN)/pytest tests/screenshots.py
 
 drill: $(READY)
 	$(BIN)/python -m tests.drills $(ARGS)
