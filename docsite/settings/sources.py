@@ -1,5 +1,7 @@
 """Sources: how figures and dates are read and shown, limits on files, and feeds."""
 
+from pathlib import Path
+
 from docsite.settings.environment import env
 
 CITEBOUND_LOCALE = env.str("CITEBOUND_LOCALE", "en_GB")
@@ -11,3 +13,6 @@ CITEBOUND_DATE_ORDER = env.str(
 
 # A JSON object of feeds by name. docs/feeds.md lists the keys.
 CITEBOUND_FEEDS = env.str("CITEBOUND_FEEDS", "")
+
+# Offered to a firm whose library is empty. It goes to Compliance like any other wording.
+CITEBOUND_SAMPLE_WORDING = Path(__file__).parents[2] / "documents/blueprints/sample-wording.json"

@@ -193,7 +193,7 @@ class TableReader:
         found = self.titles.get("as_of") or self.titles.get("created")
         if given:
             if found:
-                self.reading.assume(f"The date given, {given}, is used. The file says {found.raw}.")
+                self.reading.assume(f"The date given is used, though the file says {found.raw}.")
             return given
         if found and (value := self.labelled_cell(found, "as_of", "").value):
             if found.meaning == "created":

@@ -122,6 +122,8 @@ def read_titles(table: Table, notation: Notation, *, first: bool) -> dict[str, L
             notation.reading.account_for(role, table.place(row), row.cells)
         elif first and row.label == "_as_of" and row.cells[1] and not found:
             notation.reading.problem(f"_as_of: {quoted(row.cells[1])} is not a date.")
+    if "name" in titles:
+        notation.reading.client_name = titles["name"].raw
     # A platform's own number for a client means nothing here.
     if "client" in titles and not Client.objects.filter(reference=titles["client"].raw).exists():
         del titles["client"]

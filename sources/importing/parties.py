@@ -197,6 +197,12 @@ class Parties:
     def new_accounts(self) -> list[str]:
         return [reference for reference in self.accounts if reference not in self.known_accounts]
 
+    @property
+    def unassigned(self) -> int:
+        """How many of the new clients the file gives to no adviser."""
+        new = [self.clients[reference] for reference in self.new_clients]
+        return sum(not (named.household or named.links & self.advisers.keys()) for named in new)
+
     def check_unknown(self) -> None:
         if ownerless := [ref for ref in self.new_accounts if not self.accounts[ref].links]:
             self.reading.need(

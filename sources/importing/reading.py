@@ -129,6 +129,7 @@ class Reading:
         self.questions: dict[str, Question] = {}
         self.assumptions: dict[str, None] = {}
         self.tables: list[dict[str, Any]] = []  # How each was read, for the preview.
+        self.client_name = ""  # Whose file its titles say that it is.
         self.roles: Counter[str] = Counter()
         self.other_rows: list[tuple[str, str, str]] = []
 

@@ -2,11 +2,13 @@
 
 from collections.abc import Callable, Collection, Iterator
 from dataclasses import asdict, dataclass, replace
+from datetime import date
 from functools import partial
 from typing import Any
 
 from django.db.models import Sum
 
+from sources.cells import display
 from sources.importing.interpret import Contents, interpret
 from sources.importing.limits import Unreadable
 from sources.importing.plan import Plan, make_plan
@@ -58,6 +60,7 @@ class Result:
         valuations = [draft for draft in reading.drafts if draft.kind == Kind.VALUATION]
         report = {
             "problems": reading.problems,
+            "client_name": reading.client_name,
             "questions": [
                 asdict(q) | {"choices": list(q.choices.items())} for q in reading.questions.values()
             ],
@@ -68,7 +71,7 @@ class Result:
             "valuations": [
                 {
                     "account": d.account,
-                    "as_of": d.as_of.isoformat() if d.as_of.year > 1 else "",
+                    "as_of": display(str(d.as_of), "date", "") if d.as_of != date.min else "",
                     "mismatch": d.mismatch,
                 }
                 | {c.meaning: [c.display, c.note] for c in d.cells.values() if c.type == "money"}
@@ -87,6 +90,8 @@ class Result:
                 )[:MOST_AFFECTED],
                 "affected_in_part": len(plan.touched) > MOST_AFFECTED,
                 "new_clients": len(parties.new_clients),
+                "unassigned": parties.unassigned,
+                "unclassified": plan.unclassified,
                 "new_accounts": len(parties.new_accounts),
                 "details_changed": len(details_to_change(parties)),
                 "fingerprint": plan.fingerprint,

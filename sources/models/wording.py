@@ -16,6 +16,11 @@ from sources.models.registry import Kind, Source
 from sources.roles import Role, User, roles_of
 
 
+def version_mark(record: Record | None) -> str:
+    """Names the version that a diff is against, to show that an approver saw what is replaced."""
+    return f"{record.pk}.{record.version}" if record else "none"
+
+
 class Proposals(models.Manager["Proposal"]):
     def waiting(self) -> models.QuerySet["Proposal"]:
         return self.filter(state=Proposal.State.WAITING)
@@ -64,9 +69,7 @@ class Proposal(CellReader):
         return self.versions().filter(withdrawn=False).order_by("as_of").last()
 
     def compared_with(self) -> str:
-        """Names the version that the diff is against, so that an approver saw what is replaced."""
-        record = self.in_force()
-        return f"{record.pk}.{record.version}" if record else "none"
+        return version_mark(self.in_force())
 
     @transaction.atomic
     def approve(self, compared_with: str, *, by: User) -> Record:

@@ -78,7 +78,7 @@ def detail(request: SignedInRequest, reference: str) -> HttpResponse:
 def edit(request: SignedInRequest, reference: str = "") -> HttpResponse:
     kept = clients_kept_by(request.user)
     client = get_object_or_404(kept, reference=reference) if reference else Client()
-    initial = {"household": request.GET.get("household", "")}
+    initial = {name: request.GET.get(name, "") for name in ("name", "household")}
     form = ClientForm(*posted(request), client=client, user=request.user, initial=initial)
     if form.is_valid():
         for name in form.cleaned_data.keys() & {"reference", "name", "is_household", "household"}:

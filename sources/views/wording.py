@@ -4,22 +4,35 @@ import re
 from difflib import SequenceMatcher
 from itertools import pairwise
 
+from django.conf import settings
 from django.contrib import messages
+from django.core.exceptions import ValidationError
 from django.db import transaction
 from django.db.models import Exists, OuterRef, Q
 from django.http import FileResponse, Http404, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 from django.utils import timezone
+from django.views.decorators.http import require_POST
 
 from sources.cells import BLANK
 from sources.entering import evidence_sheet
 from sources.forms.records import DecisionForm, WordingForm
+from sources.importing import import_file
 from sources.models import Kind, Proposal, Record
 from sources.models.records import CellReader
+from sources.models.wording import version_mark
 from sources.paging import page_of, search_text
-from sources.roles import Role, SignedInRequest, roles_of
-from sources.views.shared import download, errors_on, for_everyone, for_staff, form_page, posted
+from sources.roles import Role, SignedInRequest, role_required, roles_of
+from sources.views.shared import (
+    download,
+    errors_on,
+    for_admins,
+    for_everyone,
+    for_staff,
+    form_page,
+    posted,
+)
 from sources.vocabulary import label_of
 
 LIBRARY = "disclosure-library"
@@ -63,13 +76,63 @@ def index(request: SignedInRequest) -> HttpResponse:
     returned = Proposal.objects.filter(state=Proposal.State.RETURNED, author=request.user)
     redone = Proposal.objects.filter(record_id=OuterRef("record_id"), pk__gt=OuterRef("pk"))
     proposals = Proposal.objects.waiting() | returned.exclude(Exists(redone))
+    shown = (
+        list(proposals.select_related("author", "sheet").order_by("pk")[:100]) if is_staff else []
+    )
+    in_force = wording.filter(record_id__in=[each.record_id for each in shown]).readable()
+    olds = {(each.source_id, each.record_id): each for each in in_force.order_by("as_of")}
+    approves = Role.COMPLIANCE in roles_of(request.user)
+    waiting = [
+        compared(each, old := olds.get((each.source_id, each.record_id)))
+        | {
+            "compared_with": version_mark(old),
+            # A second approval in a day needs the warning on the proposal's own page.
+            "may_tick": approves
+            and each.author != request.user
+            and each.state == "waiting"
+            and not (old and old.as_of == timezone.localdate()),
+        }
+        for each in shown
+    ]
     context = {
+        "may_approve": any(each["may_tick"] for each in waiting),
         "page": page_of(request, newest, {"id": "record_id", "date": "as_of"}),
-        "proposals": proposals.select_related("author", "sheet").order_by("pk") if is_staff else [],
+        "proposals": waiting,
         "is_staff": is_staff,
         "is_admin": Role.ADMIN in roles_of(request.user),
     }
     return render(request, "sources/wording.html", context)
+
+
+@role_required(Role.COMPLIANCE)
+@require_POST
+def approve_ticked(request: SignedInRequest) -> HttpResponse:
+    ticked = dict(each.partition(":")[::2] for each in request.POST.getlist("approve"))
+    pks = [pk for pk in ticked if pk.isascii() and pk.isdecimal() and len(pk) < 18]
+    approved = 0
+    for each in Proposal.objects.filter(pk__in=pks).order_by("pk"):
+        try:
+            each.approve(ticked.get(str(each.pk), ""), by=request.user)
+            approved += 1
+        except ValidationError as error:
+            messages.error(request, f"{each} was not approved. {error.messages[0]}")
+    if approved:
+        messages.success(request, f"Approved {approved}, which documents can now cite.")
+    elif not pks:
+        messages.warning(request, "Tick the wording that you have read and approve.")
+    return redirect("sources:wording")
+
+
+@for_admins
+@require_POST
+def load_sample(request: SignedInRequest) -> HttpResponse:
+    path = settings.CITEBOUND_SAMPLE_WORDING
+    result = import_file(path.read_bytes(), path.name, by=request.user)
+    if result.ok:
+        messages.success(request, "The samples are loaded. Compliance must read and approve each.")
+    else:
+        messages.error(request, " ".join(result.problems))
+    return redirect("sources:wording")
 
 
 @for_everyone

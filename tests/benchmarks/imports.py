@@ -156,12 +156,8 @@ def main():
         whole = run("ours", large, root / "whole", base)
         floor = run("bare", large, root / "floor", base)
         again = run("ours", write(root / "again.csv", holdings(ROWS, shift=1)), root / "whole")
-    print(
-        f"{ROWS:,} rows: {whole['seconds']:.1f} s; bare bulk_create_with_history {floor['seconds']:.1f} s"
-    )
-    print(
-        f"{ROWS // 10:,} rows: {tenth['seconds']:.1f} s; django-import-export {theirs['seconds']:.1f} s"
-    )
+    print(f"{ROWS:,} rows: {whole['seconds']:.1f} s; bare bulk insert {floor['seconds']:.1f} s")
+    print(f"{ROWS // 10:,} rows: {tenth['seconds']:.1f} s; import-export {theirs['seconds']:.1f} s")
     print(f"Restating all {ROWS:,}: {again['seconds']:.1f} s, {again['mb']:.0f} MB")
     for label, figure, bound, target in [
         ("Time against the bare insert", whole["seconds"] / floor["seconds"], "at most", 1.5),

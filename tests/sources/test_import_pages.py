@@ -9,7 +9,7 @@ from sources import tasks
 from sources.cells import Cell
 from sources.importing.jobs import MOST_ATTEMPTS, advance
 from sources.models import Import, Layout, Record
-from tests.sources.conftest import extract, holdings, load, read
+from tests.sources.conftest import SUMMARY, extract, holdings, load, read
 
 
 @pytest.fixture
@@ -95,3 +95,12 @@ def test_a_large_upload_waits_for_a_worker_and_the_sweep_resends_its_job(web, mo
     Import.objects.update(attempts=MOST_ATTEMPTS)
     advance(sent[0])
     assert Import.objects.get().state == "failed"
+
+
+def test_a_stored_import_says_only_what_is_left_to_do(web):
+    page = upload(web, SUMMARY)
+    assert "Add Ms Nia Prosser" in page.text
+    page = submit(web, page, account="A-1")
+    assert "Ready to store" in page.text
+    stored = submit(web, page, confirm="").text
+    assert ("2 instruments need an" in stored, "assign advisers" in stored) == (True, False)

@@ -1,6 +1,7 @@
 import pytest
 from django.contrib.auth.models import Group
 from django.core.exceptions import PermissionDenied, ValidationError
+from django.utils.html import escape
 
 from sources.cells import Cell
 from sources.models import Proposal, Record
@@ -83,3 +84,16 @@ def test_returned_wording_goes_back_to_its_author_with_the_comment(client, admin
     assert "Returned" in client.get("/wording/").text
     assert "Say how far." in client.get(f"/wording/proposals/{proposal.pk}/").text
     assert "Vague." in client.get(f"/wording/proposals/{proposal.pk}/again/").text
+
+
+def test_the_samples_load_in_one_step_and_compliance_approves_those_ticked(client, admin, reviewer):
+    client.force_login(admin)
+    assert not client.post("/wording/sample/", follow=True).context["may_approve"]
+    assert not Record.objects.exists()
+    client.force_login(reviewer)
+    first, second, *rest = Proposal.objects.order_by("pk")
+    assert escape(first.value_of("wording")) in client.get("/wording/").text
+    ticked = {"approve": [f"{first.pk}:none", f"{second.pk}:1.1"]}
+    assert "Another version" in client.post("/wording/approve/", ticked, follow=True).text
+    assert Record.objects.get().record_id == first.record_id
+    assert Proposal.objects.waiting().count() == len(rest) + 1
