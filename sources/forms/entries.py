@@ -117,7 +117,7 @@ class CostForm(EntryForm):
     grid_headings = ("Cost", "Amount", "Actual or estimated")
 
     def add_grid(self) -> None:
-        self.fields["total_cost"].help_text = "Left blank, it is the sum of the first eight lines."
+        self.fields["total_cost"].help_text = "Not needed if the first eight lines are filled in."
         for line in (*LINES, "third_party"):
             self.fields[line] = field_for(line, self.currency)
             self.fields[f"{line}_cost_basis"] = forms.ChoiceField(
@@ -126,6 +126,11 @@ class CostForm(EntryForm):
                 required=False,
             )
             self.grid.append((label_of(line), [line, f"{line}_cost_basis"]))
+
+    def clean(self) -> None:
+        if not self.errors and not (self.cells("total_cost") or total_of(self.cells(*LINES))):
+            self.add_error("total_cost", "Give the total, or 0 for each cost that was not charged.")
+        super().clean()
 
     def entries(self) -> list[Entry]:
         lines, summary = self.cells(*LINES, "third_party"), self.cells(*self.meanings)

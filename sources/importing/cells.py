@@ -1,5 +1,6 @@
 """Reading one table's cells, once its columns are understood."""
 
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from datetime import date
@@ -30,6 +31,7 @@ from sources.models import Sheet
 from sources.vocabulary import type_of
 
 DOLLARS = ("USD", "CAD", "AUD", "NZD", "SGD", "HKD")
+FOOTNOTE_MARKS = re.compile(r"( \*\w{1,2})+$")
 POWERS = {"GBX": -2, "fraction": 2, "bps": -2}
 
 
@@ -100,6 +102,8 @@ class TableReader:
 
     def value(self, column: Column, raw: str, row: Row, account: str) -> tuple[str | None, str]:
         kind = type_of(column.meaning)
+        if column.meaning == "holding" and " *" in raw:
+            return FOOTNOTE_MARKS.sub("", raw), ""
         if kind == "text":
             return (None if len(raw) < 5 and raw.casefold() in BLANKS else str(raw)), ""
         try:

@@ -16,7 +16,7 @@ from sources.vocabulary import FIGURES, label_of, type_of
 NO_MEANING = "none"
 WEAK = 1000
 # A table of this kind is no use without one of these.
-ESSENTIAL = {
+ESSENTIAL: dict[str, list[tuple[str, ...]]] = {
     "position": [("value",), ("holding", "code", "asset_class")],
     "valuation": [("total_value", "invested")],
     "instrument": [("code", "holding"), ("asset_class",)],

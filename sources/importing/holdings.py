@@ -25,6 +25,7 @@ class Holdings:
     account: str
     as_of: date
     positions: list[Draft] = field(default_factory=list)
+    classed: list[Draft] = field(default_factory=list)  # Those that give their own asset class.
     invested: Decimal = Decimal(0)
     missing: int = 0
     currencies: set[str] = field(default_factory=set)
@@ -164,6 +165,8 @@ class HoldingsReader:
             line, "", group.as_of, account=group.account, instrument=instrument
         )
         group.positions.append(draft)
+        if "asset_class" in values:
+            group.classed.append(draft)
         value = Decimal(values.get("value", 0))
         group.invested = EXACT.add(group.invested, value)
         group.missing += "value" not in values

@@ -29,6 +29,7 @@ USUAL_SOURCES = {
     "response": "advice-factfind",
     "wording": "disclosure-library",
     "instrument": FIRM_RECORDS,
+    "client": FIRM_RECORDS,
 }
 KINDS = {
     "position": "Holdings",
@@ -235,4 +236,7 @@ def name_new_clients(parties: Parties, reading: Reading) -> None:
                     )
                 ]
             )
+            if address := parties.clients[reference].address:
+                note = "the address of its members" if "is_household" in details else ""
+                draft.add([Cell("address", address, address, "address", note=note)])
             reading.drafts.append(draft)

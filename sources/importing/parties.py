@@ -24,6 +24,7 @@ class Named:
     details: dict[str, Any] = field(default_factory=dict)  # Model fields.
     links: set[str] = field(default_factory=set)  # A client's advisers, or an account's owners.
     household: str = ""
+    address: str = ""
     as_of: date = date.min
 
 
@@ -106,6 +107,7 @@ class Parties:
                 person.details["name"] = name
                 person.declared |= declares
             person.declared |= self.trusted
+            person.address = values.get("address", person.address)
             person.links.update(several(values.get("adviser", "").replace(",", ";")))
             if (household := values.get("household")) and household != reference:
                 person.household = household
@@ -247,20 +249,22 @@ class Parties:
                     kept = owners if answer == "add" else set()
                     self.new_owners[reference] = self.accounts[reference].links | kept
 
-    def share_advisers(self) -> None:
-        """An adviser who is given every member of a household is given the household."""
+    def share_with_households(self) -> None:
+        """A household takes the advisers and the address that all of its members have."""
         households: dict[str, set[str]] = {}
         for reference, named in self.clients.items():
             if named.household:
                 households.setdefault(named.household, set()).add(reference)
         for household, members in households.items():
             shared = set.intersection(*(self.clients[member].links for member in members))
+            addresses = {self.clients[member].address for member in members}
+            self.clients[household].address = min(addresses) if len(addresses) == 1 else ""
             known = self.known_clients.get(household)
             if shared and not (known and known.members.exclude(reference__in=members).exists()):
                 self.clients[household].links |= shared
 
     def check_advisers(self) -> None:
-        self.share_advisers()
+        self.share_with_households()
         wanted = {name for named in self.clients.values() for name in named.links}
         if not wanted:
             return

@@ -14,7 +14,6 @@ from sources.importing.interpret import Contents
 from sources.importing.parties import in_batches
 from sources.importing.reading import Draft, Reading, listed, quoted
 from sources.importing.stored import Stored, content, matched, stored
-from sources.importing.valuations import by_meaning
 from sources.models import Kind, Proposal, Record, Sheet
 from sources.models.records import unpack
 
@@ -60,12 +59,11 @@ class Plan:
     @property
     def unclassified(self) -> int:
         """How many instruments arrive with no asset class, here or already stored."""
-        held = {draft.instrument: draft for draft in self.new if draft.instrument}
+        held = {draft.instrument for draft in self.new} - {""}
         for batch in in_batches(list(held)):
             known = Record.objects.current().filter(kind=Kind.INSTRUMENT, record_id__in=batch)
-            for record_id in set(known.values_list("record_id", flat=True)):
-                del held[record_id]
-        return sum("asset_class" not in by_meaning(draft) for draft in held.values())
+            held -= set(known.values_list("record_id", flat=True))
+        return len(held)
 
     @property
     def fingerprint(self) -> str:

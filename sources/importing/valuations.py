@@ -53,6 +53,8 @@ def settle_valuations(book: Book, reading: Reading) -> list[Draft]:
     complete = []
     for (account, as_of), group in book.items():
         name_positions(account, group)
+        for position in group.classed:
+            position.instrument = ""  # It needs no classifying.
         own = [draft for draft in stated[account] if draft.as_of == as_of]
         if not own and "as_of" not in group.reader.by_meaning:
             own = stated[account]

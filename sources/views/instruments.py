@@ -56,7 +56,6 @@ def index(request: SignedInRequest) -> HttpResponse:
             "count": row["count"],
             "name": example.value_of("holding") or example.value_of("code"),
             "code": example.value_of("code") or "",
-            "own_class": example.value_of("asset_class"),
             "asset_class": classes.get(row["instrument"]) or "",
         }
         for row in page

@@ -231,3 +231,17 @@ def test_a_column_that_repeats_the_wrapper_is_not_the_holdings_name():
 def test_a_file_of_transactions_alone_is_not_read_as_holdings():
     file = "Trade date,Description,Quantity,Value (£)\n2025-01-02,Alder,1,2.00"
     assert "looks like transactions" in refusal(holdings(file))
+
+
+def test_a_footnote_mark_is_no_part_of_a_name():
+    assert read(holdings("Holding,Value\nAlder Inc *R *1,1.00"), "holding") == ["Alder Inc"]
+
+
+def test_only_a_position_with_no_class_of_its_own_waits_to_be_classified():
+    holdings("Holding,Asset class,Value\nAlder,Bonds,1.00\nBirch,,2.00")
+    assert Record.objects.exclude(instrument="").get().value_of("holding") == "Birch"
+
+
+def test_a_new_household_takes_the_address_that_its_members_share():
+    load("Client ID,Name,Household,Address\nC1,Ann Roe,H1,1 Elm Row\nC2,Bo Roe,H1,1 Elm Row")
+    assert Record.objects.get(client__reference="H1").value_of("address") == "1 Elm Row"
