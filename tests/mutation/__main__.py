@@ -72,20 +72,25 @@ def commits(item):
 
 
 class Mutation:
-    def __init__(self, modules):
-        self.modules, self.board, self.succeeded = modules, Switchboard(), False
+    def __init__(self, wanted):
+        self.wanted, self.board, self.succeeded = wanted, Switchboard(), False
+        self.sound = set()  # Tests that are known to pass when they are run again.
 
     def pytest_runtestloop(self, session):
         signal.signal(signal.SIGALRM, lambda *_: pytest.fail("It never finished."))
-        for module in self.modules:
-            self.board.rewrite(module, TARGETS[module])
+        for module, functions in TARGETS.items():
+            self.board.rewrite(module, functions)
+        mutants = [m for m in self.board.mutants if any(part in str(m) for part in self.wanted)]
         tests = self.tests_by_mutant([item for item in session.items if not commits(item)])
-        survivors = [str(m) for m in self.board.mutants if not self.is_noticed(m, tests[m])]
-        for survivor in survivors:
-            print(f"survived  {survivor}\n          {EXPLAINED.get(survivor, 'NOT EXPLAINED')}")
-        unexplained, total = set(survivors) - set(EXPLAINED), len(self.board.mutants)
+        survivors = set()
+        for mutant in mutants:
+            if not self.is_noticed(mutant, tests[mutant]):
+                survivors.add(str(mutant))
+                why = EXPLAINED.get(str(mutant), "NOT EXPLAINED")
+                print(f"survived  {mutant}\n          {why}", flush=True)
+        unexplained, total = survivors - set(EXPLAINED), len(mutants)
         print(f"{total} mutants, {total - len(survivors)} noticed, {len(unexplained)} unexplained")
-        self.succeeded = not unexplained
+        self.succeeded = bool(mutants) and not unexplained
         return True
 
     def tests_by_mutant(self, items):
@@ -96,27 +101,31 @@ class Mutation:
             if not passes(item):
                 print(f"left out, as it fails with no mutant: {item.nodeid}")
                 continue
+            seconds = time.monotonic() - began
             for mutant in self.board.reached | self.board.decisive:
-                rank = mutant not in self.board.decisive, time.monotonic() - began
-                ranked[mutant].append((rank, item))
+                ranked[mutant].append(((mutant not in self.board.decisive, seconds), item))
         order = {m: sorted(found, key=lambda each: each[0]) for m, found in ranked.items()}
         return defaultdict(list, {m: [item for _, item in found] for m, found in order.items()})
 
     def is_noticed(self, mutant, items):
-        # Tests that were written for a guard are in this file, and may be among the slowest.
+        # The tests that were written for survivors are always tried, however slow they are.
         aimed = [item for item in items[MOST_TESTS:] if item.path.name == "test_guards.py"]
         for item in items[:MOST_TESTS] + aimed:
             self.board.active = mutant
             failed = not passes(item)
             self.board.active = None
-            if failed and passes(item):  # It must be the mutant that made it fail.
+            # It must be the mutant that made it fail, and not being run twice.
+            if failed and (item in self.sound or passes(item)):
+                self.sound.add(item)
                 return True
         return False
 
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(prog="python -m tests.mutation", description=__doc__)
-    parser.add_argument("--module", action="append", choices=TARGETS, help="only this one")
-    mutation = Mutation(parser.parse_args().module or TARGETS)
-    pytest.main([*TESTS, "-qq", "--tb=no", "--disable-warnings"], plugins=[mutation])
+    parser.add_argument("words", nargs="*", help="only mutants whose names hold one of these")
+    parser.add_argument("--tests", nargs="+", default=TESTS, help="only these tests")
+    options = parser.parse_args()
+    mutation = Mutation(options.words or [""])
+    pytest.main([*options.tests, "-qq", "--tb=no", "--disable-warnings"], plugins=[mutation])
     sys.exit(not mutation.succeeded)
