@@ -9,10 +9,20 @@ from django.http import HttpRequest
 
 M = TypeVar("M", bound=Model)
 PAGE_SIZE = 25
+PAGES_AHEAD = 20
 
 
-def search_text(request: HttpRequest) -> str:
-    return request.GET.get("q", "").replace("\0", "").strip()[:200]
+class Pages(Paginator[M]):
+    """Counts only so far past the wanted page, since counting a long list reads all of it."""
+
+    def __init__(self, rows: QuerySet[M], number: int) -> None:
+        super().__init__(rows, PAGE_SIZE)
+        self.limit = (number - 1 + PAGES_AHEAD) * PAGE_SIZE
+        self.count = rows.order_by().values("pk")[: self.limit + 1].count()
+
+    @property
+    def total(self) -> str:
+        return f"more than {self.limit:,}" if self.count > self.limit else f"{self.count:,}"
 
 
 def page_of(request: HttpRequest, rows: QuerySet[M], sorts: Mapping[str, str]) -> Page[M]:
@@ -22,4 +32,6 @@ def page_of(request: HttpRequest, rows: QuerySet[M], sorts: Mapping[str, str]) -
     rows = rows.order_by(ordering, "-pk" if ordering.startswith("-") else "pk")
     if asked.startswith("-"):
         rows = rows.reverse()
-    return Paginator(rows, PAGE_SIZE).get_page(request.GET.get("page"))
+    wanted = request.GET.get("page", "")[:9]
+    number = max(int(wanted), 1) if wanted.isdecimal() else 1
+    return Pages(rows, number).get_page(number)

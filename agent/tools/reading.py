@@ -9,7 +9,7 @@ from django.utils.text import Truncator
 from documents import guards
 from documents.actors import Actor
 from documents.blueprints.schema import Derived, Negotiated, Sourced
-from documents.contents import Contents, Entry, slots
+from documents.contents import Contents, Entry, choosing
 from documents.contents.slots import Choice
 from documents.models import Document
 from documents.revisions import revisions
@@ -33,7 +33,7 @@ def list_source_records(
 ) -> Result:
     contents = document.contents()
     if field_key:
-        choices = slots.candidates(guards.require_declared(contents, field_key))
+        choices = choosing.candidates(guards.require_declared(contents, field_key))
     else:
         choices = list(everything_citable(contents))
     cells: dict[Record, list[Cell]] = {}
@@ -116,7 +116,7 @@ def everything_citable(contents: Contents) -> Iterator[Choice]:
     for entry in contents.shown:
         if isinstance(entry.spec, Sourced):
             prose = [r for k in CHOSEN_KINDS if k in entry.spec.record for r in library.of_kind(k)]
-            yield from slots.choices_in(entry, prose)
+            yield from choosing.choices_in(entry, prose)
 
 
 def matches(record: Record, words: list[str]) -> bool:

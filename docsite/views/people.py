@@ -18,8 +18,9 @@ from django.views.decorators.http import require_POST
 from docsite.forms import InviteForm, RolesForm
 from docsite.models import Invitation, User
 from sources.models import AuditEvent
-from sources.paging import page_of, search_text
+from sources.paging import page_of
 from sources.roles import Role, SignedInRequest, role_required, roles_of
+from sources.search import search
 
 logger = logging.getLogger(__name__)
 
@@ -38,7 +39,8 @@ def people(request: SignedInRequest) -> HttpResponse:
     rows = User.objects.annotate(
         text=Concat(*words, output_field=TextField()),
         has_two_factor=Exists(Authenticator.objects.filter(user=OuterRef("pk"), type="totp")),
-    ).filter(text__icontains=search_text(request))
+    )
+    rows = search(request, rows, "text")
     sorts = {"name": "text", "seen": "last_login", "status": "-is_active"}
     context = {
         "page": page_of(request, rows.prefetch_related("groups"), sorts),

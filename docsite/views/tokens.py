@@ -8,13 +8,14 @@ from django.views.decorators.http import require_POST
 
 from docsite.forms import TokenForm
 from docsite.models import Token
-from sources.paging import page_of, search_text
+from sources.paging import page_of
 from sources.roles import Role, SignedInRequest, role_required
+from sources.search import search
 
 
 @role_required(*Role)
 def tokens(request: SignedInRequest) -> HttpResponse:
-    rows = Token.objects.visible_to(request.user).filter(name__icontains=search_text(request))
+    rows = search(request, Token.objects.visible_to(request.user), "name")
     sorts = {"made": "-created_at", "name": "name", "used": "last_used_at"}
     page = page_of(request, rows.select_related("user", "source"), sorts)
     return render(request, "docsite/tokens.html", {"page": page})

@@ -9,6 +9,8 @@ import simple_history.models
 from django.conf import settings
 from django.db import migrations, models
 
+from sources.search import trigram_index
+
 
 class Migration(migrations.Migration):
     initial = True
@@ -825,4 +827,5 @@ class Migration(migrations.Migration):
                 fields=("document", "kind", "reference"), name="one_subject_per_reference"
             ),
         ),
+        trigram_index("documents_document", "reference"),
     ]

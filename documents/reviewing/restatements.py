@@ -7,7 +7,7 @@ from collections import defaultdict
 from typing import Any
 
 from django.db import transaction
-from django.db.models import Max, Q, QuerySet
+from django.db.models import Exists, F, Max, OuterRef, Q, QuerySet
 from django.urls import reverse
 from django.utils import timezone
 
@@ -44,6 +44,13 @@ def citing(records: QuerySet[Record]) -> DocumentQuerySet:
         )
     )
     return Document.objects.filter(pk__in=documents)
+
+
+def with_alarms(documents: DocumentQuerySet) -> DocumentQuerySet:
+    """For lists: which have an open flag, and which cite a record that has changed since."""
+    older = Field.objects.filter(document=OuterRef("pk"), record_version__lt=F("record__version"))
+    flags = Flag.objects.filter(review__document=OuterRef("pk"), status=Flag.Outcome.OPEN)
+    return documents.annotate(cites_older=Exists(older), flagged=Exists(flags))
 
 
 def records_of(**ids: list[int]) -> QuerySet[Record]:

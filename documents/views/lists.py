@@ -1,17 +1,19 @@
 """Lists of documents: an adviser's own, and one client's."""
 
-from django.db.models import Prefetch, Q
+from django.db.models import Prefetch
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, render
 
 from documents.batches import drafts_with_old_wording
 from documents.models import Document, Review
+from documents.models.document import DocumentQuerySet
+from documents.reviewing.restatements import with_alarms
 from documents.states import State
 from sources.models import Client
-from sources.paging import page_of, search_text
+from sources.paging import page_of
 from sources.roles import Role, SignedInRequest, role_required, roles_of
+from sources.search import search, search_text
 
-REVIEWS = Review.objects.only("document", "status")
 SORTS = {
     "changed": "-changed_at",
     "client": "client__name",
@@ -20,25 +22,24 @@ SORTS = {
 }
 
 
+def as_rows(found: DocumentQuerySet) -> DocumentQuerySet:
+    reviews = Prefetch("reviews", Review.objects.only("document", "status"))
+    return with_alarms(found).prefetch_related("client", "blueprint", "adviser", reviews)
+
+
 @role_required(Role.ADVISER, Role.COMPLIANCE)
 def documents(request: SignedInRequest) -> HttpResponse:
-    found = (
-        Document.objects.visible_to(request.user)
-        .select_related("client", "blueprint", "adviser")
-        .defer("blueprint__text")
-    )
-    if text := search_text(request):
-        clients = Client.objects.filter(Q(name__icontains=text) | Q(reference__icontains=text))
-        found = found.filter(Q(client__in=clients) | Q(reference__icontains=text))
+    found = Document.objects.visible_to(request.user)
+    found = search(request, found, "reference", "client__name", "client__reference")
     state = request.GET.get("state", "")
     found = (
         found.filter(state=state) if state in State.values else found.exclude(state=State.CANCELLED)
     )
     is_adviser = Role.ADVISER in roles_of(request.user)
     context = {
-        "page": page_of(request, found.prefetch_related(Prefetch("reviews", REVIEWS)), SORTS),
+        "page": page_of(request, as_rows(found), SORTS),
         "states": State.choices,
-        "filtered": bool(text or state),
+        "filtered": bool(search_text(request) or state),
         "is_adviser": is_adviser,
         "old_wording": drafts_with_old_wording(request.user) if is_adviser else 0,
     }
@@ -52,9 +53,7 @@ def of_client(request: SignedInRequest, reference: str) -> HttpResponse:
     found = Document.objects.visible_to(request.user).filter(client__in=client.with_members())
     context = {
         "client": client,
-        "documents": found.select_related("client", "blueprint", "adviser")
-        .prefetch_related(Prefetch("reviews", REVIEWS))
-        .order_by("-pk")[:50],
+        "documents": as_rows(found).order_by("-pk")[:50],
         "may_start": Client.objects.advised_by(request.user).filter(pk=client.pk).exists(),
     }
     return render(request, "documents/of_client.html", context)

@@ -8,8 +8,9 @@ from documents import tasks
 from documents.exporting import delivery, seal, stores
 from documents.models import Delivery, Typesetting
 from sources.jobs import nudge
-from sources.paging import page_of, search_text
+from sources.paging import page_of
 from sources.roles import Role, SignedInRequest, role_required
+from sources.search import search
 
 
 @role_required(Role.ADMIN)
@@ -30,8 +31,7 @@ def outgoing(request: SignedInRequest) -> HttpResponse:
     if request.method == "POST":
         return redirect("documents:outgoing")
     deliveries = Delivery.objects.select_related("review__document").defer("review__frozen")
-    if text := search_text(request):
-        deliveries = deliveries.filter(review__document__reference__icontains=text)
+    deliveries = search(request, deliveries, "review__document__reference")
     try:
         certificate = seal.current()
     except seal.SealFailed:

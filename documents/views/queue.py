@@ -8,8 +8,9 @@ from documents.models import Flag, Referral, Review, StoredBlueprint
 from documents.states import ReviewStatus
 from documents.views.evidence import spreadsheet
 from sources.models import Proposal
-from sources.paging import page_of, search_text
+from sources.paging import page_of
 from sources.roles import Role, SignedInRequest, role_required
+from sources.search import search
 
 VIEWS = {
     "": "Waiting",
@@ -25,33 +26,29 @@ SORTS = {
     "reference": "document__reference",
     "findings": "findings_count",
 }
+SEARCHED = (
+    *("document__reference", "document__client__name", "document__client__reference"),
+    *("submitted_by__first_name", "submitted_by__last_name"),
+)
 
 
 def filtered(request: SignedInRequest) -> QuerySet[Review]:
     reviews = Review.objects.select_related(
         "document__client", "document__blueprint", "submitted_by", "claimed_by", "referral"
     )
-    waiting = Review.objects.filter(status=ReviewStatus.OPEN).order_by().values("pk")
-    waiting = waiting.union(Referral.objects.values("review"))
+    referred = list(Referral.objects.values_list("review", flat=True))
+    waiting = Q(status=ReviewStatus.OPEN) | Q(pk__in=referred)
     views = {
-        "unclaimed": Q(pk__in=waiting, claimed_by=None),
-        "mine": Q(pk__in=waiting, claimed_by=request.user),
+        "unclaimed": waiting & Q(claimed_by=None),
+        "mine": waiting & Q(claimed_by=request.user),
         "approved": Q(status=ReviewStatus.APPROVED),
         "returned": Q(status=ReviewStatus.RETURNED),
         "all": Q(),
     }
-    reviews = reviews.filter(views.get(request.GET.get("view", ""), Q(pk__in=waiting)))
+    reviews = reviews.filter(views.get(request.GET.get("view", ""), waiting))
     if (kind := request.GET.get("kind", "")) and kind.isprintable():
         reviews = reviews.filter(document__blueprint__name=kind)
-    for word in search_text(request).split()[:6]:
-        reviews = reviews.filter(
-            Q(document__reference__icontains=word)
-            | Q(document__client__name__icontains=word)
-            | Q(document__client__reference__icontains=word)
-            | Q(submitted_by__first_name__icontains=word)
-            | Q(submitted_by__last_name__icontains=word)
-        )
-    return reviews
+    return search(request, reviews, *SEARCHED)
 
 
 @role_required(Role.COMPLIANCE)

@@ -1,18 +1,19 @@
 """The documents that a changed record touches, and the issued ones that Compliance must decide."""
 
-from django.db.models import Exists, F, OuterRef, Q
+from django.db.models import Exists, OuterRef
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 
 from documents.actors import Actor
-from documents.models import Field, Flag
+from documents.models import Flag
 from documents.reviewing import restatements
 from documents.states import State
 from documents.views.common import attempt
 from sources.models import Client
-from sources.paging import page_of, search_text
+from sources.paging import page_of
 from sources.roles import Role, SignedInRequest, role_required, roles_of
+from sources.search import search
 
 PARAMETERS = {"record": "record", "valuation": "valuation", "batch": "import"}
 
@@ -29,11 +30,8 @@ def affected(request: SignedInRequest) -> HttpResponse:
     documents = restatements.citing(records).exclude(state=State.CANCELLED)
     if Role.ADMIN not in roles:
         documents = documents.visible_to(request.user)
-    older = Field.objects.filter(document=OuterRef("pk"), record_version__lt=F("record__version"))
-    rows = documents.readable().annotate(
+    rows = restatements.with_alarms(documents.readable()).annotate(
         is_mine=Exists(Client.objects.advised_by(request.user).filter(pk=OuterRef("client"))),
-        cites_older=Exists(older),
-        flagged=Exists(Flag.objects.filter(review__document=OuterRef("pk"), status="open")),
     )
     context = {
         "page": page_of(request, rows, {"reference": "reference", "state": "state"}),
@@ -50,11 +48,7 @@ def flags(request: SignedInRequest) -> HttpResponse:
     rows = Flag.objects.select_related("review__document__client").defer("review__frozen")
     decided = "decided" in request.GET
     rows = rows.exclude(status="open") if decided else rows.filter(status="open")
-    if text := search_text(request):
-        rows = rows.filter(
-            Q(review__document__reference__icontains=text)
-            | Q(review__document__client__name__icontains=text)
-        )
+    rows = search(request, rows, "review__document__reference", "review__document__client__name")
     page = page_of(request, rows, {"raised": "-raised_at" if decided else "raised_at"})
     return render(request, "reviews/flags.html", {"page": page, "decided": decided})
 

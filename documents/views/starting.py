@@ -12,15 +12,14 @@ from documents.forms import StartForm
 from documents.models import Batch, Document
 from documents.views.editing import progress
 from sources.models import Client
-from sources.paging import page_of, search_text
+from sources.paging import page_of
 from sources.roles import Role, SignedInRequest, role_required
+from sources.search import search
 
 
 @role_required(Role.ADVISER)
 def start(request: SignedInRequest) -> HttpResponse:
-    clients = Client.objects.advised_by(request.user)
-    if text := search_text(request):
-        clients = clients.filter(Q(name__icontains=text) | Q(reference__icontains=text))
+    clients = search(request, Client.objects.advised_by(request.user), "name", "reference")
     if reference := request.GET.get("client", "").replace("\0", ""):
         clients = clients.filter(reference=reference)
     form = StartForm(

@@ -6,6 +6,8 @@ import simple_history.models
 from django.conf import settings
 from django.db import migrations, models
 
+from sources.search import trigram_index
+
 
 class Migration(migrations.Migration):
     initial = True
@@ -671,4 +673,8 @@ class Migration(migrations.Migration):
                 fields=("source", "record_id", "as_of"), name="one_record_per_id_and_date"
             ),
         ),
+        trigram_index("sources_client", "name"),
+        trigram_index("sources_client", "reference"),
+        trigram_index("sources_account", "reference"),
+        trigram_index("sources_record", "record_id"),
     ]

@@ -1,6 +1,6 @@
 from django.contrib import messages
 from django.core.exceptions import ValidationError
-from django.db.models import Max, Q, QuerySet
+from django.db.models import Max, QuerySet
 from django.http import Http404, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.template.defaultfilters import pluralize
@@ -11,8 +11,9 @@ from sources.entering import AlreadyEntered, clients_kept_by
 from sources.forms.clients import AccountForm, AdvisersForm, ClientForm
 from sources.forms.entries import FORMS
 from sources.models import Account, Client, Kind, Record
-from sources.paging import page_of, search_text
+from sources.paging import page_of
 from sources.roles import Role, SignedInRequest, roles_of
+from sources.search import search
 from sources.views.shared import (
     errors_on,
     for_admins,
@@ -28,11 +29,7 @@ from sources.views.shared import (
 @for_everyone
 def index(request: SignedInRequest) -> HttpResponse:
     clients = Client.objects.visible_to(request.user).select_related("household")
-    if text := search_text(request):
-        owners = Account.objects.filter(reference__icontains=text).values("owners")
-        clients = clients.filter(
-            Q(name__icontains=text) | Q(reference__icontains=text) | Q(pk__in=owners)
-        )
+    clients = search(request, clients, "name", "reference", "accounts__reference")
     if request.GET.get("show") == "unassigned":
         clients = clients.filter(advisers=None, household__advisers=None)
     page = page_of(

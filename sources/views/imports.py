@@ -14,8 +14,9 @@ from sources.forms.records import ReasonForm
 from sources.importing.blanks import BLANKS, blank_workbook
 from sources.importing.interpret import KINDS
 from sources.models import Account, Client, Import, Layout, StoredFile
-from sources.paging import page_of, search_text
+from sources.paging import page_of
 from sources.roles import SignedInRequest
+from sources.search import search
 from sources.tasks import start, start_pull
 from sources.views.shared import download, errors_on, for_admins, form_page, posted
 
@@ -31,7 +32,7 @@ def index(request: SignedInRequest) -> HttpResponse:
         batch = Import.objects.create(file_name=original.name, original=original, by=request.user)
         start(batch)
         return redirect(batch)
-    imports = Import.objects.select_related("by").filter(file_name__icontains=search_text(request))
+    imports = search(request, Import.objects.select_related("by"), "file_name")
     if request.GET.get("show") == "attention":
         imports = imports.filter(state__in=[Import.State.PREVIEW, Import.State.FAILED])
     newest = Import.objects.exclude(feed="").values("feed").annotate(last=Max("pk")).values("last")

@@ -4,7 +4,7 @@ from django.contrib import messages
 from django.core.exceptions import ValidationError
 from django.core.paginator import Paginator
 from django.db import transaction
-from django.db.models import Count, Max, Q
+from django.db.models import Count, Max
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
 from django.template.defaultfilters import pluralize
@@ -12,8 +12,9 @@ from django.urls import reverse
 
 from sources import entering
 from sources.models import Kind, Record
-from sources.paging import PAGE_SIZE, search_text
+from sources.paging import PAGE_SIZE
 from sources.roles import SignedInRequest
+from sources.search import search
 from sources.views.shared import (
     for_admins,
 )
@@ -38,8 +39,7 @@ def index(request: SignedInRequest) -> HttpResponse:
     classified = Record.objects.current().filter(kind=Kind.INSTRUMENT)
     if request.GET.get("show") != "all":
         held = held.exclude(instrument__in=classified.values("record_id"))
-    if text := search_text(request):
-        held = held.filter(Q(instrument__icontains=text) | Q(packed_cells__icontains=text))
+    held = search(request, held, "instrument", "packed_cells")
     groups = held.values("instrument").annotate(count=Count("pk"), example=Max("pk"))
     page = Paginator(groups.order_by("-count", "instrument"), PAGE_SIZE).get_page(
         request.GET.get("page")

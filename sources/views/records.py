@@ -2,16 +2,16 @@ from itertools import pairwise
 from typing import Any
 
 from django.contrib import messages
-from django.db.models import Q
 from django.http import FileResponse, Http404, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 
 from sources import entering
 from sources.cells import BLANK
 from sources.forms.records import CorrectionForm, ReasonForm
-from sources.models import Account, Client, Kind, Record, Source
-from sources.paging import page_of, search_text
+from sources.models import Client, Kind, Record, Source
+from sources.paging import page_of
 from sources.roles import Role, SignedInRequest, roles_of
+from sources.search import search
 from sources.views.shared import (
     download,
     errors_on,
@@ -24,17 +24,15 @@ from sources.views.shared import (
 from sources.vocabulary import label_of
 
 SORTS = {"added": "-pk", "id": "record_id", "date": "as_of", "kind": "kind"}
+SEARCHED = (
+    *("record_id", "client__name", "client__reference"),
+    *("account__reference", "account__owners__name", "account__owners__reference"),
+)
 
 
 @for_staff
 def index(request: SignedInRequest) -> HttpResponse:
-    records = Record.objects.all()
-    if text := search_text(request):
-        clients = Client.objects.filter(Q(name__icontains=text) | Q(reference__icontains=text))
-        accounts = Account.objects.filter(Q(reference__icontains=text) | Q(owners__in=clients))
-        records = records.filter(
-            Q(record_id__icontains=text) | Q(client__in=clients) | Q(account__in=accounts)
-        )
+    records = search(request, Record.objects.all(), *SEARCHED)
     sources = Source.objects.all()
     if request.GET.get("kind") in Kind.values:
         records = records.filter(kind=request.GET["kind"])

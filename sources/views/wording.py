@@ -8,7 +8,7 @@ from django.conf import settings
 from django.contrib import messages
 from django.core.exceptions import ValidationError
 from django.db import transaction
-from django.db.models import Exists, OuterRef, Q
+from django.db.models import Exists, OuterRef
 from django.http import FileResponse, Http404, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
@@ -22,8 +22,9 @@ from sources.importing import import_file
 from sources.models import Kind, Proposal, Record
 from sources.models.records import CellReader
 from sources.models.wording import version_mark
-from sources.paging import page_of, search_text
+from sources.paging import page_of
 from sources.roles import Role, SignedInRequest, role_required, roles_of
+from sources.search import search
 from sources.views.shared import (
     download,
     errors_on,
@@ -70,8 +71,7 @@ def index(request: SignedInRequest) -> HttpResponse:
         source=OuterRef("source"), record_id=OuterRef("record_id"), as_of__gt=OuterRef("as_of")
     )
     newest = wording.exclude(Exists(later)).readable()
-    if text := search_text(request):
-        newest = newest.filter(Q(record_id__icontains=text) | Q(packed_cells__icontains=text))
+    newest = search(request, newest, "record_id", "packed_cells")
     is_staff = bool(roles_of(request.user) - {Role.ADVISER})
     returned = Proposal.objects.filter(state=Proposal.State.RETURNED, author=request.user)
     redone = Proposal.objects.filter(record_id=OuterRef("record_id"), pk__gt=OuterRef("pk"))

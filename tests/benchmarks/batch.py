@@ -1,4 +1,4 @@
-"""Start and fill 1,000 annual reviews in one action, on SQLite, with the worker that `serve` runs."""
+"""Start and fill 1,000 annual reviews at once, on SQLite, with the worker that `serve` runs."""
 
 import os
 import time
@@ -31,16 +31,27 @@ def main(count=1000):
     adviser.clients.set(Client.objects.all())
 
     environment = supervisor.child_environment(DJANGO_SETTINGS_MODULE="docsite.settings")
-    worker = Process(supervisor.commands("", 0, 1)["bulk"], Path(settings.MEDIA_ROOT).with_name("log"), env=environment)
+    worker = Process(
+        supervisor.commands("", 0, 1)["bulk"],
+        Path(settings.MEDIA_ROOT).with_name("log"),
+        env=environment,
+    )
     try:
         started = time.perf_counter()
         batch = batches.start_many("annual-review", Client.objects.all(), days_ago(0), adviser)
-        worker.wait_until(lambda: time.sleep(0.5) or not batch.items.filter(done=False).exists(), "the batch ends", timeout=900)
+        worker.wait_until(
+            lambda: time.sleep(0.5) or not batch.items.filter(done=False).exists(),
+            "the batch ends",
+            timeout=900,
+        )
         seconds = time.perf_counter() - started
     finally:
         worker.kill()
     drafts = batch.items.filter(problem="").count()
-    print(f"{drafts:,} annual reviews (two accounts, 20 holdings), {Field.objects.count():,} fields: {seconds:.0f} s (target: about 120 s)")
+    print(
+        f"{drafts:,} annual reviews (two accounts, 20 holdings), "
+        f"{Field.objects.count():,} fields: {seconds:.0f} s (target: about 120 s)"
+    )
 
 
 if __name__ == "__main__":

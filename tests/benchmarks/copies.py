@@ -25,19 +25,29 @@ NUMBERED = """
 
 @transaction.atomic
 def multiply(times):
-    models = [each for each in apps.get_models(include_auto_created=True) if each._meta.label in COPIED.split()]
-    advisers = User.objects.bulk_create(User(username=f"adviser-{n}") for n in range(times // COPIES_PER_ADVISER))
-    wording = ", ".join(map(str, Record.objects.filter(kind="wording").values_list("pk", flat=True)))
+    models = [
+        each
+        for each in apps.get_models(include_auto_created=True)
+        if each._meta.label in COPIED.split()
+    ]
+    advisers = User.objects.bulk_create(
+        User(username=f"adviser-{n}") for n in range(times // COPIES_PER_ADVISER)
+    )
+    wording = ", ".join(
+        map(str, Record.objects.filter(kind="wording").values_list("pk", flat=True))
+    )
 
     def expression(model, field):
         column, name = f'"{field.column}"', f"{model.__name__}.{field.name}"
         if name in NUMBERED.split():
-            return f"substr({column}, 1, 30) || '-' || n"
+            return f"substr({column}, 1, 30) || '-' || (100000 + n)"
         if name in ("Client_advisers.user", "Document.adviser"):
             other = f"{advisers[0].pk} + n / {COPIES_PER_ADVISER}"
             return f"CASE WHEN n < {COPIES_PER_ADVISER} THEN {column} ELSE {other} END"
         if field.related_model is Record:
-            return f"CASE WHEN {column} IN ({wording}) THEN {column} ELSE {column} + n * {STRIDE} END"
+            return (
+                f"CASE WHEN {column} IN ({wording}) THEN {column} ELSE {column} + n * {STRIDE} END"
+            )
         is_id = field.primary_key or field.name == "id" or field.related_model in models
         return f"{column} + n * {STRIDE}" if is_id else column
 
@@ -48,8 +58,10 @@ def multiply(times):
             values = ", ".join(expression(model, field) for field in fields)
             shared = "WHERE kind <> 'wording'" if model.__name__.endswith("Record") else ""
             cursor.execute(
-                f"WITH RECURSIVE copies(n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM copies WHERE n < {times - 1}) "
-                f"INSERT INTO {table} ({columns}) SELECT {values} FROM copies CROSS JOIN {table} {shared} ORDER BY n"
+                f"WITH RECURSIVE copies(n) AS "
+                f"(SELECT 1 UNION ALL SELECT n + 1 FROM copies WHERE n < {times - 1}) "
+                f"INSERT INTO {table} ({columns}) "
+                f"SELECT {values} FROM copies CROSS JOIN {table} {shared} ORDER BY n"
             )
         for statement in connection.ops.sequence_reset_sql(no_style(), models):
             cursor.execute(statement)

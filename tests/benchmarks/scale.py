@@ -24,6 +24,7 @@ def build(copies):
     from sources.roles import Role
     from tests import factories as make
     from tests.benchmarks.copies import multiply
+    from tests.benchmarks.exports import stock_admin
     from tests.conftest import person
     from tests.reviews.factories import issue, submit
 
@@ -33,7 +34,7 @@ def build(copies):
         person("reviewer", "Rhea Stone", Role.COMPLIANCE),
     )
     person("admin", "Sam Okoro", Role.ADMIN)
-    type(adviser).objects.create_superuser("root")
+    stock_admin()
     one, two = make.make_client(adviser), make.make_client(adviser, "CL-2", "Owen Blake", "PF-2")
     for client in (one, two):
         holdings = {f"Class {n}": "1000.00" for n in range(36)}
@@ -98,7 +99,7 @@ def actions():
     ]
     return {
         "Django's admin page for a user": page(
-            "root", "admin:docsite_user_change", users["adviser"].pk
+            "root", "stock:docsite_user_change", users["adviser"].pk
         ),
         "The long document": page("adviser", "documents:document", "DOC-REVW-00001"),
         "A suitability record": page("adviser", "documents:document", draft.reference),
@@ -108,16 +109,16 @@ def actions():
         "Start a document": page("adviser", "documents:start"),
         "All documents": page("reviewer", "documents:list"),
         "All documents, by client": page("reviewer", "documents:list", query="?sort=client"),
-        "All documents, searched": page("reviewer", "documents:list", query="?q=prosser-777"),
+        "All documents, searched": page("reviewer", "documents:list", query="?q=prosser-100777"),
         "Review queue": page("reviewer", "documents:queue"),
-        "Review queue, searched": page("reviewer", "documents:queue", query="?q=blake-777"),
+        "Review queue, searched": page("reviewer", "documents:queue", query="?q=blake-100777"),
         "Review page": page("reviewer", "documents:review", "DOC-SUIT-00004"),
         "Download": page("adviser", "documents:export", "DOC-SUIT-00001", "md"),
         "Clients": page("admin", "sources:clients"),
-        "Clients, searched": page("admin", "sources:clients", query="?q=prosser-777"),
+        "Clients, searched": page("admin", "sources:clients", query="?q=prosser-100777"),
         "One client": page("adviser", "sources:client", "CL-1"),
         "Records": page("admin", "sources:records"),
-        "Records, searched": page("admin", "sources:records", query="?q=CHG-PF-1-777"),
+        "Records, searched": page("admin", "sources:records", query="?q=CHG-PF-1-100777"),
         "One record": page("admin", "sources:record", record.pk),
         "Documents that cite it": page("admin", "documents:affected", query=f"?record={record.pk}"),
         "Tool: list_document_fields": tool("list_document_fields"),
