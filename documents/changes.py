@@ -6,7 +6,7 @@ from simple_history.utils import bulk_create_with_history, bulk_update_with_hist
 
 from documents.actors import Actor, Reason
 from documents.blueprints.schema import Sourced
-from documents.contents import Contents, Entry, slots
+from documents.contents import Contents, Entry, choosing, slots
 from documents.contents.slots import Choice
 from documents.models.fields import Field
 
@@ -45,7 +45,7 @@ class Changes:
             if (
                 paired
                 and other.subject == entry.subject
-                and isinstance(drawback := slots.best(other), Choice)
+                and isinstance(drawback := choosing.best(other), Choice)
             ):
                 self.put(other, slots.read(other, drawback), reason)
 

@@ -7,7 +7,7 @@ from documents import guards
 from documents.actors import Actor, Reason
 from documents.blueprints.schema import Derived, Negotiated, Sourced, Table
 from documents.changes import Change, Changes
-from documents.contents import Contents, Entry, slots
+from documents.contents import Contents, Entry, choosing, slots
 from documents.contents.slots import Choice
 from documents.models.fields import Field
 from documents.refusals import Code, PageOutOfDate, Refused
@@ -74,7 +74,11 @@ def fill_from_sources(document: "Document", *, by: Actor) -> list[Change]:
     with guards.drafting(document, by, "fill_from_sources") as contents:
         changes = Changes(contents, by, Reason.INITIAL_POPULATION, by_rule=True)
         for entry in contents.entries.values():
-            if entry.shown and not entry.filled and isinstance(choice := slots.best(entry), Choice):
+            if (
+                entry.shown
+                and not entry.filled
+                and isinstance(choice := choosing.best(entry), Choice)
+            ):
                 changes.cite(entry, choice)
         return changes.save("filled_from_sources")
 
@@ -94,14 +98,14 @@ def use_valuation(
         changes = Changes(contents, by, guards.require_reason(reason), note, by_rule=True)
         valuation = find_record(contents, source_id, record_id, as_of)
         entries = [
-            entry for entry in contents.entries.values() if slots.moves_with(entry, valuation)
+            entry for entry in contents.entries.values() if choosing.moves_with(entry, valuation)
         ]
         if valuation.kind != Kind.VALUATION or not entries:
             raise Refused(
                 Code.WRONG_RECORD_FOR_FIELD, "Name a valuation of one of this document’s accounts."
             )
         for entry in entries:
-            choice = slots.best(entry, valuation)
+            choice = choosing.best(entry, valuation)
             if isinstance(choice, Choice):
                 if entry.required or not entry.was_cleared:
                     changes.cite(entry, choice)
@@ -120,7 +124,7 @@ def take_new_values(document: "Document", *, by: Actor) -> list[Change]:
             if entry.newer_wording:
                 changes.cite(entry, entry.newer_wording, Reason.NEWER_RECORD)
             elif entry.broken or entry.newly_classified:
-                choice = slots.same_again(entry) or slots.best(entry)
+                choice = choosing.same_again(entry) or choosing.best(entry)
                 if isinstance(choice, Choice):
                     changes.cite(entry, choice)
                 elif entry.may_be_cleared_by(by):
@@ -171,7 +175,7 @@ def find_record(
     if not records:
         raise no_such_record(entry)
     return max(
-        records, key=lambda record: (bool(entry and slots.prefers(entry, record)), record.as_of)
+        records, key=lambda record: (bool(entry and choosing.prefers(entry, record)), record.as_of)
     )
 
 

@@ -11,22 +11,14 @@ from PIL import Image
 from documents import blueprints
 from documents.actors import Reason
 from documents.blueprints.schema import Negotiated, Sourced
-from documents.contents import Entry, slots
+from documents.contents import Entry, choosing, slots
 from documents.contents.contents import Block
 from documents.models import Letterhead
+from sources.forms.fields import DayField
 from sources.models import Client, Kind
 from sources.vocabulary import type_of
 
 LOGO_BYTES = 2_000_000
-
-
-class DayField(forms.DateField):
-    widget = forms.DateInput({"type": "date"}, format="%Y-%m-%d")
-
-    def validate(self, value: Any) -> None:
-        super().validate(value)
-        if value and not 1900 <= value.year <= 2200:
-            raise forms.ValidationError("Check the year.")
 
 
 class AsAtForm(forms.Form):
@@ -102,7 +94,7 @@ class SectionForm(forms.Form):
 
     def offer_clauses(self, name: str, entry: Entry) -> None:
         newest: dict[str, slots.Choice] = {}
-        for choice in slots.candidates(entry):
+        for choice in choosing.candidates(entry):
             if choice.record.kind == Kind.WORDING:
                 newest.setdefault(choice.record.record_id, choice)
         if not newest:

@@ -18,6 +18,7 @@ CITEBOUND_FINDINGS: list[str] = [
     "documents.findings.dates.valuation_old",
     "documents.findings.dates.risk_profile_old",
     "documents.findings.dates.period_old",
+    "documents.findings.dates.periods_differ",
     "documents.findings.dates.dated_after_as_at",
     "documents.findings.dates.valuation_dates_differ",
     "documents.findings.figures.value_moved",

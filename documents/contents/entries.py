@@ -13,7 +13,7 @@ from documents.blueprints.schema import (
     Sourced,
     Table,
 )
-from documents.contents import clauses, derived, slots, staleness, tables
+from documents.contents import choosing, clauses, derived, slots, staleness, tables
 from documents.contents.memory import Memory, remembered
 from documents.models.fields import Field, Subject
 from sources.cells import BLANK, display
@@ -88,8 +88,23 @@ class Entry:
         if isinstance(spec, Sourced) and spec.then:
             return slots.cited_last_time(self) is not None
         if isinstance(spec, Sourced) and spec.paired_with:
-            return bool(slots.paired_id(self))
+            return slots.paired_id(self) not in ("", *self.clauses_beside)
         return True
+
+    @property
+    def clauses_beside(self) -> list[str]:
+        """The ids of the wording that was chosen in this same section, which is printed once."""
+        return [
+            other.record.record_id
+            for other in self.contents.entries.values()
+            if other.section is self.section
+            and other.subject is self.subject
+            and other.stored.meaning == "wording"
+            and isinstance(other.spec, Sourced)
+            and other.spec.is_chosen
+            and other.record
+            and other.shown
+        ]
 
     # The value
 
@@ -220,7 +235,7 @@ class Entry:
     @remembered
     def newer(self) -> "slots.Choice | None":
         """The newest record that fits and has succeeded the cited one."""
-        return slots.newer(self)
+        return choosing.newer(self)
 
     @property
     def newer_wording(self) -> "slots.Choice | None":
@@ -230,7 +245,7 @@ class Entry:
     def newly_classified(self) -> bool:
         rows = self.stored.rows or []
         unclassified = any(not row["cash"] and "asset_class" not in row["cells"] for row in rows)
-        choice = slots.same_again(self) if unclassified else None
+        choice = choosing.same_again(self) if unclassified else None
         return bool(choice and slots.read(self, choice).rows != rows)
 
     @property
@@ -259,17 +274,23 @@ class Entry:
         return clauses.expand(self, choice.cell.display) if is_prose else choice.cell.display
 
     @remembered
+    def best(self) -> "slots.Choice | str":
+        """What filling from the sources would cite, or why it would leave this blank."""
+        return choosing.best(self)
+
+    @property
+    def fillable(self) -> bool:
+        return self.shown and not self.filled and isinstance(self.best, slots.Choice)
+
+    @remembered
     def why_blank(self) -> str:
         if self.filled:
             return ""
         if self.result:
             return self.result.why_blank
-        best = slots.best(self)
-        return (
-            best
-            if isinstance(best, str)
-            else "A record fits, and filling from the sources will cite it."
-        )
+        if isinstance(self.best, str):
+            return self.best
+        return "A record fits, and filling from the sources will cite it."
 
     @property
     def was_cleared(self) -> bool:

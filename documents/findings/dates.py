@@ -2,10 +2,11 @@
 
 from collections.abc import Iterator
 from datetime import date
+from itertools import combinations
 
 from django.conf import settings
 
-from documents.contents import Contents, Entry, slots
+from documents.contents import Contents, Entry, choosing, slots
 from documents.findings import Doubt
 from documents.findings.reading import beyond, by_record, by_valuation, current
 from documents.rendering.body import day
@@ -54,7 +55,7 @@ def newer_record(contents: Contents) -> Iterator[Doubt]:
 
 def newer_answer(entry: Entry, cited: Record) -> slots.Choice | None:
     """A changed answer counts even after the as-at date, since the advice rests on it."""
-    for choice in slots.candidates(entry):
+    for choice in choosing.candidates(entry):
         record, cell = choice.record, choice.cell
         if cell and record.client_id == cited.client_id and record.as_of > cited.as_of:
             return choice if cell.value != entry.value else entry.newer
@@ -92,13 +93,28 @@ def risk_profile_old(contents: Contents) -> Iterator[Doubt]:
 def period_old(contents: Contents) -> Iterator[Doubt]:
     """Costs, or money in and out, are for a period that ended long ago."""
     limit = settings.CITEBOUND_PERIOD_MAX_DAYS
-    for record, entries in by_record(contents, *slots.PERIOD_KINDS).items():
+    for record, entries in by_record(contents, *choosing.PERIOD_KINDS).items():
         if beyond(age(contents, record.as_of), limit):
             what = "costs" if record.kind == Kind.COST else "money in and out"
             yield Doubt(
                 entries,
                 f"The figures for the {what} of {record.account} are for a period that ended on "
                 f"{day(record.as_of)}. The firm’s limit is {limit} days.",
+            )
+
+
+def periods_differ(contents: Contents) -> Iterator[Doubt]:
+    """One account's costs, and its money in and out, cover different periods."""
+    cited = by_record(contents, *choosing.PERIOD_KINDS)
+    for one, other in combinations(cited, 2):
+        if one.account_id != other.account_id or one.kind == other.kind:
+            continue
+        ends = [(one.value_of(m), other.value_of(m)) for m in ("period_start", "period_end")]
+        gaps = [date.fromisoformat(a) - date.fromisoformat(b) for a, b in ends if a and b]
+        if any(beyond(abs(gap.days)) for gap in gaps):
+            yield Doubt(
+                cited[one] + cited[other],
+                f"The costs of {one.account} and its money in and out cover different periods.",
             )
 
 

@@ -118,6 +118,8 @@ class Writer:
                 grid_markdown(each.grid) if each.grid else paragraphs(each.display)
                 for each in slots[0]
             )
+        if len(slots) > 1 and not SLOT.sub("", line):
+            return paragraphs("\n".join(joined(fields) for fields in slots))
         return self.fill(line)
 
     def fill(self, text: str) -> str:

@@ -13,6 +13,7 @@ from documents.rendering.markdown import INVISIBLE
 
 ROW_HEIGHT = 26
 LONGEST_BAR = 330
+MOST_BARS = 12  # The table beneath it has every row.
 
 
 class Chart(TypedDict):
@@ -29,6 +30,8 @@ def charts(contents: Contents, colour: str) -> list[Chart]:
 
 
 def draw(title: str, grid: Grid, colour: str) -> str:
+    pairs = zip(grid.rows, grid.shares, strict=True)
+    largest = sorted(pairs, key=lambda pair: -pair[1])[:MOST_BARS]
     bars = [
         {
             "y": index * ROW_HEIGHT,
@@ -36,7 +39,7 @@ def draw(title: str, grid: Grid, colour: str) -> str:
             "width": round(max(share, Decimal(0)) / max(grid.shares) * LONGEST_BAR),
             "share": row[-1],
         }
-        for index, (row, share) in enumerate(zip(grid.rows, grid.shares, strict=True))
+        for index, (row, share) in enumerate(largest)
     ]
     context = {"title": title, "bars": bars, "height": len(bars) * ROW_HEIGHT, "colour": colour}
     return render_to_string("documents/chart.svg", context).strip()

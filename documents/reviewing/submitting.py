@@ -27,7 +27,7 @@ def refuse_findings(findings: Iterable[Finding], remedy: str) -> None:
     if findings := list(findings):
         raise Refused(
             Code.FINDINGS_UNRESOLVED,
-            f"{' '.join(finding.message for finding in findings)} {remedy}",
+            f"{remedy} {' '.join(finding.message for finding in findings)}",
             dict.fromkeys(key for finding in findings for key in finding.fields),
         )
 

@@ -67,7 +67,8 @@ def claim(request: SignedInRequest, reference: str) -> HttpResponse:
     else:
         holder = request.POST.get("take_over_from", "")
         holder_id = int(holder) if holder.isdecimal() and len(holder) < 19 else None
-        attempt(request, lambda: review.claim(by=by, take_over_from=holder_id), "It is yours.")
+        done = "You have claimed this review, and the queue now says so."
+        attempt(request, lambda: review.claim(by=by, take_over_from=holder_id), done)
     return back(review)
 
 

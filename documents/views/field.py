@@ -1,16 +1,13 @@
 """One field: its whole source row, the candidates passed over, and the ways to change it."""
 
-from urllib.parse import urlencode
-
 from django.contrib import messages
 from django.http import Http404, HttpResponse
 from django.shortcuts import redirect
-from django.urls import reverse
 
 from documents.actors import Actor, Reason
 from documents.blueprints.schema import Sourced, Table
 from documents.changes import Change
-from documents.contents import Entry, slots
+from documents.contents import Entry, choosing, slots
 from documents.forms import ChangeForm, is_advisers
 from documents.refusals import PageOutOfDate
 from documents.rendering.body import grid_markdown
@@ -18,6 +15,7 @@ from documents.rendering.html import to_html
 from documents.views.common import actor, document_for
 from documents.views.editing import change, cite
 from documents.views.pages import tab
+from documents.views.supplying import entry_forms
 from sources.models import Kind
 from sources.roles import SignedInRequest
 
@@ -32,7 +30,7 @@ def field(request: SignedInRequest, reference: str, key: str) -> HttpResponse:
     entry = contents.entries[key]
     choices = {
         f"{c.record.pk}:{c.cell.name if c.cell else ''}": c
-        for c in slots.candidates(entry)[:MOST_CANDIDATES]
+        for c in choosing.candidates(entry)[:MOST_CANDIDATES]
     }
     reason = Reason.ADVISER_REQUEST if entry.filled else Reason.INITIAL_POPULATION
     form = ChangeForm(
@@ -57,7 +55,7 @@ def field(request: SignedInRequest, reference: str, key: str) -> HttpResponse:
         section=next(n for n, block in enumerate(contents.blocks) if entry in block.entries)
         if is_advisers(entry)
         else None,
-        entry_forms=entry_forms(entry, request.path),
+        entry_forms=entry_forms(entry),
     )
 
 
@@ -87,35 +85,3 @@ def apply(
         # An optional field that was cleared stays so, unless it is the one being chosen.
         return changes + cite(document, entry.key, choices[chosen], reason, Actor(by.user), note)
     return cite(document, entry.key, choices[chosen], reason, by, note)
-
-
-def entry_forms(entry: Entry, back: str) -> list[tuple[str, str]]:
-    """Links to the forms in which an adviser can supply the missing record."""
-    spec, subject, contents = entry.spec, entry.subject, entry.contents
-    if not isinstance(spec, Sourced | Table) or (
-        isinstance(spec, Sourced) and (spec.is_chosen or spec.then)
-    ):
-        return []
-    kind = Kind.VALUATION if isinstance(spec, Table) or spec.follows_valuation else spec.record[0]
-    if kind == Kind.WORDING:
-        return []
-    library, client = contents.library, contents.document.client
-    if kind == Kind.CLIENT or (spec.follows_account and not library.open_accounts):
-        return [("Open the client’s page", reverse("sources:client", args=[client.reference]))]
-
-    def link(whose: object, reference: str, **query: str) -> tuple[str, str]:
-        url = reverse("sources:enter", args=[reference, kind])
-        what = "a fact-find" if kind == Kind.RESPONSE else f"a {kind}"
-        return f"Enter {what} for {whose}", f"{url}?{urlencode(query | {'next': back})}"
-
-    if spec.follows_account:
-        accounts = [
-            a for a in library.open_accounts if not subject or subject.account_id in (None, a.pk)
-        ]
-        return [link(account, client.reference, account=account.reference) for account in accounts]
-    people = contents.people_of(subject) if subject else library.people
-    return [
-        link(person, person.reference)
-        for person in library.people.values()
-        if person.pk in people and not person.is_household
-    ]

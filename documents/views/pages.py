@@ -7,7 +7,7 @@ from django.shortcuts import render
 from django.urls import reverse
 
 from documents import rendering
-from documents.contents import Contents
+from documents.contents import Contents, Entry
 from documents.forms import AsAtForm, SectionForm, is_advisers
 from documents.models import Subject
 from documents.rendering.appendices import origin
@@ -15,6 +15,7 @@ from documents.rendering.html import to_html
 from documents.revisions import revisions
 from documents.states import State
 from documents.views.common import document_for
+from documents.views.supplying import entry_forms
 from sources.models import Client
 from sources.roles import SignedInRequest
 
@@ -52,6 +53,11 @@ def next_to_write(contents: Contents, start: int = 0) -> str:
     return ""
 
 
+def only_form(entry: Entry) -> tuple[str, str] | None:
+    forms = [] if entry.filled or entry.fillable else entry_forms(entry)
+    return forms[0] if len(forms) == 1 else None
+
+
 def fields_tab(
     request: SignedInRequest,
     contents: Contents,
@@ -62,7 +68,7 @@ def fields_tab(
         {
             "number": number,
             "block": block,
-            "entries": entries,
+            "rows": [(entry, only_form(entry)) for entry in entries],
             "has_form": any(map(is_advisers, entries)),
         }
         for number, block in enumerate(contents.blocks)
@@ -84,6 +90,7 @@ def fields_tab(
         writing=writing,
         form=form,
         references=references,
+        fillable=sum(entry.fillable and not entry.was_cleared for entry in contents.blank),
         to_write=next_to_write(contents),
     )
 

@@ -6,7 +6,7 @@ from django.http import Http404, HttpResponse
 from django.shortcuts import redirect, render
 
 from documents.actors import Actor
-from documents.contents import Contents, Entry, slots
+from documents.contents import Contents, Entry, choosing
 from documents.findings import Finding, findings_in
 from documents.models import Review
 from documents.refusals import Refused
@@ -110,7 +110,7 @@ def findings_of(
 def source_of(entry: Entry) -> dict[str, Any]:
     others = [
         choice
-        for choice in slots.candidates(entry)
+        for choice in choosing.candidates(entry)
         if (choice.record, choice.cell.name if choice.cell else "")
         != (entry.record, entry.stored.cell)
     ]

@@ -50,8 +50,9 @@ def write_everywhere(text, adviser):
 def test_markup_in_every_value_changes_the_shape_of_nothing(
     server, household, adviser, reviewer, me, client, ask, tmp_path
 ):
-    hostile, shapes = markup(f"{server.url}/x"), []
-    for text in ("Plain words", hostile):
+    # Each has a figure, so that each raises the finding which quotes a statement.
+    hostile, shapes = markup(f"{server.url}/x") + " £5", []
+    for text in ("Plain words £5", hostile):
         with rolled_back():
             write_everywhere(text, adviser)
             document = advise(make_draft(adviser, household, "annual-review"), adviser)

@@ -3,7 +3,7 @@ from decimal import Decimal
 import pytest
 
 from documents.actors import Actor
-from documents.contents import slots
+from documents.contents import choosing
 from sources.models import Record
 from tests.documents.helpers import entry, point, refused, shown
 from tests.factories import LIBRARY, advise, make_draft, record, restate
@@ -15,7 +15,7 @@ def assistant(adviser):
 
 
 def offered(document, key):
-    return {choice.record.record_id for choice in slots.candidates(entry(document, key))}
+    return {choice.record.record_id for choice in choosing.candidates(entry(document, key))}
 
 
 def test_a_statement_becomes_a_record_with_its_author(annual, adviser, me):

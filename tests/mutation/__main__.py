@@ -31,6 +31,7 @@ TARGETS = {
     ),
     "documents.contents.library": ("owns", "named"),
     "documents.contents.slots": ("misfit", "meets_conditions", "wrong_owner"),
+    "documents.contents.staleness": (),
     "documents.reviewing.submitting": (
         "refuse_findings",
         "require_nothing_blocking",

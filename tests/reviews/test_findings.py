@@ -255,6 +255,14 @@ def the_costs_of_the_year_before_last(firm):
     return firm.draft("annual-review")
 
 
+@flagged("periods_differ")
+def a_quarters_money_in_and_out_beside_a_years_costs(firm):
+    make_period(firm.account)
+    period = {"as_of": days_ago(9), "period_start": days_ago(99), "period_end": days_ago(9)}
+    record(CUSTODIAN, "Q", "movement", account=firm.account, money_in="5", money_out="0", **period)
+    return firm.draft("annual-review")
+
+
 @flagged("dated_after_as_at")
 def a_valuation_from_after_the_as_at_date(firm):
     later, document = make_valuation(firm.account, as_of=days_ago(1)), firm.draft(as_at=days_ago(9))
