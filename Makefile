@@ -16,7 +16,7 @@ test: $(READY)
 test-postgres: $(READY)
 	$(BIN)/python -m tests.plumbing.services $(PYTEST) -m "not slow and not standalone" $(ARGS)
 
-# Installs from a wheel and a git URL, S3, backups, Schemathesis, and axe on every page.
+# Installing and serving, S3, backups, Schemathesis, the letters' audits, and axe on every page.
 test-slow: $(READY)
 	$(PYTEST) -m slow $(ARGS)
 
@@ -51,4 +51,5 @@ $(READY): pyproject.toml uv.lock
 	@test -x $(BIN)/pip || $(PYTHON) -m venv .venv
 	@test -x $(BIN)/uv || $(BIN)/pip install --quiet uv
 	$(BIN)/uv sync --quiet --locked --inexact --compile-bytecode --python $(BIN)/python
+	@$(BIN)/python -m compileall -q agent docsite documents sources
 	@touch $@

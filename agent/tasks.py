@@ -1,13 +1,14 @@
 from celery import shared_task
 from django.conf import settings
 
-from agent import runtime
 from agent.models import Turn
 from sources.jobs import nudge
 
 
 @shared_task
 def take_turn(turn_id: int) -> None:
+    from agent import runtime  # The openai package would add half a second to every command.
+
     runtime.take_turn(turn_id)
 
 

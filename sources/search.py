@@ -3,10 +3,10 @@
 from typing import Any, TypeVar
 
 from django.db.migrations import RunPython
-from django.db.models import Model, QuerySet
+from django.db.models import QuerySet
 from django.http import HttpRequest
 
-M = TypeVar("M", bound=Model)
+Rows = TypeVar("Rows", bound=QuerySet[Any])
 MOST_WORDS = 6
 
 
@@ -14,7 +14,7 @@ def search_text(request: HttpRequest) -> str:
     return request.GET.get("q", "").replace("\0", "").strip()[:200]
 
 
-def search(request: HttpRequest, rows: QuerySet[M], *fields: str) -> QuerySet[M]:
+def search(request: HttpRequest, rows: Rows, *fields: str) -> Rows:
     """The rows that have each word of `?q=` in one of these fields."""
     found = rows
     for word in search_text(request).split()[:MOST_WORDS]:

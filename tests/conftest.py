@@ -1,5 +1,7 @@
 """The cast. Every person and client in the tests is invented."""
 
+import gc
+
 import pytest
 from django.contrib.auth import get_user_model
 from django.contrib.auth.models import Group
@@ -10,6 +12,10 @@ from sources.roles import Role
 from tests.factories import make_client, make_draft, make_household
 
 PASSWORD = "a test password"
+
+
+def pytest_collection_finish():
+    gc.freeze()  # Every import stays for the whole run, so the collector need not walk them.
 
 
 def person(username, name, *roles):

@@ -36,7 +36,7 @@ def commands(host: str, port: int, web_workers: int) -> dict[str, list[str]]:
             *("--preload", "--no-control-socket", "--log-level=warning"),
         ],
         # A turn mostly waits for the model, so threads carry many at once.
-        "chat": worker("chat", "chat", "threads", 16),
+        "chat": [*worker("chat", "chat", "threads", 16), "--include=agent.runtime"],
         "jobs": worker("jobs", "celery", "prefork", 2),
         "bulk": worker("bulk", "bulk", "prefork", 1),
         "schedule": [*celery, "beat", "--scheduler=celery.beat:Scheduler"],

@@ -119,7 +119,8 @@ class Writer:
                 for each in slots[0]
             )
         if len(slots) > 1 and not SLOT.sub("", line):
-            return paragraphs("\n".join(joined(fields) for fields in slots))
+            *names, address = map(joined, slots)
+            return paragraphs("\n".join([*(" ".join(name.split()) for name in names), address]))
         return self.fill(line)
 
     def fill(self, text: str) -> str:

@@ -61,7 +61,13 @@ def gaps(name="fee-note", *only, **options):
     return [gap for row in audit([name], only, **options)["register"] for gap in row["gaps"]]
 
 
-@pytest.mark.parametrize("name", blueprints.installed())
+@pytest.mark.parametrize(
+    "name",
+    [
+        pytest.param(name, marks=[] if name == "suitability-record" else pytest.mark.slow)
+        for name in blueprints.installed()
+    ],
+)
 def test_each_blueprint_that_we_ship_passes(firm, name, quick_pdfs):
     assert gaps(name) == []
 

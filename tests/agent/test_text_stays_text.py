@@ -1,5 +1,6 @@
 """Markup in any value adds no row, column, link or fetch to the Markdown, a page or the PDF."""
 
+import re
 import subprocess
 from html.parser import HTMLParser
 
@@ -35,6 +36,11 @@ class Elements(HTMLParser):
         self.found.append((tag, [name for name, _ in attributes]))
 
 
+def without_breaks(elements):
+    """Wording and statements keep their own lines and paragraphs."""
+    return [each for each in elements if each[0] not in ("br", "p")]
+
+
 def write_everywhere(text, adviser):
     for record in Record.objects.all():
         cells = [Cell.typed(c.meaning, text) for c in record.cells.values() if c.meaning in TEXT]
@@ -52,7 +58,8 @@ def test_markup_in_every_value_changes_the_shape_of_nothing(
 ):
     # Each has a figure, so that each raises the finding which quotes a statement.
     hostile, shapes = markup(f"{server.url}/x") + " £5", []
-    for text in ("Plain words £5", hostile):
+    harmless = re.sub(r"\S+", "word", markup("")) + " £5"  # With the same line breaks.
+    for text in ("Plain words £5", harmless, hostile):
         with rolled_back():
             write_everywhere(text, adviser)
             document = advise(make_draft(adviser, household, "annual-review"), adviser)
@@ -74,8 +81,9 @@ def test_markup_in_every_value_changes_the_shape_of_nothing(
             assert not {"a", "img"} & {tag for tag, _ in Elements(panel).found}
             if text is hostile:
                 (tmp_path / "letter.pdf").write_bytes(document.export(by=me).content)
-    for plain, marked_up in zip(*shapes, strict=True):
-        assert marked_up == plain
+    for one_line, several_lines, marked_up in zip(*shapes, strict=True):
+        assert marked_up == several_lines
+        assert without_breaks(marked_up) == without_breaks(one_line)
 
     def poppler(program, *arguments):
         return subprocess.check_output([needs(program), *arguments], cwd=tmp_path, text=True)

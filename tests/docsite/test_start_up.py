@@ -69,6 +69,7 @@ def test_the_deployment_check_is_clean_behind_https(tmp_path):
     assert (site.data / "secret-key").stat().st_mode & 0o077 == 0
 
 
+@pytest.mark.slow
 def test_serve_takes_an_empty_folder_to_a_firm_of_two_and_leaves_no_process(tmp_path, browser):
     server = Installation(tmp_path).start("serve")
     try:

@@ -6,8 +6,19 @@ from django.urls import reverse
 from PIL import Image
 
 from documents.models import Document, Letterhead
+from documents.reviewing.restatements import follow_changes
+from sources.models import Client
 from tests.documents.helpers import entry, queries, shown
-from tests.factories import days_ago, find, make_client, make_draft, make_valuation, restate
+from tests.factories import (
+    days_ago,
+    find,
+    make_client,
+    make_draft,
+    make_period,
+    make_valuation,
+    restate,
+)
+from tests.reviews.factories import issue
 
 
 @pytest.fixture
@@ -32,6 +43,30 @@ def test_the_list_shows_and_searches_only_an_advisers_own(web, draft, colleague)
     assert "Other Person" not in web.get("/documents/").text
     assert draft.reference in web.get("/documents/?q=prosser&sort=-client").text
     assert "No document matches" in web.get("/documents/?q=other%00&page=x").text
+
+
+def test_each_word_of_a_search_may_be_in_another_column(web, adviser, draft):
+    other = make_draft(adviser, make_client(adviser, "CL-2", "Nia Other", "PF-2"))
+    page = web.get("/documents/?q=cl-1+NIA").text
+    assert (draft.reference in page, other.reference in page) == (True, False)
+
+
+def test_a_long_list_is_counted_only_so_far_and_can_be_read_to_its_end(web, adviser):
+    adviser.clients.set(
+        Client.objects.bulk_create(Client(reference=f"C{n}", name=f"N{n:03}") for n in range(510))
+    )
+    assert "1–25 of more than 500" in web.get("/clients/").text
+    assert "26–50 of 510" in web.get("/clients/?page=2").text
+    assert "N509" in web.get("/clients/?page=999").text
+
+
+def test_the_list_marks_what_a_restatement_touched(web, adviser, draft, customer, reviewer):
+    issue(make_draft(adviser, customer), reviewer)
+    marks = ("Source changed", "Restated since")
+    assert not any(mark in web.get("/documents/").text for mark in marks)
+    restate("CHG-PF-1", ongoing_charge="0.45")
+    follow_changes()
+    assert [web.get("/documents/").text.count(mark) for mark in marks] == [1, 1]
 
 
 def test_starting_a_one_person_record_for_a_household_starts_one_each(web, household):
@@ -90,6 +125,16 @@ def test_a_blank_field_leads_to_the_form_that_supplies_it(web, adviser, customer
         url("field", make_draft(adviser, customer, "annual-review"), "costs_paid@PF-1")
     ).text
     assert reverse("sources:enter", args=["CL-1", "cost"]) + "?account=PF-1" in page
+
+
+def test_a_draft_offers_to_fill_what_has_since_been_entered(web, adviser, customer):
+    document = make_draft(adviser, customer, "annual-review")
+    page = web.get(url("document", document)).text
+    assert "Enter it: Enter costs for" in page
+    assert "The sources have a value" not in page
+    make_period(customer.accounts.get())
+    assert "The sources have a value" in web.get(url("document", document)).text
+    assert "The sources have a value" not in web.post(url("fill", document), follow=True).text
 
 
 def test_a_restatement_is_taken_in_one_click(web, draft):

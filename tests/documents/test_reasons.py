@@ -4,6 +4,7 @@ import pytest
 
 from documents.actors import Actor
 from documents.contents import choosing
+from documents.rendering import printout
 from sources.models import Record
 from tests.documents.helpers import entry, point, refused, shown
 from tests.factories import LIBRARY, advise, make_draft, record, restate
@@ -111,6 +112,12 @@ def test_a_clause_brings_its_drawback_which_is_then_required(annual, assistant):
     ]
     annual.clear_field("clause_drawback@ISA-A", "not_applicable", by=assistant)
     assert "clause_drawback@ISA-A" in [each.key for each in annual.contents().required_blank]
+
+
+def test_a_drawback_that_is_both_paired_and_chosen_is_printed_once(annual, me):
+    point(annual, "clause@ISA-A", "WHY-BALANCED", "wording", me)
+    point(annual, "drawback@ISA-A", "BUT-MIXED", "wording", me)
+    assert printout(annual.contents())["client"].count("can fall together") == 1
 
 
 def test_a_clause_breaks_when_its_condition_stops_holding(annual, me):

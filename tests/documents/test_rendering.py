@@ -99,6 +99,12 @@ def test_braces_in_a_clients_words_are_not_slots(adviser, household):
     )
 
 
+def test_a_letter_opens_with_the_name_above_the_address(adviser, household):
+    restate("HH-1", address="1 Mill Lane\nAshby")
+    letter = printout(make_draft(adviser, household, "annual-review").contents())["client"]
+    assert "<p>Anna and Ben Hale<br />\n1 Mill Lane<br />\nAshby</p>" in to_html(letter)
+
+
 def test_an_address_keeps_its_lines_and_none_of_them_is_markup():
     html = to_html(paragraphs("1. High Street\r\n===\n\n\n    # Town"))
     assert html == "<p>1. High Street<br />\n===</p>\n<p># Town</p>\n"

@@ -127,4 +127,6 @@ def test_admins_are_warned_once_a_week_before_the_certificate_expires(
         ([admin.email], True)
     ]
     client.force_login(admin)
-    assert "Renew it" in client.get(reverse("documents:outgoing")).text
+    assert "Renew it" in client.get(reverse("sources:imports")).text
+    client.force_login(reviewer)
+    assert "Renew it" not in client.get(reverse("documents:queue")).text
