@@ -16,9 +16,12 @@ class Pages(Paginator[M]):
     """Counts only so far past the wanted page, since counting a long list reads all of it."""
 
     def __init__(self, rows: QuerySet[M], number: int) -> None:
-        super().__init__(rows, PAGE_SIZE)
         self.limit = (number - 1 + PAGES_AHEAD) * PAGE_SIZE
-        self.count = rows.order_by().values("pk")[: self.limit + 1].count()
+        found = list(rows.order_by().values_list("pk", flat=True)[: self.limit + 1])
+        self.count = len(found)
+        # Or PostgreSQL may walk the whole table in sorted order, looking for a search's few rows.
+        few = self.count <= PAGES_AHEAD * PAGE_SIZE
+        super().__init__(rows.filter(pk__in=found) if few else rows, PAGE_SIZE)
 
     @property
     def total(self) -> str:

@@ -25,7 +25,11 @@ def _database(url: str) -> dict[str, Any]:
             "init_command": "PRAGMA journal_mode=WAL; PRAGMA recursive_triggers=ON",
         }
     else:
-        database["OPTIONS"] = {"connect_timeout": 5, **database.get("OPTIONS", {})}
+        # The planner's defaults suit spinning disks and long reports, and make it scan tables.
+        planner = "-c random_page_cost=1.1 -c jit=off"
+        options = {"connect_timeout": 5, "options": planner}
+        database["OPTIONS"] = options | database.get("OPTIONS", {})
+        database = {"CONN_MAX_AGE": 60, "CONN_HEALTH_CHECKS": True, **database}
     return database
 
 

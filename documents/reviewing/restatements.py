@@ -7,7 +7,7 @@ from collections import defaultdict
 from typing import Any
 
 from django.db import transaction
-from django.db.models import Exists, F, Max, OuterRef, Q, QuerySet
+from django.db.models import F, Max, OuterRef, Q, QuerySet
 from django.urls import reverse
 from django.utils import timezone
 
@@ -33,7 +33,7 @@ EVENTS_AT_ONCE = 500
 def citing(records: QuerySet[Record]) -> DocumentQuerySet:
     """Found through indexes. A table cites the valuation that its positions belong to."""
     instruments = records.filter(kind=Kind.INSTRUMENT).values("record_id")
-    classified = Record.objects.filter(instrument__in=instruments)
+    classified = Record.objects.filter(instrument__in=instruments if instruments.exists() else [])
     tables = Field.objects.filter(rows__isnull=False)
     documents = (
         Field.objects.filter(record__in=records.values("pk"))
@@ -50,7 +50,8 @@ def with_alarms(documents: DocumentQuerySet) -> DocumentQuerySet:
     """For lists: which have an open flag, and which cite a record that has changed since."""
     older = Field.objects.filter(document=OuterRef("pk"), record_version__lt=F("record__version"))
     flags = Flag.objects.filter(review__document=OuterRef("pk"), status=Flag.Outcome.OPEN)
-    return documents.annotate(cites_older=Exists(older), flagged=Exists(flags))
+    # Not `Exists`, which PostgreSQL may work out for every document to show twenty-five.
+    return documents.annotate(cites_older=older.values("pk")[:1], flagged=flags.values("pk")[:1])
 
 
 def records_of(**ids: list[int]) -> QuerySet[Record]:

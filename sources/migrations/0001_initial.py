@@ -670,7 +670,7 @@ class Migration(migrations.Migration):
         migrations.AddConstraint(
             model_name="record",
             constraint=models.UniqueConstraint(
-                fields=("source", "record_id", "as_of"), name="one_record_per_id_and_date"
+                fields=("record_id", "source", "as_of"), name="one_record_per_id_and_date"
             ),
         ),
         trigram_index("sources_client", "name"),

@@ -103,8 +103,9 @@ class RecordQuerySet(models.QuerySet["Record"]):
 
     def about(self, client: Client) -> "RecordQuerySet":
         """Records of this client, its members and their accounts."""
-        people = client.with_members()
-        accounts = Account.objects.filter(owners__in=people)
+        # As lists, because an OR of two subqueries reads the whole table.
+        people = list(client.with_members())
+        accounts = list(Account.objects.filter(owners__in=people))
         return self.filter(Q(client__in=people) | Q(client=None, account__in=accounts))
 
     @transaction.atomic
@@ -161,7 +162,7 @@ class Record(CellReader, Stageable):
     class Meta:
         constraints = [
             models.UniqueConstraint(
-                fields=["source", "record_id", "as_of"], name="one_record_per_id_and_date"
+                fields=["record_id", "source", "as_of"], name="one_record_per_id_and_date"
             )
         ]
         indexes = [

@@ -5,6 +5,8 @@ import os
 import statistics
 import time
 from collections import defaultdict
+from functools import cache
+from itertools import cycle, product
 
 import django
 import psycopg
@@ -12,7 +14,12 @@ import psycopg
 from tests.plumbing.services import postgres
 
 SIZES = {"small": 1_000, "large": 10_000}  # Copies of 2 clients, 100 records and 5 documents.
-ROUNDS, REPEATS = 3, 5
+ROUNDS = 21
+SPREAD_IN_TIME = """
+    UPDATE documents_document SET changed_at = changed_at - id * interval '1 ms';
+    UPDATE documents_review SET submitted_at = submitted_at - id * interval '1 ms'
+    WHERE status = 'open'
+"""
 
 
 def build(copies):
@@ -55,12 +62,11 @@ def build(copies):
     long = make.advise(make.make_draft(adviser, household, "annual-review"), adviser)
     print(f"The long document shows {len(long.contents().shown)} fields.")
     with connection.cursor() as cursor:
+        cursor.execute(SPREAD_IN_TIME)
         cursor.execute("VACUUM ANALYZE")
 
 
 def actions():
-    from itertools import cycle
-
     from django.test import Client as Browser
     from django.urls import reverse
 
@@ -110,6 +116,7 @@ def actions():
         "All documents": page("reviewer", "documents:list"),
         "All documents, by client": page("reviewer", "documents:list", query="?sort=client"),
         "All documents, searched": page("reviewer", "documents:list", query="?q=prosser-100777"),
+        "All documents, half of them found": page("reviewer", "documents:list", query="?q=prosser"),
         "Review queue": page("reviewer", "documents:queue"),
         "Review queue, searched": page("reviewer", "documents:queue", query="?q=blake-100777"),
         "Review page": page("reviewer", "documents:review", "DOC-SUIT-00004"),
@@ -130,24 +137,31 @@ def actions():
 
 
 def use(size):
-    from django.db import connection
+    from django.db import connections
 
-    connection.close()
-    connection.settings_dict["NAME"] = size
+    connections["default"] = connection_to(size)
+
+
+@cache
+def connection_to(size):
+    from django.db import connections
+
+    connection = connections.create_connection("default")
+    connection.settings_dict = connection.settings_dict | {"NAME": size}
+    return connection
 
 
 def measure():
-    """The sizes take turns, so that a busy moment on the machine falls on both."""
-    times = defaultdict(lambda: defaultdict(list))
-    for _ in range(ROUNDS):
-        for size in SIZES:
-            use(size)
-            for name, action in actions().items():
-                action()
-                for _ in range(REPEATS):
-                    started = time.perf_counter()
-                    action()
-                    times[name][size].append((time.perf_counter() - started) * 1000)
+    """The sizes take turns at each request, so that a busy moment on the machine falls on both."""
+    todo, times = {}, defaultdict(lambda: defaultdict(list))
+    for size in SIZES:
+        use(size)
+        todo[size] = actions()
+    for _, name, size in product(range(ROUNDS), todo["small"], SIZES):
+        use(size)
+        started = time.perf_counter()
+        todo[size][name]()
+        times[name][size].append((time.perf_counter() - started) * 1000)
     medians = {
         name: [statistics.median(each[size]) for size in SIZES] for name, each in times.items()
     }
