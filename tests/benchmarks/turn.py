@@ -60,10 +60,11 @@ def measure(model, address, path, cookie):
         for number in range(WARM_UP + TURNS):
             option = list(SHOWN)[number % 2]
             choice = {"field_key": "addressed_to", "option": option, "reason": "adviser_request"}
-            model.will(calls("choose_option", **choice), Says(f"Done {number}."))
+            last_word = f"Done{'!' * number}."
+            model.will(calls("choose_option", **choice), Says(last_word))
             page.get_by_label("Ask the assistant").fill(f"Address it to the {option}")
             turns.append(page.evaluate(TIME_ONE_TURN, SHOWN[option]))
-            page.get_by_text(f"Done {number}.").wait_for()
+            page.get_by_text(last_word).wait_for()
             page.wait_for_timeout(300)
             pages.append(page.evaluate(TIME_THE_PAGE))
     return turns[WARM_UP:], pages[WARM_UP:]
@@ -77,7 +78,7 @@ def main():
             model.environment,
             DJANGO_SETTINGS_MODULE="docsite.settings",
             DATABASE_URL=f"sqlite:///{folder}/citebound.sqlite3",
-            CELERY_BROKER_URL="filesystem://",
+            CELERY_BROKER_URL="",
             CITEBOUND_ENV_FILE=os.devnull,
             CITEBOUND_DATA_DIR=folder,
             CITEBOUND_CHAT_TURNS_PER_MINUTE="1000",
