@@ -1,7 +1,7 @@
 """The assistant's panel, which the document page loads as a fragment."""
 
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from datetime import timedelta
 from typing import Any
@@ -29,9 +29,10 @@ from sources.models import Client
 from sources.roles import Role, SignedInRequest, role_required
 
 LATEST_TURNS = 15
-# Just after Send, a poll waits for news. Later ones answer at once, and so hold no thread.
+# Just after Send, a poll waits for a change. Later ones answer at once, and so hold no thread.
 EAGER = timedelta(seconds=2)
-WAIT_SECONDS, STEP_SECONDS, POLL_MILLISECONDS = 0.3, 0.01, 400
+WAIT_SECONDS, STEP_SECONDS = 0.3, 0.01
+POLL_MILLISECONDS, REDRAW_MILLISECONDS = 400, 80
 SLOW_START = timedelta(seconds=10)
 
 
@@ -50,15 +51,27 @@ def panel(request: SignedInRequest, reference: str) -> HttpResponse:
 @role_required(Role.ADVISER, Role.COMPLIANCE)
 def progress(request: SignedInRequest, reference: str, turn_id: int) -> HttpResponse:
     document = find(request, reference)
-    turns, seen = Turn.objects.filter(document=document, pk=turn_id), request.GET.get("seen")
+    turns = Turn.objects.filter(document=document, pk=turn_id)
+    seen, drawn_at = request.GET.get("seen", ""), request.GET.get("drawn_at", "")
+    if drawn_at == str(document.edition):
+        fresh = turns.active().filter(sent_at__gt=timezone.now() - EAGER)
+        wait_while(fresh.filter(document__edition=document.edition).exists)
+        document.refresh_from_db(fields=["edition"])
     turns.end_abandoned()
+    turn, moved = turns.first(), has_moved(request, document)
+    if not (turn and (moved or (turn.is_active and mark(turn) == seen))):
+        return show(request, document, "agent/progress.html")
+    # The fields are redrawn first, and the next poll brings the transcript.
+    context = {"document": document, "edition": document.edition, **polling(turn), "seen": seen}
+    if moved:
+        context["delay"] = REDRAW_MILLISECONDS
+    return announce(render(request, "agent/poll.html", context), moved)
+
+
+def wait_while(condition: Callable[[], bool]) -> None:
     deadline = time.monotonic() + WAIT_SECONDS
-    while (turn := turns.first()) and turn.is_active and mark(turn) == seen:
-        if not is_fresh(turn) or time.monotonic() > deadline:
-            context = {"document": document, "edition": request.GET.get("drawn_at", "")}
-            return render(request, "agent/poll.html", context | polling(turn) | {"seen": seen})
+    while condition() and time.monotonic() < deadline:
         time.sleep(STEP_SECONDS)
-    return show(request, document, "agent/progress.html")
 
 
 @require_POST
@@ -144,9 +157,16 @@ def show(
         "key": uuid4(),
         **(polling(latest[0]) if latest and latest[0].is_active else {}),
     }
-    response = render(request, template, context | extra)
-    seen = request.POST.get("drawn_at") or request.GET.get("drawn_at")
-    if seen and seen != str(document.edition):
+    return announce(render(request, template, context | extra), has_moved(request, document))
+
+
+def has_moved(request: SignedInRequest, document: Document) -> bool:
+    drawn_at = request.POST.get("drawn_at") or request.GET.get("drawn_at")
+    return bool(drawn_at) and drawn_at != str(document.edition)
+
+
+def announce(response: HttpResponse, moved: bool) -> HttpResponse:
+    if moved:
         response["HX-Trigger"] = "document-changed"
     return response
 

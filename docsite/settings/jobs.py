@@ -15,7 +15,7 @@ if CELERY_BROKER_URL.startswith("filesystem://"):
     CELERY_BROKER_TRANSPORT_OPTIONS = {
         "data_folder_in": str(_queue),
         "data_folder_out": str(_queue),
-        "polling_interval": 0.05,
+        "polling_interval": 0.02,
     }
     # A polling worker that has reached its prefetch limit sleeps for two seconds.
     CELERY_WORKER_PREFETCH_MULTIPLIER = 0

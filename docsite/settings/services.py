@@ -29,8 +29,7 @@ def _database(url: str) -> dict[str, Any]:
         planner = "-c random_page_cost=1.1 -c jit=off"
         options = {"connect_timeout": 5, "options": planner}
         database["OPTIONS"] = options | database.get("OPTIONS", {})
-        database = {"CONN_MAX_AGE": 60, "CONN_HEALTH_CHECKS": True, **database}
-    return database
+    return {"CONN_MAX_AGE": 60, "CONN_HEALTH_CHECKS": True, **database}
 
 
 def _file_store(bucket: str) -> dict[str, Any]:

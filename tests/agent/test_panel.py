@@ -1,3 +1,5 @@
+import re
+
 import pytest
 from django.core.management import CommandError, call_command
 from django.db import connection
@@ -43,6 +45,10 @@ def test_the_page_polls_while_a_turn_runs_and_is_told_when_fields_change(client,
     assert ("hx-get" in unchanged.text, "HX-Trigger" in unchanged) == (True, False)
     response = client.get(url("progress", draft, finished(turn).pk), seen)
     assert response["HX-Trigger"] == "document-changed"
+    assert f'name="drawn_at" value="{draft.edition + 1}"' in response.text
+    again = re.search(r'hx-get="(.*?)"', response.text)[1]
+    response = client.get(f"{again}&drawn_at={draft.edition + 1}")
+    assert "HX-Trigger" not in response
     assert "£12,500.50" in response.text
     assert "hx-get" not in response.text
 
