@@ -153,14 +153,14 @@ def connection_to(size):
 
 def measure():
     """The sizes take turns at each request, so that a busy moment on the machine falls on both."""
-    todo, times = {}, defaultdict(lambda: defaultdict(list))
+    steps, times = {}, defaultdict(lambda: defaultdict(list))
     for size in SIZES:
         use(size)
-        todo[size] = actions()
-    for _, name, size in product(range(ROUNDS), todo["small"], SIZES):
+        steps[size] = actions()
+    for _, name, size in product(range(ROUNDS), steps["small"], SIZES):
         use(size)
         started = time.perf_counter()
-        todo[size][name]()
+        steps[size][name]()
         times[name][size].append((time.perf_counter() - started) * 1000)
     medians = {
         name: [statistics.median(each[size]) for size in SIZES] for name, each in times.items()
