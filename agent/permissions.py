@@ -26,7 +26,7 @@ def require_switched_on() -> None:
 def record_direction(document: Document, by: Actor) -> None:
     """Logged once a version, because it bars that person from approving the version."""
     logged = AuditEvent.objects.filter(
-        subject=f"document:{document.reference}",
+        subject=document.chain,
         action=DIRECTED,
         user=by.user,
         data__version=document.version,

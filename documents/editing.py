@@ -34,7 +34,10 @@ def point_field_at_record(
         entry = guards.require_declared(contents, field_key)
         changes = Changes(contents, by, guards.require_reason(reason, (entry.key,)), note)
         record = find_record(contents, source_id, record_id, as_of, entry)
-        changes.cite(entry, require_fit(entry, record, record_field))
+        choice = require_fit(entry, record, record_field)
+        if by.assistant and record.kind == Kind.STATEMENT:
+            require_last_word(entry, record)
+        changes.cite(entry, choice)
         return changes.save("field_pointed")
 
 
@@ -201,6 +204,19 @@ def require_fit(entry: Entry, record: Record, cell_name: str) -> Choice:
         )
         raise Refused(code, f"{entry.title} cannot cite that. {misfit}", [entry.key])
     return choice
+
+
+def require_last_word(entry: Entry, statement: Record) -> None:
+    """The assistant may put back a statement that was cleared, but not one that was replaced."""
+    chosen = Field.history.filter(
+        document=entry.contents.document, key=entry.key, record__isnull=False, by_assistant=False
+    )
+    if chosen.latest("history_id").record_id != statement.pk:
+        raise Refused(
+            Code.NOT_PERMITTED,
+            "The adviser has replaced that statement, and only they can go back to it.",
+            [entry.key],
+        )
 
 
 def require_negotiated(entry: Entry, by: Actor) -> Negotiated:

@@ -1,24 +1,18 @@
-import io
 from typing import Any
 
 from django import forms
-from django.core.files.uploadedfile import UploadedFile
 from django.db.models import QuerySet
 from django.http import QueryDict
 from django.utils import timezone
-from PIL import Image
 
 from documents import blueprints
 from documents.actors import Reason
 from documents.blueprints.schema import Negotiated, Sourced
 from documents.contents import Entry, choosing, slots
 from documents.contents.contents import Block
-from documents.models import Letterhead
 from sources.forms.fields import DayField
 from sources.models import Client, Kind
 from sources.vocabulary import type_of
-
-LOGO_BYTES = 2_000_000
 
 
 class AsAtForm(forms.Form):
@@ -165,36 +159,3 @@ def statement_field(entry: Entry) -> forms.Field:
             return DayField(**options)
         case _:
             return forms.DecimalField(min_value=0, max_digits=16, decimal_places=4, **options)
-
-
-class LetterheadForm(forms.ModelForm[Letterhead]):
-    new_logo = forms.ImageField(
-        label="Logo", required=False, help_text="A PNG or JPEG of up to 2 MB."
-    )
-    remove_logo = forms.BooleanField(label="Remove the logo", required=False)
-
-    class Meta:
-        model = Letterhead
-        fields = ["name", "address", "colour"]
-        widgets = {"address": forms.Textarea({"rows": 4}), "colour": forms.ColorInput}
-
-    def clean_new_logo(self) -> bytes:
-        upload: UploadedFile | None = self.cleaned_data["new_logo"]
-        if not upload:
-            return b""
-        if (upload.size or 0) > LOGO_BYTES:
-            raise forms.ValidationError("That file is larger than 2 MB.")
-        # Encoded afresh, so that a PDF never embeds an uploaded file as it came.
-        png = io.BytesIO()
-        try:
-            with Image.open(upload, formats=["PNG", "JPEG"]) as image:
-                image.thumbnail((900, 300))
-                image.convert("RGBA").save(png, "PNG", optimize=True)
-        except OSError:
-            raise forms.ValidationError("That is not a whole PNG or JPEG file.") from None
-        return png.getvalue()
-
-    def save(self, commit: bool = True) -> Letterhead:
-        if self.cleaned_data["new_logo"] or self.cleaned_data["remove_logo"]:
-            self.instance.logo = self.cleaned_data["new_logo"]
-        return super().save(commit)

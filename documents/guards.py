@@ -52,7 +52,7 @@ def drafting(
 
 
 def require_adviser(client: Client, by: Actor) -> None:
-    if not Client.objects.advised_by(by.user).filter(pk=client.pk).exists():
+    if not client.is_advised_by(by.user):
         raise Refused(
             Code.NOT_PERMITTED, "Only this client’s advisers can do that. An admin assigns them."
         )

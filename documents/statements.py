@@ -1,4 +1,4 @@
-"""An adviser's own words. They become records with a named author, and no tool reaches them."""
+"""An adviser's own words. They become records with a named author, and no tool writes one."""
 
 from collections.abc import Mapping
 from datetime import date
@@ -68,13 +68,14 @@ def attest_absence(
             )
         changes = Changes(contents, by, Reason.NOT_APPLICABLE)
         if entry.absence != absence or entry.broken:
-            attest(changes, entry, entry.key, Cell.typed("absence", ABSENCES[absence]))
+            attest(changes, entry, "absence", Cell.typed("absence", ABSENCES[absence]))
         return changes.save("absence_attested")
 
 
 def attest(changes: Changes, entry: Entry, topic: str, cell: Cell) -> None:
     document, subject = changes.contents.document, entry.subject
     number = f"{document.edition + 1}.{len(changes.before) + 1}"
+    written_for = {"topic": topic, "document": document.reference, "field": entry.key}
     record = Record.objects.enter(
         source_id=STATEMENTS,
         record_id=f"ST-{document.reference.removeprefix('DOC-')}-{number}",
@@ -82,7 +83,7 @@ def attest(changes: Changes, entry: Entry, topic: str, cell: Cell) -> None:
         kind=Kind.STATEMENT,
         client_id=subject.client_id if subject and subject.kind == "person" else document.client_id,
         account_id=subject.account_id if subject else None,
-        cells=[cell, Cell.typed("topic", topic), Cell.typed("document", document.reference)],
+        cells=[cell, *(Cell.typed(meaning, text) for meaning, text in written_for.items())],
         by=changes.by.user,
     )
     changes.cite(entry, require_fit(entry, record, cell.name))

@@ -60,13 +60,18 @@ def write(entry: Entry, reason: str, *, by: User, **columns: Any) -> Record:
     record = Record.with_staged.filter(**key).first() or Record(**key)
     if record.staged:
         raise ValidationError("An import is storing this record. Try again when it has finished.")
+    about = {"kind": entry.kind, "client": entry.client, "account": entry.account}
+    if record.pk and any(getattr(record, name) != value for name, value in about.items()):
+        raise ValidationError(
+            f"The id {record.record_id}, which is made from the names and references here, is "
+            "in use for that date. Change a name or the date."
+        )
     if record.pk and not record.withdrawn and not reason:
         raise AlreadyEntered(
             f"{record.author or 'An import'} has already entered this for {entry.as_of:%d %B %Y}. "
             "If that was wrong, say why. If it was right in its day, use a later date."
         )
-    columns = {"sheet": None, "row": "", **columns, "withdrawn": False, "author": by}
-    columns |= {"kind": entry.kind, "client": entry.client, "account": entry.account}
+    columns = {"sheet": None, "row": "", **columns, **about, "withdrawn": False, "author": by}
     for name, value in columns.items():
         setattr(record, name, value)
     record.packed_cells = pack(entry.cells)

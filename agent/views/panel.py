@@ -24,8 +24,8 @@ from documents.actors import Actor
 from documents.models import Document
 from documents.refusals import PageOutOfDate, Refused
 from documents.states import State
+from documents.views.common import document_for
 from sources.jobs import nudge
-from sources.models import Client
 from sources.roles import Role, SignedInRequest, role_required
 
 LATEST_TURNS = 15
@@ -36,21 +36,16 @@ POLL_MILLISECONDS, REDRAW_MILLISECONDS = 400, 80
 SLOW_START = timedelta(seconds=10)
 
 
-def find(request: SignedInRequest, reference: str) -> Document:
-    documents = Document.objects.visible_to(request.user).readable()
-    return get_object_or_404(documents, reference=plain(reference))
-
-
 @require_GET
 @role_required(Role.ADVISER, Role.COMPLIANCE)
 def panel(request: SignedInRequest, reference: str) -> HttpResponse:
-    return show(request, find(request, reference))
+    return show(request, document_for(request, reference))
 
 
 @require_GET
 @role_required(Role.ADVISER, Role.COMPLIANCE)
 def progress(request: SignedInRequest, reference: str, turn_id: int) -> HttpResponse:
-    document = find(request, reference)
+    document = document_for(request, reference)
     turns = Turn.objects.filter(document=document, pk=turn_id)
     seen, drawn_at = request.GET.get("seen", ""), request.GET.get("drawn_at", "")
     if drawn_at == str(document.edition):
@@ -77,7 +72,7 @@ def wait_while(condition: Callable[[], bool]) -> None:
 @require_POST
 @role_required(Role.ADVISER)
 def send(request: SignedInRequest, reference: str) -> HttpResponse:
-    document, form = find(request, reference), MessageForm(request.POST)
+    document, form = document_for(request, reference), MessageForm(request.POST)
     with noting_problems() as context:
         if not form.is_valid():
             raise NotSent(str(next(iter(form.errors.values()))[0]))
@@ -89,7 +84,7 @@ def send(request: SignedInRequest, reference: str) -> HttpResponse:
 @require_POST
 @role_required(Role.ADVISER)
 def stop(request: SignedInRequest, reference: str, turn_id: int) -> HttpResponse:
-    document = find(request, reference)
+    document = document_for(request, reference)
     with noting_problems() as context:
         get_object_or_404(Turn, document=document, pk=turn_id).stop(by=request.user)
     return show(request, document, "agent/progress.html", **context)
@@ -98,7 +93,7 @@ def stop(request: SignedInRequest, reference: str, turn_id: int) -> HttpResponse
 @require_POST
 @role_required(Role.ADVISER)
 def retry(request: SignedInRequest, reference: str, turn_id: int) -> HttpResponse:
-    document = find(request, reference)
+    document = document_for(request, reference)
     with noting_problems() as context:
         get_object_or_404(Turn, document=document, pk=turn_id).retry(by=request.user)
         nudge(tasks.take_turn, turn_id)
@@ -108,7 +103,7 @@ def retry(request: SignedInRequest, reference: str, turn_id: int) -> HttpRespons
 @require_POST
 @role_required(Role.ADVISER)
 def undo(request: SignedInRequest, reference: str) -> HttpResponse:
-    document, form = find(request, reference), UndoForm(request.POST)
+    document, form = document_for(request, reference), UndoForm(request.POST)
     with noting_problems() as context:
         if not form.is_valid():
             raise NotSent("Nothing was undone, because that is not one of this document’s changes.")
@@ -120,7 +115,7 @@ def undo(request: SignedInRequest, reference: str) -> HttpResponse:
 @require_GET
 @role_required(Role.ADVISER, Role.COMPLIANCE)
 def whole_conversation(request: SignedInRequest, reference: str) -> HttpResponse:
-    document = find(request, reference)
+    document = document_for(request, reference)
     page = Paginator(with_replies(document).order_by("pk"), 50).get_page(request.GET.get("page"))
     context = {"document": document, "page": page, "exchanges": transcript(document, list(page))}
     return render(request, "agent/conversation.html", context)
@@ -144,7 +139,7 @@ def show(
     exchanges = transcript(document, latest[:LATEST_TURNS][::-1])
     # Read last, so that the fields are redrawn for every change that the transcript shows.
     document.refresh_from_db(fields=["edition", "state"])
-    advises = Client.objects.advised_by(request.user).filter(pk=document.client_id).exists()
+    advises = document.client.is_advised_by(request.user)
     context = {
         "document": document,
         "edition": document.edition,

@@ -2,7 +2,7 @@
 
 from docsite.settings.environment import env
 
-# Each takes a document's Contents and yields Findings. A firm adds its own by dotted path.
+# Each takes a document's Contents and yields Doubts. A firm adds its own by dotted path.
 CITEBOUND_FINDINGS: list[str] = [
     "documents.findings.sums.positions_do_not_add_up",
     "documents.findings.sums.costs_do_not_add_up",
@@ -26,6 +26,7 @@ CITEBOUND_FINDINGS: list[str] = [
     "documents.findings.figures.unusual_cell",
     "documents.findings.figures.typed_figure",
     "documents.findings.figures.not_available",
+    "documents.findings.figures.none_held_disputed",
     "documents.findings.figures.figure_in_statement",
     "agent.findings.repeats_the_chat",
     *env.list("CITEBOUND_EXTRA_FINDINGS", default=[]),

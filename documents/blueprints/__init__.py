@@ -11,7 +11,7 @@ from pydantic import ValidationError
 from documents.blueprints.schema import Blueprint
 from documents.blueprints.validation import problems
 
-SAMPLE_WORDING = Path(__file__).with_name("sample-wording.json")
+SAMPLE_WORDING = settings.CITEBOUND_SAMPLE_WORDING
 
 
 class InvalidBlueprint(ValueError):

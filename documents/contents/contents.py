@@ -56,6 +56,8 @@ class Contents:
         self.blueprint = document.blueprint.spec
         self.library = Library(self)
         self.subjects = list(document.subjects.all()) if self.blueprint.repeats else []
+        for each in self.subjects:
+            each.label = self.library.label_of(each)
         self.memory: Memory = []
 
         stored = by_key(document.fields.all())

@@ -11,6 +11,7 @@ from sources.models import Account, Client, Kind, Record
 
 if TYPE_CHECKING:
     from documents.contents import Contents
+    from documents.models import Subject
 
 
 class Library:
@@ -57,6 +58,15 @@ class Library:
         owners = sorted(self.owners[account.pk])
         names = " and ".join(str(self.people[owner]) for owner in owners)
         return f"{names}, {account}" if self.document.client.is_household else str(account)
+
+    def label_of(self, subject: "Subject") -> str:
+        """Its name today, or the last that it had while it was this client's."""
+        if subject.account_id in self.accounts:
+            return self.describe(self.accounts[subject.account_id])
+        if subject.client_id in self.people:
+            name = str(self.people[subject.client_id])
+            return name if subject.kind == "person" else f"Recommendation for {name}"
+        return subject.label
 
     def owns(self, record: Record) -> bool:
         """Whether it is about this client today, or about the whole firm."""

@@ -73,11 +73,9 @@ def misfit(entry: "Entry", choice: Choice) -> str:
             return (
                 "That statement was written for another document. The adviser must attest it again."
             )
-        if (
-            cell.meaning == "absence"
-            and record.value_of("topic") == entry.key
-            and cell.value in entry.absences.values()
-        ):
+        if record.value_of("field") != entry.key:
+            return "That statement was written for another field. The adviser must attest it again."
+        if cell.meaning == "absence" and cell.value in entry.absences.values():
             return ""
     if record.kind not in spec.record or cell.meaning not in spec.meanings:
         return f"It takes {wanted(spec)}."
@@ -136,8 +134,6 @@ def wrong_owner(entry: "Entry", record: Record) -> str:
                 each.left_out and each.account_id == record.account_id for each in contents.subjects
             )
         return "" if fits else "That record is about another account."
-    if record.kind == Kind.STATEMENT and record.account_id != account_id:
-        return "That statement is about another account."
     if isinstance(spec, Sourced) and spec.about == "anyone":
         people = contents.people_of(subject) if subject else set(contents.library.people)
     else:

@@ -24,8 +24,7 @@ from documents.exporting.seal import SealFailed
 from documents.models import Document, Review, StoredBlueprint
 from documents.refusals import Code, Refused
 from documents.reviewing.deciding import require_compliance
-from documents.reviewing.differences import foreign_records
-from documents.reviewing.freezing import Frozen, canonical
+from documents.reviewing.freezing import Frozen, canonical, foreign_records
 from sources.models import AuditEvent, Record
 
 

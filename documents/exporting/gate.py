@@ -12,6 +12,7 @@ from documents.findings import findings_in
 from documents.models.exports import Copy, Format, Issue
 from documents.refusals import Code, Refused
 from documents.reviewing.deciding import require_accepted
+from documents.reviewing.freezing import foreign_records
 from documents.reviewing.submitting import drop_referral
 from documents.states import ReviewStatus, State
 from sources.roles import Role, roles_of
@@ -33,6 +34,7 @@ class Gate:
     def __init__(self, contents: Contents, copy: str = Copy.CLIENT) -> None:
         self.contents, self.document = contents, contents.document
         self.review = self.document.standing_review()
+        self.copy = copy
         self.issues = copy == Copy.CLIENT and self.document.state != State.ISSUED
 
     def steps(self) -> dict[str, Callable[[], object]]:
@@ -43,6 +45,8 @@ class Gate:
         }
         if self.issues:
             steps["Every finding has been accepted"] = self.require_no_new_finding
+        if self.copy == Copy.FILE:
+            steps["Its history holds only this client’s values"] = self.require_own_history
         return steps
 
     def check(self, digest: str | None = None) -> "Review":
@@ -65,6 +69,14 @@ class Gate:
             State.CANCELLED: "It was cancelled.",
         }.get(State(self.document.state), "Submit it for review.")
         raise Refused(Code.APPROVAL_REQUIRED, f"No file leaves without an approval. {remedy}")
+
+    def require_own_history(self) -> None:
+        if self.review and foreign_records(self.review.frozen, self.contents, history=True):
+            raise Refused(
+                Code.PROVENANCE_BROKEN,
+                "The file copy’s Revision history prints a value that is now another client’s. "
+                "Reopen it and submit it again, and that value will be withheld.",
+            )
 
     def require_no_new_finding(self) -> None:
         if self.review:

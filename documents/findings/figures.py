@@ -10,7 +10,7 @@ from django.conf import settings
 from django.utils.text import get_text_list
 
 from documents.blueprints.schema import ACCOUNT_KINDS, SLOT, Sourced
-from documents.contents import Contents
+from documents.contents import Contents, choosing
 from documents.findings import Doubt
 from documents.findings.reading import by_record, by_valuation, current, figure, money, percent
 from documents.findings.sums import COST_LINES, figures
@@ -118,6 +118,19 @@ def not_available(contents: Contents) -> Iterator[Doubt]:
             yield Doubt(
                 [entry], f"{entry.title} is required, and {record.author} says it is not available."
             )
+
+
+def none_held_disputed(contents: Contents) -> Iterator[Doubt]:
+    """A field says "none held", and a record gives a figure for it."""
+    for entry, record in current(contents):
+        if entry.absence == "none_held":
+            cells = [c.cell for c in choosing.candidates(entry, choosing.valuations_for(entry))]
+            if held := [c for c in cells if c and c.type in FIGURES and Decimal(c.value or 0)]:
+                yield Doubt(
+                    [entry],
+                    f"{entry.title}: {record.author} says that none is held, and the sources "
+                    f"give {held[0].display}.",
+                )
 
 
 def figure_in_statement(contents: Contents) -> Iterator[Doubt]:

@@ -119,6 +119,7 @@ class Document(models.Model):
         contents = self.contents()
         guards.require_whole_citations(contents)
         if review := self.standing_review():
+            gate.Gate(contents).require_own_history()
             return review.intact()["printout"]["file"]
         return rendering.file_copy(contents)
 

@@ -44,8 +44,8 @@ def origin(entry: Entry) -> str:
     elif record.author:
         verb = "attested" if record.kind == Kind.STATEMENT else "typed or corrected"
         notes.append(f"{verb} by {record.author}")
-    elif record.sheet and record.sheet.file_name.startswith("API token "):
-        notes.append(f"sent by {record.sheet.file_name.removesuffix('.json')}")
+    elif record.sheet and record.sheet.via.startswith("API token "):
+        notes.append(f"sent by {record.sheet.via}")
     if rows := entry.cited_records[1:]:
         notes.append(", ".join(dict.fromkeys(f"{row.record_id}{typed_by(row)}" for row in rows)))
     return entry.citation + (f" ({'; '.join(notes)})" if notes else "")

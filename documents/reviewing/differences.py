@@ -7,8 +7,8 @@ from difflib import SequenceMatcher
 from documents.contents import Contents
 from documents.contents.entries import WITHHELD
 from documents.models import Review
-from documents.reviewing.freezing import Frozen, Line
-from sources.models import AuditEvent, Record
+from documents.reviewing.freezing import Frozen, Line, foreign_records
+from sources.models import AuditEvent
 from sources.roles import User
 
 
@@ -30,12 +30,6 @@ def read_by(review: Review, user: User) -> set[int]:
 def baseline(review: Review, read: set[int]) -> Review | None:
     earlier = review.document.reviews.filter(number__lt=review.number)
     return earlier.filter(number__in=read).last() or earlier.filter(issue__isnull=False).last()
-
-
-def foreign_records(frozen: Frozen, contents: Contents) -> set[int]:
-    """Those that were cited then, and have since turned out to be another client's."""
-    cited = Record.objects.filter(pk__in=[pk for pk, _ in frozen["records"]])
-    return {record.pk for record in cited if not contents.library.owns(record)}
 
 
 def lines_of(frozen: Frozen, foreign: set[int]) -> dict[str, Line]:

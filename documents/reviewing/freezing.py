@@ -10,8 +10,10 @@ from documents.contents import Contents, Entry
 from documents.contents.clauses import referred_to
 from documents.findings import Finding
 from documents.findings.reading import by_valuation
+from documents.models.fields import Field
 from documents.rendering import Printout, printout
 from documents.rendering.appendices import origin
+from sources.models import Record
 
 
 class Line(TypedDict):
@@ -43,11 +45,15 @@ class Frozen(TypedDict):
     printout: Printout
     lines: list[Line]
     records: list[list[int]]  # Each cited record's id and version.
+    in_history: list[int]  # The records whose values the Revision history prints.
     findings: list[dict[str, Any]]
 
 
 def freeze(contents: Contents, findings: list[Finding], number: int) -> Frozen:
     document = contents.document
+    ever_cited = Record.objects.filter(
+        pk__in=Field.history.filter(document=document).values("record")
+    )
     return Frozen(
         reference=document.reference,
         version=document.version,
@@ -72,6 +78,7 @@ def freeze(contents: Contents, findings: list[Finding], number: int) -> Frozen:
             if entry.shown
         ],
         records=[[record.pk, record.version] for record in contents.cited_records],
+        in_history=sorted(record.pk for record in ever_cited if contents.library.owns(record)),
         findings=[asdict(finding) for finding in findings],
     )
 
@@ -80,6 +87,14 @@ def rests_on(entry: Entry) -> set[int]:
     keys = SLOT.findall(entry.stored.value) if entry.is_prose else []
     others = [*entry.inputs, *(each for key in keys for each in referred_to(entry, key))]
     return {record.pk for record in entry.cited_records}.union(*map(rests_on, others))
+
+
+def foreign_records(frozen: Frozen, contents: Contents, *, history: bool = False) -> set[int]:
+    """Those that were cited then, and have since turned out to be another client's."""
+    ids = [pk for pk, _ in frozen["records"]] + (frozen["in_history"] if history else [])
+    return {
+        each.pk for each in Record.objects.filter(pk__in=ids) if not contents.library.owns(each)
+    }
 
 
 def valuations(contents: Contents) -> dict[str, Valued]:

@@ -46,6 +46,17 @@ def hands_in(contents: Contents) -> dict[int, str]:
         hands[accepter] = f"accepted the mismatch in {name}, which it cites"
         hands[author] = f"typed or corrected {name}, which it cites"
 
+    # Headings name people and accounts as their pages have them.
+    chains = [
+        f"account:{subject.account_id}" if subject.account_id else f"client:{subject.client_id}"
+        for subject in contents.subjects
+    ]
+    saves = AuditEvent.objects.filter(
+        subject__in=chains, action__in=["account_saved", "client_saved"]
+    )
+    for user in saves.values_list("user", flat=True):
+        hands[user] = "edited a person or an account that it names"
+
     # A choice made for an earlier version is still theirs while it is printed.
     printed = {(entry.key, entry.stored.edition) for entry in contents.shown}
     choices = Field.history.filter(document=document).values_list("key", "edition", "history_user")

@@ -9,6 +9,7 @@ from django.template.defaultfilters import pluralize
 from django.utils.text import Truncator
 from django.views.decorators.http import require_POST
 
+from documents import guards
 from documents.actors import Actor, Reason
 from documents.changes import Change
 from documents.contents.slots import Choice
@@ -93,7 +94,7 @@ def write(request: SignedInRequest, reference: str, number: int) -> HttpResponse
         grew = SectionForm(saved.blocks[number], None).entries.keys() > form.entries.keys()
         return redirect(next_to_write(saved, number if grew else number + 1) or document)
     # After a refusal the form comes back as typed, beside the document as it now stands.
-    return fields_tab(request, document.contents(), number, form)
+    return fields_tab(request, document_for(request, reference).contents(), number, form)
 
 
 def save_section(document: Document, form: SectionForm, by: Actor) -> list[Change]:
@@ -104,18 +105,19 @@ def save_section(document: Document, form: SectionForm, by: Actor) -> list[Chang
         for name, entry in form.entries.items()
         if entry.takes_statement and data[name] not in ("", None)
     }
-    # This comes first because it checks that the page was fresh, even with nothing written.
-    changes = document.write_statements(written, by=by)
-    by = Actor(by.user)
-    for name, entry in form.entries.items():
-        if entry.key in written:
-            continue
-        if clause := clauses[name]:
-            changes += cite(document, entry.key, clause, reason, by)
-        elif data.get(name):
-            changes += document.choose_option(entry.key, data[name], reason, by=by)
-        elif entry.record and entry.record.kind in (Kind.STATEMENT, Kind.WORDING):
-            changes += document.clear_field(entry.key, reason, by=by)
+    with guards.locked(document, by, "write_statements", writes_records=True):  # All, or nothing.
+        # This comes first because it checks that the page was fresh, even with nothing written.
+        changes = document.write_statements(written, by=by)
+        by = Actor(by.user)
+        for name, entry in form.entries.items():
+            if entry.key in written:
+                continue
+            if clause := clauses[name]:
+                changes += cite(document, entry.key, clause, reason, by)
+            elif data.get(name):
+                changes += document.choose_option(entry.key, data[name], reason, by=by)
+            elif entry.record and entry.record.kind in (Kind.STATEMENT, Kind.WORDING):
+                changes += document.clear_field(entry.key, reason, by=by)
     return changes
 
 

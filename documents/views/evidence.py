@@ -1,20 +1,16 @@
 """Proof: the audit log, checking a file, and the evidence pack."""
 
 import json
-from collections.abc import Callable, Sequence
 from datetime import datetime, time
-from typing import Any, TypeVar
+from typing import Any
 
-from django.contrib import messages
-from django.db.models import Model, QuerySet
+from django.db.models import QuerySet
 from django.http import HttpResponse
-from django.shortcuts import redirect, render
-from django.urls import reverse
+from django.shortcuts import render
 from django.utils import timezone
 from django.views.decorators.http import require_GET
 
 from documents.actors import Actor
-from documents.evidence import spreadsheets
 from documents.evidence.pack import evidence_pack
 from documents.evidence.standing import identify, standing_of
 from documents.models import Document
@@ -22,28 +18,10 @@ from documents.refusals import Refused
 from documents.reviewing.forms import CheckFileForm, LogFilter
 from documents.views.common import document_for
 from documents.views.exports import attachment, refused
+from documents.views.spreadsheets import spreadsheet
 from sources.models import AuditEvent
 from sources.paging import page_of
 from sources.roles import Role, SignedInRequest, role_required
-
-M = TypeVar("M", bound=Model)
-
-
-def spreadsheet(
-    request: SignedInRequest,
-    name: str,
-    head: Sequence[str],
-    rows: QuerySet[M],
-    cells: Callable[[M], Sequence[object]],
-) -> HttpResponse:
-    """The list page called `name`, with its filters, as a workbook."""
-    if (count := rows.count()) > spreadsheets.MOST_ROWS:
-        limit = f"{spreadsheets.MOST_ROWS:,}"
-        messages.error(request, f"That is {count:,} rows. Narrow it to {limit} or fewer.")
-        return redirect(f"{reverse(f'documents:{name}')}?{request.GET.urlencode()}")
-    content = spreadsheets.workbook(head, map(cells, rows.iterator()))
-    AuditEvent.objects.log("spreadsheets", "list_downloaded", request.user, list=name, rows=count)
-    return attachment(content, f"{name}-{timezone.localdate()}.xlsx", spreadsheets.CONTENT_TYPE)
 
 
 def events(form: LogFilter) -> QuerySet[AuditEvent]:

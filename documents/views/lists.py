@@ -54,6 +54,6 @@ def of_client(request: SignedInRequest, reference: str) -> HttpResponse:
     context = {
         "client": client,
         "documents": as_rows(found).order_by("-pk")[:50],
-        "may_start": Client.objects.advised_by(request.user).filter(pk=client.pk).exists(),
+        "may_start": client.is_advised_by(request.user),
     }
     return render(request, "documents/of_client.html", context)

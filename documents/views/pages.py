@@ -10,13 +10,15 @@ from documents import rendering
 from documents.contents import Contents, Entry
 from documents.forms import AsAtForm, SectionForm, is_advisers
 from documents.models import Subject
+from documents.refusals import Refused
 from documents.rendering.appendices import origin
 from documents.rendering.html import to_html
+from documents.reviewing.freezing import foreign_records
 from documents.revisions import revisions
 from documents.states import State
 from documents.views.common import document_for
+from documents.views.exports import refused
 from documents.views.supplying import entry_forms
-from sources.models import Client
 from sources.roles import SignedInRequest
 
 TABS = {
@@ -30,7 +32,7 @@ TABS = {
 
 def tab(request: SignedInRequest, contents: Contents, name: str, **context: Any) -> HttpResponse:
     document = contents.document
-    is_mine = Client.objects.advised_by(request.user).filter(pk=document.client_id).exists()
+    is_mine = document.client.is_advised_by(request.user)
     context |= {
         "document": document,
         "contents": contents,
@@ -101,9 +103,14 @@ def document(request: SignedInRequest, reference: str) -> HttpResponse:
 
 def preview(request: SignedInRequest, reference: str) -> HttpResponse:
     contents = document_for(request, reference).contents()
-    review = contents.document.standing_review()
-    printout = review.intact()["printout"] if review else rendering.printout(contents)
-    file_copy = request.GET.get("copy") == "file"
+    review, file_copy = contents.document.standing_review(), request.GET.get("copy") == "file"
+    try:
+        frozen = review and review.intact()
+    except Refused as refusal:
+        return refused(request, contents.document, refusal)
+    if frozen and foreign_records(frozen, contents, history=file_copy):
+        return tab(request, contents, "preview", file_copy=file_copy)
+    printout = frozen["printout"] if frozen else rendering.printout(contents)
     html = to_html(printout["file" if file_copy else "client"], printout["charts"], demote=1)
     return tab(request, contents, "preview", html=html, file_copy=file_copy)
 

@@ -6,7 +6,7 @@ from django.shortcuts import render
 
 from documents.models import Flag, Referral, Review, StoredBlueprint
 from documents.states import ReviewStatus
-from documents.views.evidence import spreadsheet
+from documents.views.spreadsheets import spreadsheet
 from sources.models import Proposal
 from sources.paging import page_of
 from sources.roles import Role, SignedInRequest, role_required

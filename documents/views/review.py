@@ -14,7 +14,7 @@ from documents.rendering.body import grid_markdown
 from documents.rendering.html import to_html
 from documents.reviewing import deciding, differences
 from documents.reviewing.forms import stock_reasons
-from documents.reviewing.freezing import Frozen
+from documents.reviewing.freezing import Frozen, foreign_records
 from documents.reviewing.independence import hands_in
 from documents.states import State
 from documents.views.common import document_for
@@ -55,7 +55,7 @@ def review_page(request: SignedInRequest, review: Review, **context: Any) -> Htt
 
     findings = findings_of(review, frozen, contents, user, live=standing and not contents.broken)
     doubted = {entry.key for each in findings for entry in each["entries"]}
-    foreign, printout = differences.foreign_records(frozen, contents), frozen["printout"]
+    foreign, printout = foreign_records(frozen, contents), frozen["printout"]
     context |= {
         "document": document,
         "contents": contents,

@@ -50,7 +50,11 @@ class ClientForm(EditForm):
                 address=latest_detail(client, "address"),
                 household=client.household.reference if client.household else "",
             )
-            self.fields["household"].disabled = client.is_household
+            # Taking a member out would stop the household's documents.
+            foreign = (
+                client.household_id and not clients_kept_by(user).filter(members=client).exists()
+            )
+            self.fields["household"].disabled = client.is_household or bool(foreign)
 
     def clean_household(self) -> Client | None:
         reference = self.cleaned_data["household"]

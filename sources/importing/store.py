@@ -144,7 +144,7 @@ class Writer:
 
     def sheet_id(self, draft: Draft) -> int:
         if draft.sheet.pk is None:
-            draft.sheet.original = self.batch.original
+            draft.sheet.original, draft.sheet.via = self.batch.original, self.batch.via
             draft.sheet.save()
             self.sheets.append(draft.sheet)
         return draft.sheet.pk

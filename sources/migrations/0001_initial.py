@@ -65,6 +65,7 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 ("file_name", models.CharField(max_length=255)),
+                ("via", models.CharField(blank=True, max_length=200)),
                 ("name", models.CharField(blank=True, max_length=255)),
                 (
                     "kind",

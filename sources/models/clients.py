@@ -49,6 +49,9 @@ class Client(Stageable):
     def get_absolute_url(self) -> str:
         return reverse("sources:client", args=[self.reference])
 
+    def is_advised_by(self, user: User) -> bool:
+        return Client.objects.advised_by(user).filter(pk=self.pk).exists()
+
     def with_members(self) -> ClientQuerySet:
         return Client.objects.filter(Q(pk=self.pk) | Q(household=self))
 

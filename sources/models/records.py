@@ -34,6 +34,7 @@ class Sheet(models.Model):
     file_name = models.CharField(max_length=255)
     # The imported file, or the evidence attached to what a person typed.
     original = models.ForeignKey(StoredFile, models.PROTECT, null=True, related_name="+")
+    via = models.CharField(max_length=200, blank=True)  # As its import has it.
     name = models.CharField(max_length=255, blank=True)
     kind = models.CharField(max_length=12, choices=Kind, blank=True)
     columns = models.JSONField(default=dict)  # {cell name: {"meaning", "unit", "place"}}

@@ -113,7 +113,7 @@ def test_a_households_fields_take_only_their_own_subjects_records(annual, advise
     assert "another account" in misfit(annual, "holdings@ISA-B", own, None)
     assert "no such citation" in misfit(annual, "household_total", own, "cash")
     reason = entries["reason@ISA-A"].record
-    assert "another account" in misfit(annual, "reason@ISA-B", reason, "statement")
+    assert "another field" in misfit(annual, "reason@ISA-B", reason, "statement")
     assert misfit(annual, "objective_then@CL-A", annas, "objective")
     assert misfit(annual, "clause_drawback@ISA-A", find("BUT-MIXED"), "wording")
 

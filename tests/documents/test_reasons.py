@@ -77,6 +77,22 @@ def test_the_assistant_may_cite_a_statement_only_for_its_own_account_and_documen
     assert shown(annual, "reason@ISA-A") == "It suits."
 
 
+def test_a_statement_stays_with_its_recommendation_and_a_replaced_one_stays_replaced(
+    adviser, household, me, assistant
+):
+    report = make_draft(adviser, household, "suitability-report")
+    report.add_recommendation("CL-B", by=me)
+    report.write_statements({"amount@R1": Decimal(500000)}, by=me)
+    first = entry(report, "amount@R1").record.record_id
+    with refused("wrong_record_for_field"):
+        point(report, "amount@R2", first, "stated_amount", assistant)
+    report.write_statements({"amount@R1": Decimal(50000)}, by=me)
+    with refused("not_permitted"):
+        point(report, "amount@R1", first, "stated_amount", assistant)
+    point(report, "amount@R1", first, "stated_amount", me)
+    assert shown(report, "amount@R1") == "£500,000.00"
+
+
 def test_a_clause_is_offered_only_where_its_conditions_hold_for_every_owner(annual, assistant):
     assert offered(annual, "clause@ISA-A") == {"WHY-BALANCED", "WHY-LONG"}
     assert offered(annual, "clause@ISA-B") == offered(annual, "clause@JOINT") == {"WHY-LONG"}

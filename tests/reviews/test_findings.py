@@ -297,6 +297,13 @@ def a_required_figure_said_to_be_unavailable(firm):
     return document
 
 
+@flagged("none_held_disputed")
+def cash_said_to_be_none_while_the_custodian_reports_some(firm):
+    document = firm.draft()
+    document.attest_absence("cash_value", "none_held", by=firm.me)
+    return document
+
+
 @flagged("figure_in_statement")
 def a_figure_typed_into_a_reason(firm):
     document = firm.draft("annual-review")
@@ -327,6 +334,14 @@ def test_rounding_weights_of_the_total_and_a_few_days_are_no_findings(firm):
     assert firm.draft(as_at=days_ago(-87)).findings() == []
     make_account("PF-2", firm.client, cash="1.00", as_of=days_ago(17))
     assert firm.draft("annual-review").findings() == []
+
+
+def test_none_held_is_no_finding_where_the_sources_agree(firm):
+    make_valuation(firm.account, as_of=days_ago(1), holdings={"Global equities": "9"}, cash="0")
+    document = firm.draft()
+    for key in ("cash_value", "bonds_value", "bonds_weight"):
+        document.attest_absence(key, "none_held", by=firm.me)
+    assert document.findings() == []
 
 
 def test_money_paid_in_explains_a_rise(firm):

@@ -10,12 +10,15 @@ from documents.exporting import files
 from documents.models import Document, Export
 from sources.models import AuditEvent
 from tests.factories import (
+    CUSTODIAN,
     LIBRARY,
     advise,
     days_ago,
     find,
+    make_account,
     make_draft,
     make_period,
+    make_person,
     make_valuation,
     record,
     restate,
@@ -82,6 +85,36 @@ def test_a_restated_total_closes_the_gate_and_names_both_figures(get, draft, rev
     restate(VALUATION, total_value="911000.00")
     for name in ("export.md", "export.pdf", "export.md?copy=file"):
         assert_refused(get(name), "provenance_broken", "total_value", "£312,500.50", "£911,000.00")
+
+
+def test_an_approved_copy_is_not_previewed_once_its_account_is_anothers(
+    get, client, draft, reviewer, customer
+):
+    issue(draft, reviewer)
+    preview = f"{draft.get_absolute_url()}preview/"
+    assert "312,500.50" in client.get(preview).text
+    customer.accounts.get().owners.set([make_person("CL-2", "Owen Pryce")])
+    assert "312,500.50" not in client.get(preview).text
+
+
+def test_a_file_copy_whose_history_holds_anothers_figure_stays_in(
+    get, client, draft, reviewer, customer, me
+):
+    other = make_account("PF-9", customer, cash="477000.00")
+    for account in ("PF-9", "PF-1"):
+        draft.use_valuation(CUSTODIAN, f"VAL-{account}-{days_ago(10)}", "wrong_record", by=me)
+    approve(draft, reviewer)
+    url = draft.get_absolute_url()
+    assert "777,000.00" in client.get(f"{url}export.md?copy=file").text
+    other.owners.set([make_person("CL-2", "Owen Pryce")])
+    assert_refused(client.get(f"{url}export.md?copy=file"), "provenance_broken")
+    assert "777,000.00" not in client.get(f"{url}preview/?copy=file").text
+    with refused("provenance_broken"):
+        draft.render_markdown()
+    assert client.get(f"{url}export.md").status_code == 200
+    draft.reopen(by=me)
+    approve(draft, reviewer)
+    assert b"777,000.00" not in draft.export("file", "md", by=me).content
 
 
 def test_citations_are_checked_before_the_approval(get):

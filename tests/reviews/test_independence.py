@@ -5,9 +5,11 @@ from django.contrib.auth.models import Group
 
 from documents.actors import Actor
 from documents.refusals import PageOutOfDate
+from sources import entering
+from sources.models import Account
 from sources.roles import Role
 from tests.conftest import person
-from tests.factories import LIBRARY, days_ago, find, make_draft, record, restate
+from tests.factories import LIBRARY, advise, days_ago, find, make_draft, record, restate
 from tests.reviews.factories import approve, issue, refused, submit
 
 
@@ -30,6 +32,14 @@ def test_whoever_started_it_cannot_approve_even_as_a_superuser(draft, adviser):
     adviser.is_superuser = True
     adviser.save()
     assert_not_independent(draft, Actor(adviser))
+
+
+def test_whoever_named_an_account_that_a_heading_prints_cannot_approve(annual, adviser, reviewer):
+    account = Account.objects.get(reference="ISA-A")
+    account.provider = "Sure Thing"
+    entering.save_account(account, list(account.owners.all()), "", by=reviewer)
+    assert "Anna Hale, Sure Thing ISA" in advise(annual, adviser).render_markdown()
+    assert_not_independent(annual, Actor(reviewer))
 
 
 def test_whoever_changed_it_cannot_approve_even_if_the_change_was_undone(draft, both, me):

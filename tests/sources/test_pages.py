@@ -1,11 +1,17 @@
 """Clients, records and the forms for what has no file."""
 
+from dataclasses import replace
+from datetime import date
+
 import pytest
+from django.core.exceptions import ValidationError
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 from django.urls import reverse
 
+from sources import entering
+from sources.cells import Cell
 from sources.importing.costs import LINES
 from sources.models import Account, Client, Record, Source
 from tests.sources.conftest import SUMMARY, extract, holdings, load
@@ -135,6 +141,23 @@ def test_an_adviser_cannot_reach_anothers_client_or_their_records(web):
     )
     shared = {"reference": "J1", "label": "J", "currency": "GBP", "other_owner": "CL-9"}
     assert "None of your clients" in web.post("/clients/-/account/CL-1/", shared).text
+
+
+def test_a_members_adviser_cannot_take_them_out_of_anothers_household(web, owner):
+    owner.household = Client.objects.create(reference="HH-9", name="Others", is_household=True)
+    owner.save()
+    web.post(reverse("sources:edit_client", args=[owner.reference]), {"name": "Renamed"})
+    owner.refresh_from_db()
+    assert (owner.name, owner.household.reference) == ("Renamed", "HH-9")
+
+
+def test_an_entry_never_replaces_a_record_about_someone_else(owner, admin):
+    other = Client.objects.create(reference="CL-9", name="Owen Pryce")
+    entry = entering.Entry("response", "SAME", date(2026, 1, 5), [Cell.typed("objective", "Mine")])
+    entering.enter([replace(entry, client=other)], "", None, by=admin)
+    with pytest.raises(ValidationError, match="is in use for that date"):
+        entering.enter([replace(entry, client=owner)], "A typo", None, by=admin)
+    assert Record.objects.get(record_id="SAME").client == other
 
 
 def test_an_adviser_cannot_download_a_file_that_may_hold_other_clients(web):

@@ -5,9 +5,11 @@ from pathlib import Path
 from typing import Any, NoReturn
 
 from django.core.management.base import BaseCommand
+from django.db import connection
 from tqdm import tqdm
 
 from sources.importing import Options, Result, import_file, limits
+from sources.models import Import
 
 
 class Command(BaseCommand):
@@ -35,6 +37,8 @@ class Command(BaseCommand):
 
     def handle(self, *args: Any, **given: Any) -> None:
         self.as_json = given["json"]
+        if Import._meta.db_table not in connection.introspection.table_names():
+            self.fail(["The database is not set up. Check CITEBOUND_DATA_DIR, or run `migrate`."])
         try:
             as_of = date.fromisoformat(str(given["as_of"])) if given["as_of"] else None
         except ValueError:

@@ -1,0 +1,35 @@
+"""A list page as a download."""
+
+from collections.abc import Callable, Sequence
+from typing import TypeVar
+
+from django.contrib import messages
+from django.db.models import Model, QuerySet
+from django.http import HttpResponse
+from django.shortcuts import redirect
+from django.urls import reverse
+from django.utils import timezone
+
+from documents.evidence import spreadsheets
+from documents.views.exports import attachment
+from sources.models import AuditEvent
+from sources.roles import SignedInRequest
+
+M = TypeVar("M", bound=Model)
+
+
+def spreadsheet(
+    request: SignedInRequest,
+    name: str,
+    head: Sequence[str],
+    rows: QuerySet[M],
+    cells: Callable[[M], Sequence[object]],
+) -> HttpResponse:
+    """The list page called `name`, with its filters, as a workbook."""
+    if (count := rows.count()) > spreadsheets.MOST_ROWS:
+        limit = f"{spreadsheets.MOST_ROWS:,}"
+        messages.error(request, f"That is {count:,} rows. Narrow it to {limit} or fewer.")
+        return redirect(f"{reverse(f'documents:{name}')}?{request.GET.urlencode()}")
+    content = spreadsheets.workbook(head, map(cells, rows.iterator()))
+    AuditEvent.objects.log("spreadsheets", "list_downloaded", request.user, list=name, rows=count)
+    return attachment(content, f"{name}-{timezone.localdate()}.xlsx", spreadsheets.CONTENT_TYPE)
