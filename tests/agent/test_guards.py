@@ -12,9 +12,19 @@ from documents.exporting.gate import Gate
 from documents.models import Document, Review
 from documents.refusals import PageOutOfDate
 from documents.reviewing import deciding
-from sources.models import Account, AuditEvent
+from sources.cells import Cell
+from sources.models import Account, AuditEvent, Record
 from tests.agent.calls import WHY, call
-from tests.factories import CUSTODIAN, advise, days_ago, find, make_client, record, restate
+from tests.factories import (
+    CUSTODIAN,
+    advise,
+    days_ago,
+    find,
+    make_account,
+    make_client,
+    record,
+    restate,
+)
 from tests.reviews.factories import approve, refused, submit
 
 VALUATION = f"VAL-PF-1-{days_ago(10)}"
@@ -259,3 +269,31 @@ def test_a_table_cites_a_whole_valuation_and_a_clause_needs_its_condition(annual
     valuation = f"VAL-ISA-A-{days_ago(10)}"
     assert annual.point_field_at_record("holdings@ISA-A", CUSTODIAN, valuation, "", WHY, by=me)
     assert "not met" in misfit(annual, "clause@ISA-B", find("WHY-BALANCED"), "wording")
+
+
+def test_a_value_that_a_new_blueprint_no_longer_offers_is_broken_unless_it_is_now_derived(
+    draft, annual, me
+):
+    draft.choose_option("addressed_to", "client", WHY, by=me)
+    entry = draft.contents().entries["addressed_to"]
+    entry.spec = entry.spec.model_copy(update={"options": {"adviser": "The adviser"}})
+    assert "no longer offers" in entry.broken
+    total = annual.contents().entries["household_total"]
+    total.stored.value = "1.00"
+    assert total.broken == ""
+
+
+def test_a_broken_citation_says_what_became_of_its_record(draft, customer):
+    def why(key):
+        return draft.contents().entries[key].broken
+
+    restate("POS-PF-1-2", asset_class="Gilts")
+    assert "which no longer fits" in why("bonds_value")
+    find(VALUATION).restate([Cell("cash", "N/A", None, "cash", "GBP")], "Wrong", by=None)
+    assert "now says nothing" in why("cash_value")
+    Record.objects.filter(record_id=VALUATION).update(packed_cells=[])
+    assert "now says nothing" in why("total_value")
+    Record.objects.filter(record_id="CHG-PF-1").update(account=make_account("PF-2", customer))
+    assert "another account" in why("advice_fee")
+    Account.objects.get(reference="PF-1").owners.clear()
+    assert why("bonds_value") == "Its record is now another client’s, so the value is withheld."
