@@ -1,3 +1,4 @@
+import re
 from typing import Any
 
 from django import forms
@@ -9,10 +10,13 @@ from documents import blueprints
 from documents.actors import Reason
 from documents.blueprints.schema import Negotiated, Sourced
 from documents.contents import Entry, choosing, slots
+from documents.contents.clauses import referred_to
 from documents.contents.contents import Block
 from sources.forms.fields import DayField
 from sources.models import Client, Kind
 from sources.vocabulary import type_of
+
+BRACED = re.compile(r"\{([A-Za-z][\w @.-]*)\}")
 
 
 class AsAtForm(forms.Form):
@@ -108,6 +112,22 @@ class SectionForm(forms.Form):
                 "",
             )
         self.fields[f"{name}__clause"] = field
+
+    def clean(self) -> None:
+        data = self.cleaned_data
+        for name, entry in self.entries.items():
+            if not (entry.takes_statement and isinstance(words := data.get(name), str) and words):
+                continue
+            clause = f"{name}__clause"
+            if data.get(clause) and clause in self.changed_data:
+                if name in self.changed_data:
+                    self.add_error(name, "Give your own words or choose a clause, not both.")
+                else:
+                    data[name] = ""
+            elif unknown := [k for k in BRACED.findall(words) if not referred_to(entry, k)]:
+                self.add_error(
+                    name, f"{{{unknown[0]}}} would be printed as it is. The references are below."
+                )
 
 
 def is_advisers(entry: Entry) -> bool:

@@ -267,7 +267,7 @@ def advise(document, adviser):
     by, samples = (
         Actor(adviser),
         {
-            "stated_date": days_ago(3),
+            "stated_date": days_ago(-365),
             "stated_amount": Decimal(20000),
             "stated_percent": Decimal("1.15"),
         },

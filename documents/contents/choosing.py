@@ -88,7 +88,7 @@ def best(entry: "Entry", valuation: Record | None = None) -> Choice | str:
         return "No option has been chosen."
     if isinstance(spec, Sourced) and spec.is_chosen:
         return (
-            "The adviser has not written it yet."
+            "The adviser has not written it."
             if entry.takes_statement
             else "No clause has been chosen."
         )

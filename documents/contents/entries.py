@@ -242,11 +242,14 @@ class Entry:
         return self.newer if self.stored.meaning == "wording" else None
 
     @property
-    def newly_classified(self) -> bool:
+    def unclassified(self) -> bool:
         rows = self.stored.rows or []
-        unclassified = any(not row["cash"] and "asset_class" not in row["cells"] for row in rows)
-        choice = choosing.same_again(self) if unclassified else None
-        return bool(choice and slots.read(self, choice).rows != rows)
+        return any(not row["cash"] and "asset_class" not in row["cells"] for row in rows)
+
+    @property
+    def newly_classified(self) -> bool:
+        choice = choosing.same_again(self) if self.unclassified else None
+        return bool(choice and slots.read(self, choice).rows != self.stored.rows)
 
     @property
     def source_in_words(self) -> str:

@@ -21,8 +21,12 @@ def why_broken(entry: "Entry") -> str:
     if entry.withheld:
         return "Its record is now another client’s, so the value is withheld."
     if change := change_in(entry, record):
-        return f"It was cited as {entry.as_cited}, {change}"
+        return f"It was cited as {quoted(entry, entry.as_cited)}, {change}"
     return tables.difference(entry, record) if isinstance(spec, Table) else ""
+
+
+def quoted(entry: "Entry", value: str) -> str:
+    return f"“{value}”" if entry.type == "text" and entry.stored.rows is None else value
 
 
 def change_in(entry: "Entry", record: Record) -> str:
@@ -37,7 +41,7 @@ def change_in(entry: "Entry", record: Record) -> str:
         and same_value(cell.value, stored.value, entry.type)
     )
     if stored.rows is None and not agrees:
-        now = cell.display if cell and cell.value else "nothing"
+        now = quoted(entry, cell.display) if cell and cell.value else "nothing"
         return f"and {record.record_id} now says {now}."
     misfit = slots.misfit(entry, slots.Choice(record, cell))
     return misfit and f"which no longer fits. {misfit}"

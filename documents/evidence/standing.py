@@ -4,7 +4,7 @@ import hashlib
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from documents.models import Export, Review
+from documents.models import Export, Flag, Review
 
 
 @dataclass(frozen=True)
@@ -19,7 +19,11 @@ def standing_of(review: Review) -> Standing:
     if later:
         return Standing(False, f"Version {later.version} has been issued in its place.")
     if document.contents().broken and document.standing_review() == review:
-        return Standing(False, "A record that it cites has since been restated.")
+        why = "A record that it cites has since been restated. No later version has been issued."
+        flag = review.flags.last()
+        if flag and flag.status == Flag.Outcome.IMMATERIAL:
+            why += f" {flag.decided_by_name} judged the change immaterial."
+        return Standing(False, why)
     if document.version > review.version:
         return Standing(False, f"Version {document.version} is being prepared in its place.")
     if document.standing_review() != review:

@@ -130,6 +130,18 @@ def dated_after_as_at(contents: Contents) -> Iterator[Doubt]:
             )
 
 
+def next_review_passed(contents: Contents) -> Iterator[Doubt]:
+    """The next review is said to be due before the as-at date."""
+    for entry, record in current(contents):
+        is_it = entry.type == "date" and record.value_of("topic") == "next_review"
+        if is_it and entry.value and age(contents, date.fromisoformat(entry.value)) > 0:
+            yield Doubt(
+                [entry],
+                f"{entry.title} is {entry.display}, which is before the as-at date.",
+                blocks=True,
+            )
+
+
 def valuation_dates_differ(contents: Contents) -> Iterator[Doubt]:
     """Accounts are valued on different dates."""
     cited = by_valuation(contents)

@@ -9,7 +9,7 @@ from decimal import Decimal
 from django.conf import settings
 from django.utils.text import get_text_list
 
-from documents.blueprints.schema import ACCOUNT_KINDS, SLOT, Sourced
+from documents.blueprints.schema import ACCOUNT_KINDS, SLOT, Sourced, Table
 from documents.contents import Contents, choosing
 from documents.findings import Doubt
 from documents.findings.reading import by_record, by_valuation, current, figure, money, percent
@@ -93,6 +93,23 @@ def unusual_cell(contents: Contents) -> Iterator[Doubt]:
                 MEANINGS[m].label for m in (entry.spec.meanings[0], entry.stored.meaning)
             )
             yield Doubt([entry], f"{entry.title} cites “{cited}”, where “{usual}” is usual.")
+
+
+def holdings_unclassified(contents: Contents) -> Iterator[Doubt]:
+    """Holdings will be printed with no asset class."""
+    tables = [
+        entry
+        for entry, _ in current(contents)
+        if isinstance(entry.spec, Table)
+        and "asset_class" in entry.spec.columns
+        and entry.unclassified
+    ]
+    if tables:
+        yield Doubt(
+            tables,
+            "Some holdings have no asset class, so the client will read “Unclassified”. "
+            "An admin gives them one under Records, Asset classes.",
+        )
 
 
 def typed_figure(contents: Contents) -> Iterator[Doubt]:

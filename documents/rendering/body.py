@@ -29,13 +29,25 @@ def body(contents: Contents, *, for_client: bool = False) -> Iterator[str]:
     version = f", version {document.version}" if document.version > 1 else ""
     yield f"As at {day(document.as_at)} · Our reference {document.reference}{version}"
     if document.version > 1:
-        yield f"This version supersedes version {document.version - 1}."
+        yield f"This version supersedes version {document.version - 1}.{corrections(contents)}"
     for block in contents.blocks:
         if contents.shows(block.section, block.subject):
             yield from Writer(contents, block, for_client).section()
     if notes := list(notes_on_scope(contents)):
         yield "## Please note"
         yield "\n".join(f"- {escape(note)}" for note in notes)
+
+
+def corrections(contents: Contents) -> str:
+    """So that the client need not compare the two letters to find them."""
+    issued = contents.document.reviews.filter(issue__isnull=False).last()
+    before = {line["key"]: line["value"] for line in issued.frozen["lines"]} if issued else {}
+    changed = [
+        escape(entry.title)
+        for entry in contents.shown
+        if entry.is_figure and before.get(entry.key, entry.display) != entry.display
+    ]
+    return f" These figures have changed: {'; '.join(changed)}." if changed else ""
 
 
 def notes_on_scope(contents: Contents) -> Iterator[str]:

@@ -10,6 +10,7 @@ from documents import batches
 from documents.actors import Actor
 from documents.forms import StartForm
 from documents.models import Batch, Document
+from documents.states import State
 from documents.views.editing import progress
 from sources.models import Client
 from sources.paging import page_of
@@ -38,6 +39,11 @@ def start(request: SignedInRequest) -> HttpResponse:
         if data["fill"]:
             document.fill_from_sources(by=by)
         messages.success(request, f"Started {document}. {progress(document)}")
+        others = document.client.documents.filter(blueprint__name=data["blueprint"])
+        if other := others.filter(state=State.DRAFT).exclude(pk=document.pk).last():
+            messages.warning(
+                request, f"{document.client} already has {other} as a draft. Cancel either one."
+            )
         return redirect(document)
     page = page_of(request, clients.select_related("household"), {"name": "name"})
     ticked = request.POST.getlist("client") or ([page[0].reference] if len(page) == 1 else [])

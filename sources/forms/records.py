@@ -159,6 +159,8 @@ class WordingForm(forms.Form):
         if current:
             del self.fields["record_id"]
             self.initial = {meaning: current.value_of(meaning) for meaning in self.MEANINGS}
+        if isinstance(current, Record):
+            self.fields["version"].help_text = f"It is now {self.initial.pop('version') or BLANK}."
 
     def clean_record_id(self) -> str:
         record_id: str = self.cleaned_data["record_id"]

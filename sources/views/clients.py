@@ -5,6 +5,7 @@ from django.http import Http404, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.template.defaultfilters import pluralize
 from django.urls import reverse
+from django.utils.http import urlencode
 
 from sources import entering
 from sources.entering import AlreadyEntered, clients_kept_by
@@ -82,6 +83,9 @@ def edit(request: SignedInRequest, reference: str = "") -> HttpResponse:
             setattr(client, name, form.cleaned_data[name])
         with errors_on(form):
             entering.save_client(client, form.details(), by=request.user)
+            if not reference and (back := next_url(request)):
+                messages.success(request, f"{client} is saved.")
+                return redirect(f"{back}?{urlencode({'client': client.reference})}")
             following = "" if reference else " Add their accounts next."
             messages.success(request, f"{client} is saved.{following}")
             return go_on(

@@ -64,6 +64,8 @@ def detail(request: SignedInRequest, pk: int) -> HttpResponse:
         except ValidationError as error:
             messages.error(request, error.messages[0])
             return redirect(batch)
+    elif added := request.GET.get("client"):  # Back from adding the client that it asked about.
+        form.initial["client"] = added
     context = {
         "batch": batch,
         "report": batch.report,

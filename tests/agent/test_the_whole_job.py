@@ -140,6 +140,7 @@ def test_three_people_take_three_files_to_an_approved_pdf(
     page.reload()
     with page.expect_download() as download:
         page.get_by_role("link", name="Download the client’s PDF").click()
+    expect(page.get_by_role("heading", name="The issued files")).to_be_visible()
     text = subprocess.check_output([pdftotext, "-layout", download.value.path(), "-"], text=True)
     for label, figure in {
         "Total portfolio value": "£204,750.25",

@@ -159,6 +159,30 @@ def test_one_form_takes_a_verdict_a_statement_and_clauses(web, annual):
     ]
 
 
+def test_a_mistyped_reference_is_caught_before_it_is_attested(web, annual):
+    here = url("write", annual, section(annual, "verdict@ISA-A"))
+    assert "{closing valeu} would be printed" in web.post(here, {"reason": "{closing valeu}"}).text
+    assert not entry(annual, "reason@ISA-A").filled
+    web.post(here, {"reason": "It holds {closing_value}."})
+    assert shown(annual, "reason@ISA-A") == "It holds £120,000.00."
+
+
+def test_words_and_a_clause_for_one_field_get_a_question_and_the_later_one_wins(web, annual):
+    here = url("write", annual, section(annual, "verdict@ISA-A"))
+    words, clause = {"drawback": "Costs."}, {"drawback__clause": find("BUT-MIXED").pk}
+    assert "not both" in web.post(here, words | clause).text
+    web.post(here, words)
+    web.post(here, words | clause)
+    assert shown(annual, "drawback@ISA-A") == "Shares and bonds can fall together."
+    web.post(here, words | clause)
+    assert shown(annual, "drawback@ISA-A") == "Costs."
+
+
+def test_a_second_draft_of_the_same_kind_is_pointed_out(web, draft):
+    data = {"client": "CL-1", "blueprint": "suitability-record", "as_at": days_ago(0)}
+    assert f"already has {draft}" in web.post("/documents/start/", data, follow=True).text
+
+
 def test_a_verdict_that_needs_more_words_stays_on_its_section(web, annual):
     here = url("write", annual, section(annual, "verdict@ISA-A"))
     typed = {"verdict": "suitable_with_changes", "reason": "Drifted.", "drawback": "Costs."}

@@ -304,6 +304,19 @@ def cash_said_to_be_none_while_the_custodian_reports_some(firm):
     return document
 
 
+@flagged("next_review_passed", blocks=True)
+def a_next_review_in_the_wrong_year(firm):
+    document = firm.draft("annual-review")
+    document.write_statements({"next_review": days_ago(24)}, by=firm.me)
+    return document
+
+
+@flagged("holdings_unclassified")
+def a_holding_that_nobody_has_classified(firm):
+    find("POS-PF-1-1").restate([Cell("asset_class", "", None, "asset_class")], "Wrong", by=None)
+    return firm.draft("annual-review")
+
+
 @flagged("figure_in_statement")
 def a_figure_typed_into_a_reason(firm):
     document = firm.draft("annual-review")

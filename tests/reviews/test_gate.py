@@ -140,6 +140,16 @@ def test_a_finding_that_is_new_since_approval_is_accepted_without_reopening(
     assert get().status_code == 200
 
 
+def test_a_new_finding_holds_back_the_client_copy_and_not_the_file_copy(
+    draft, reviewer, customer, me
+):
+    approve(draft, reviewer)
+    make_valuation(customer.accounts.get(), as_of=days_ago(1), cash="1.00")
+    with refused("findings_unresolved"):
+        draft.export("client", "md", by=me)
+    assert b"Revision history" in draft.export("file", "md", by=me).content
+
+
 def test_wording_succeeded_before_issue_blocks_it(get, draft, reviewer):
     approve(draft, reviewer)
     record(LIBRARY, "DISC-RISK-001", "wording", as_of=days_ago(1), wording="New words.")

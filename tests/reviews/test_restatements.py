@@ -5,6 +5,7 @@ from django.db import connection
 from django.urls import reverse
 
 from documents.actors import Actor
+from documents.evidence.standing import standing_of
 from documents.models import Document, Flag
 from documents.refusals import PageOutOfDate
 from documents.reviewing.restatements import citing, decide, follow_changes, records_of
@@ -78,6 +79,8 @@ def test_immaterial_closes_the_flag_and_does_not_open_the_gate(flag, draft, me, 
     with refused("provenance_broken"):
         draft.export("client", "md", by=me)
 
+    assert "Rhea Stone judged the change immaterial" in standing_of(flag.review).why
+
     restate("CHG-PF-1", ongoing_charge="1.45")
     follow_changes()
     assert [each.status for each in Flag.objects.all()] == ["immaterial", "open"]
@@ -94,7 +97,7 @@ def test_a_correction_names_the_version_that_it_supersedes(flag, draft, me, revi
     draft.take_new_values(by=me)
     approve(draft, reviewer)
     text = draft.export("client", "md", by=me).content.decode()
-    assert "supersedes version 1" in text
+    assert "supersedes version 1. These figures have changed: Ongoing charge.\n" in text
     assert "0.45%" in text
 
 
