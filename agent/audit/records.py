@@ -31,7 +31,7 @@ def invent(meaning: str) -> str | date | Decimal:
         case "number" | "years":
             return Decimal(number)
         case "date":
-            return timezone.localdate() - timedelta(days=2)
+            return timezone.localdate() - timedelta(days=0 if meaning == "stated_date" else 2)
     return f"Invented {MEANINGS[meaning].label.lower()} {number}"
 
 

@@ -3,7 +3,7 @@ from typing import Any
 
 from django import forms
 
-from sources.cells import UNITS, Cell, same_value
+from sources.cells import BLANK, UNITS, Cell, same_value
 from sources.forms.fields import DayField, EditForm, UploadField, field_for, prose
 from sources.importing import limits
 from sources.importing.store import home_currency
