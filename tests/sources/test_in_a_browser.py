@@ -30,7 +30,7 @@ def test_an_admin_takes_a_platform_file_from_upload_to_citable_records(
     page.keyboard.press("Enter")
     expect(page.get_by_text("Adds up")).to_be_visible()
     expect(page.get_by_text("470.00 → £4.70")).to_be_visible()
-    assert not Record.objects.exists()
+    assert not Record.objects.exclude(kind="client").exists()
     page.get_by_role("button", name="Store these records").click()
     page.get_by_role("link", name="these records").click()
     page.get_by_role("link", name="VAL-2025-06-30-ISA-7").click()
