@@ -12,11 +12,11 @@ test: $(READY)
 	@$(BIN)/python -m docsite.pango
 	$(PYTEST) $(ARGS)
 
-# The same tests on a throwaway PostgreSQL, less those that never touch the test database.
+# The quick and the slow tests on a throwaway PostgreSQL, less those that never touch the test database.
 test-postgres: $(READY)
-	$(BIN)/python -m tests.plumbing.services $(PYTEST) -m "not slow and not standalone" $(ARGS)
+	$(BIN)/python -m tests.plumbing.services $(PYTEST) -m "not standalone" $(ARGS)
 
-# Installing and serving, S3, backups, Schemathesis, the letters' audits, and axe on every page.
+# Installing and serving, S3, backups, Schemathesis, whole audits, and the walks of every page.
 test-slow: $(READY)
 	$(PYTEST) -m slow $(ARGS)
 

@@ -61,17 +61,13 @@ def gaps(name="fee-note", *only, **options):
     return [gap for row in audit([name], only, **options)["register"] for gap in row["gaps"]]
 
 
-@pytest.mark.parametrize(
-    "name",
-    [
-        pytest.param(name, marks=[] if name == "suitability-record" else pytest.mark.slow)
-        for name in blueprints.installed()
-    ],
-)
+@pytest.mark.slow
+@pytest.mark.parametrize("name", blueprints.installed())
 def test_each_blueprint_that_we_ship_passes(firm, name, quick_pdfs):
     assert gaps(name) == []
 
 
+@pytest.mark.slow
 def test_a_firms_own_blueprint_passes_and_its_installation_is_not_touched(manage, draft, tmp_path):
     (tmp_path / "fee-note.toml").write_text(FIRMS_OWN)
     before = AuditEvent.objects.count(), Client.objects.count()

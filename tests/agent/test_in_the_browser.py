@@ -1,5 +1,6 @@
 """The panel in Chromium, with a real worker and the real client."""
 
+import pytest
 from playwright.sync_api import expect
 
 from agent.models import Turn
@@ -14,6 +15,7 @@ def say(page, message):
     page.get_by_label("Ask the assistant").press("Enter")
 
 
+@pytest.mark.slow
 def test_turns_survive_stop_and_a_killed_worker(
     server, blank, adviser, browse, start_worker, settings
 ):

@@ -226,6 +226,7 @@ def valuation_of(document):
     return document.contents().entries["total_value"].record.record_id
 
 
+@pytest.mark.slow
 def test_the_reference_page_loads_from_this_server_alone(browse):
     page = browse(None, "/api/v1/docs")
     page.get_by_text("/api/v1/records").click()

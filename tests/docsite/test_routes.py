@@ -122,6 +122,7 @@ def test_every_route_has_a_rule():
     assert {name for name, _ in routes()} == set(RULES)
 
 
+@pytest.mark.slow
 def test_each_route_opens_to_those_whom_its_rule_names_and_nobody_else(cast, paths):
     clients = {who: browser_of(cast[who]) for who in EVERYONE}
     found = {

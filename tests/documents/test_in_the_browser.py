@@ -1,5 +1,6 @@
 import json
 
+import pytest
 from playwright.sync_api import expect
 
 from docsite.demo import files
@@ -23,6 +24,7 @@ def import_the_files(adviser, admin):
     adviser.clients.add(Client.objects.get(reference="HH-1001"))
 
 
+@pytest.mark.slow
 def test_a_households_review_goes_from_imported_files_to_submitted_in_few_actions(
     adviser, admin, reviewer, browse
 ):

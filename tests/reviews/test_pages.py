@@ -159,6 +159,7 @@ def test_the_log_is_searched_by_reference_and_survives_bad_filters(visit, draft)
         assert "No event matches" in visit("log", **query)
 
 
+@pytest.mark.slow
 def test_a_reviewer_does_it_all_by_keyboard(browse, adviser, reviewer):
     client = make_client(adviser, as_of=days_ago(120))
     make_valuation(client.accounts.get(), as_of=days_ago(150), cash="77.00")

@@ -1,3 +1,4 @@
+import pytest
 from playwright.sync_api import expect
 
 from sources.models import Record
@@ -13,6 +14,7 @@ def upload(page, text):
     page.get_by_role("button", name="Upload and preview").click()
 
 
+@pytest.mark.slow
 def test_an_admin_takes_a_platform_file_from_upload_to_citable_records(
     browse, admin, owner, start_worker
 ):

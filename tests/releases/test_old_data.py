@@ -1,0 +1,48 @@
+import tarfile
+from pathlib import Path
+
+import pytest
+
+from tests.plumbing.installations import Installation
+
+ARCHIVES = sorted(Path(__file__).parent.glob("*.tar.xz"))
+OPEN_EVERYTHING = """
+from django.test import Client
+from docsite.models import User
+from documents.models import Document
+
+browser = Client()
+browser.force_login(User.objects.get(username="compliance"))
+for document in Document.objects.order_by("reference"):
+    url = document.get_absolute_url()
+    pages = {browser.get(url + tab).status_code for tab in ("", "preview/", "history/")}
+    broken = [entry.key for entry in document.contents().broken]
+    print(document, document.state, pages, broken, browser.get(url + "export.md").status_code)
+print(browser.get("/documents/DOC-COST-00001/export.pdf").content[:5])
+print("£725,000.00" in Document.objects.get(client__reference="HH-1001").render_markdown())
+"""
+AS_RELEASED = """\
+DOC-COST-00001 issued {200} [] 200
+DOC-REPT-00001 approved {200} [] 200
+DOC-REPT-00002 cancelled {200} [] 409
+DOC-REVW-00001 issued {200} [] 200
+DOC-REVW-00002 draft {200} [] 409
+DOC-REVW-00003 in_review {200} [] 409
+DOC-REVW-00004 draft {200} [] 409
+DOC-SUIT-00001 in_review {200} [] 409
+DOC-SUIT-00002 draft {200} [] 409
+DOC-SUIT-00003 draft {200} ['advice_fee'] 409
+b'%PDF-'
+True"""
+
+
+@pytest.mark.standalone
+@pytest.mark.parametrize("path", ARCHIVES or [None], ids=lambda path: path and path.name)
+def test_a_releases_data_migrates_opens_and_verifies(path, tmp_path):
+    site = Installation(tmp_path)
+    with tarfile.open(path) as archive:
+        archive.extractall(site.data, filter="data")
+    site.run("migrate")
+    site.run("verify")
+    assert site.python(OPEN_EVERYTHING) == AS_RELEASED
+    site.run("verify")
