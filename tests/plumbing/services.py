@@ -62,15 +62,8 @@ def seaweedfs(folder):
     """An S3-compatible server with one bucket. `.settings` points Citebound at it."""
     key = {"accessKey": "citebound", "secretKey": "a-throwaway-secret"}
 
-    def permit(*actions):
-        identity = {"name": "citebound", "credentials": [key], "actions": actions}
-        (folder / "s3.json").write_text(json.dumps({"identities": [identity]}))
-
-    def change_to(*actions):
-        permit(*actions)
-        process.popen.send_signal(signal.SIGHUP)
-
-    permit("Admin")
+    identity = {"name": "citebound", "credentials": [key], "actions": ["Admin"]}
+    (folder / "s3.json").write_text(json.dumps({"identities": [identity]}))
     ports = {
         f"{part}.port{kind}": free_port()
         for part in ("master", "volume", "filer", "s3")
@@ -88,8 +81,11 @@ def seaweedfs(folder):
     command += [f"-filer.localSocket={folder}/f.sock", f"-s3.localSocket={folder}/s.sock"]
     command += [f"-{name}={port}" for name, port in ports.items()]
     process = Process(command, folder / "seaweedfs.log", cwd=folder)
-    process.refuse_writes = lambda: change_to("Read", "List")
-    process.allow_writes = lambda: change_to("Admin")
+    no_writes = {"Effect": "Deny", "Principal": "*", "Action": "s3:PutObject"}
+    no_writes["Resource"] = "arn:aws:s3:::citebound/*"
+    policy = json.dumps({"Version": "2012-10-17", "Statement": [no_writes]})
+    process.refuse_writes = lambda: process.s3.put_bucket_policy(Bucket="citebound", Policy=policy)
+    process.allow_writes = lambda: process.s3.delete_bucket_policy(Bucket="citebound")
     process.settings = {
         "AWS_ACCESS_KEY_ID": key["accessKey"],
         "AWS_EC2_METADATA_DISABLED": "true",
