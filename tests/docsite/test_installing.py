@@ -17,7 +17,7 @@ from tests.plumbing import services
 from tests.plumbing.installations import Installation, url_of
 from tests.plumbing.programs import ROOT, group_of, needs, wait_until
 
-pytestmark = pytest.mark.slow
+pytestmark = [pytest.mark.slow, pytest.mark.standalone]
 
 
 def run(*command, **options):
