@@ -69,7 +69,8 @@ def parse(arguments: object) -> object:
         return None
     try:
         # Some servers send nothing at all for a tool that has no parameters.
-        return json.loads(arguments.strip() or "{}", object_pairs_hook=without_repeats)
+        text = arguments if arguments.strip() else "{}"
+        return json.loads(text, object_pairs_hook=without_repeats)
     except (ValueError, RecursionError):
         return None
 

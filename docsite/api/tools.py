@@ -44,6 +44,8 @@ def call_tool(request: TokenRequest, reference: str, name: str) -> HttpResponse:
         arguments = request.body.decode()
     except UnicodeDecodeError:
         return refusal(Code.INVALID_ARGUMENTS, "The body must be in UTF-8.")
+    if arguments.isspace():  # The dispatcher forgives a model this.
+        return refusal(Code.INVALID_ARGUMENTS, "The body must be a JSON object, or empty.")
     result = dispatch(document, request.auth.user, name, arguments)
     if "refused" in result:
         return refusal(result["refused"], result["detail"], result["fields"])
