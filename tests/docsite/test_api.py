@@ -157,6 +157,13 @@ def test_an_unreadable_body_is_refused(editor, draft, body):
         assert refusal(post(editor, path, body)) == (400, "invalid_arguments")
 
 
+@pytest.mark.parametrize("body", [b" ", b"\x1f"])
+def test_a_blank_body_is_not_taken_for_no_arguments(editor, draft, body):
+    path = f"documents/{draft.reference}/tools/list_document_fields"
+    assert post(editor, path).status_code == 200
+    assert refusal(post(editor, path, body)) == (400, "invalid_arguments")
+
+
 def test_provenance_names_the_token_that_pushed_a_record(feed, customer, me):
     assert post(feed, "records?dry_run=true", valuation()).json()["counts"]["new"] == 1
     assert not Record.objects.filter(record_id="VAL-PUSHED").exists()
