@@ -124,6 +124,10 @@ def test_a_households_fields_take_only_their_own_subjects_records(annual, advise
     assert "no such citation" in misfit(annual, "household_total", own, "cash")
     reason = entries["reason@ISA-A"].record
     assert "another field" in misfit(annual, "reason@ISA-B", reason, "statement")
+    reason.client = annual.client.members.get(reference="CL-B")
+    assert "someone else" in misfit(annual, "reason@ISA-A", reason, "statement")
+    assert misfit(annual, "objective@CL-A", annas, "objective") == ""
+    assert "someone else" in misfit(annual, "objective@CL-A", bens, "objective")
     assert misfit(annual, "objective_then@CL-A", annas, "objective")
     assert misfit(annual, "clause_drawback@ISA-A", find("BUT-MIXED"), "wording")
 
@@ -237,6 +241,13 @@ def test_a_draft_has_no_finding_that_is_new_since_review(draft):
     assert Gate(draft.contents()).require_no_new_finding() is None
 
 
+def test_only_the_file_copy_is_checked_for_its_history_and_a_draft_has_none_frozen(draft):
+    for copy in ("client", "file"):
+        gate = Gate(draft.contents(), copy)
+        assert (gate.require_own_history in gate.steps().values()) == (copy == "file")
+        assert gate.require_own_history() is None
+
+
 def test_whoever_directed_the_assistant_cannot_approve(draft, reviewer):
     draft.client.advisers.add(reviewer)
     call(draft, reviewer, "list_document_fields")
@@ -297,3 +308,16 @@ def test_a_broken_citation_says_what_became_of_its_record(draft, customer):
     assert "another account" in why("advice_fee")
     Account.objects.get(reference="PF-1").owners.clear()
     assert why("bonds_value") == "Its record is now another client’s, so the value is withheld."
+
+
+def test_a_broken_citation_quotes_words_but_not_figures_or_tables(annual):
+    find("FF-CL-A-objective").withdraw("It was wrong", by=None)
+    find(f"VAL-ISA-A-{days_ago(10)}").withdraw("It was wrong", by=None)
+    entries = annual.contents().entries
+    for key, quotes in (
+        ("objective@CL-A", True),
+        ("closing_value@ISA-A", False),
+        ("holdings@ISA-A", False),
+    ):
+        assert "has been withdrawn" in entries[key].broken
+        assert entries[key].broken.startswith("It was cited as “") == quotes
