@@ -61,11 +61,12 @@ MOST_TESTS, SECONDS_A_TEST = 30, 60
 
 
 def passes(item):
-    signal.alarm(SECONDS_A_TEST)
+    # The timer repeats, since an exception that lands in a finaliser is lost.
+    signal.setitimer(signal.ITIMER_REAL, SECONDS_A_TEST, SECONDS_A_TEST)
     try:
         reports = runtestprotocol(item, log=False, nextitem=item.session)
     finally:
-        signal.alarm(0)
+        signal.setitimer(signal.ITIMER_REAL, 0)
     return not any(report.failed for report in reports)
 
 
