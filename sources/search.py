@@ -1,13 +1,15 @@
 """Searching list pages, and the indexes that keep it quick on PostgreSQL."""
 
+from collections.abc import Iterable
 from typing import Any, TypeVar
 
 from django.db.migrations import RunPython
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 from django.http import HttpRequest
 
 Rows = TypeVar("Rows", bound=QuerySet[Any])
 MOST_WORDS = 6
+FEW = 500
 
 
 def search_text(request: HttpRequest) -> str:
@@ -18,12 +20,18 @@ def search(request: HttpRequest, rows: Rows, *fields: str) -> Rows:
     """The rows that have each word of `?q=` in one of these fields."""
     found = rows
     for word in search_text(request).split()[:MOST_WORDS]:
-        # A union lets each field use its own index, which an OR across joins would not.
-        first, *others = (
-            rows.filter(**{f"{field}__icontains": word}).order_by().values("pk") for field in fields
-        )
-        found = found.filter(pk__in=first.union(*others) if others else first)
+        tests = [Q(**{f"{field}__icontains": word}) for field in fields]
+        found = found.filter(pk__in=matching(rows.order_by(), tests))
     return found
+
+
+def matching(rows: QuerySet[Any], tests: list[Q]) -> Iterable[Any]:
+    """The keys of the rows that pass any test."""
+    # A union lets each field use its own index, which an OR across joins would not.
+    first, *others = (rows.filter(test).values_list("pk", flat=True) for test in tests)
+    keys = list((first.union(*others, all=True) if others else first)[: FEW + 1])
+    # For a common word it is quicker to walk the list, and stop when the page is full.
+    return keys if len(keys) <= FEW else rows.filter(Q(*tests, _connector=Q.OR)).values("pk")
 
 
 def trigram_index(table: str, column: str) -> RunPython:

@@ -277,3 +277,19 @@ def test_a_list_takes_the_same_queries_however_long_it_is(desk, owner, url):
         )
         holdings(f"Holding,Value\nFund {n},1", account=f"B{n}")
     assert queries() == few
+
+
+@pytest.mark.parametrize("few", [1, 500])
+def test_a_search_finds_each_row_once_whether_its_words_are_rare_or_common(desk, monkeypatch, few):
+    monkeypatch.setattr("sources.search.FEW", few)
+    for reference, name, accounts in (
+        ("CL-7", "Ivy Quill", ["QUILL-1", "QUILL-2"]),
+        ("CL-8", "Joe Marsh", ["QUILL-3"]),
+        ("CL-9", "Ivy Marsh", []),
+    ):
+        person = Client.objects.create(reference=reference, name=name)
+        for each in accounts:
+            Account.objects.create(reference=each).owners.add(person)
+    for words, found in (("quill", ["CL-7", "CL-8"]), ("ivy quill", ["CL-7"]), ("zebra", [])):
+        page = desk.get("/clients/", {"q": words}).context["page"]
+        assert [each.reference for each in page] == found
