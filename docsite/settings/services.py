@@ -26,7 +26,7 @@ def _database(url: str) -> dict[str, Any]:
         }
     else:
         # The planner's defaults suit spinning disks and long reports, and make it scan tables.
-        planner = "-c random_page_cost=1.1 -c jit=off"
+        planner = "-c random_page_cost=1.1 -c jit=off -c max_parallel_workers_per_gather=0"
         options = {"connect_timeout": 5, "options": planner}
         database["OPTIONS"] = options | database.get("OPTIONS", {})
     return {"CONN_MAX_AGE": 60, "CONN_HEALTH_CHECKS": True, **database}
