@@ -1,4 +1,22 @@
-"""Data folders made by each release's own demo, which all later code must still open.
+"""What each release left behind, which all later code must still honour.
 
-At a release, add one with `python -m tests.releases`. Never change or remove an old one.
+That is its demo's data folder, the letters that it rendered from that data, and its public surface.
+At a release, add them with `python -m tests.releases`. Never change or remove an old one.
 """
+
+# Prints each document's two copies, rendered afresh, and its findings' ids.
+LETTERS = """
+import json
+from documents.models import Document
+from documents.rendering import printout
+
+print(json.dumps({
+    document.reference: {
+        "client": printout(document.contents())["client"],
+        "file": printout(document.contents())["file"],
+        "findings": [finding.id for finding in document.findings()],
+    }
+    for document in Document.objects.all()
+}))
+"""
+SURFACE = "from tests.releases.surface import facts; print(*sorted(facts()), sep='\\n')"

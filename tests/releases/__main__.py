@@ -1,3 +1,4 @@
+import lzma
 import sqlite3
 import tarfile
 import tempfile
@@ -7,6 +8,7 @@ from pathlib import Path
 
 from tests.plumbing.installations import Installation
 from tests.plumbing.programs import ROOT
+from tests.releases import LETTERS, SURFACE
 
 TYPESET = """
 from documents.exporting import files
@@ -25,3 +27,6 @@ with tempfile.TemporaryDirectory() as folder:
     with tarfile.open(Path(__file__).with_name(f"{version}.tar.xz"), "x:xz") as archive:
         for name in ("citebound.sqlite3", "files", "audit-keys"):
             archive.add(site.data / name, name)
+    with lzma.open(Path(__file__).with_name(f"{version}.letters.xz"), "x") as letters:
+        letters.write(site.python(LETTERS).encode())
+    Path(__file__).with_name(f"{version}.surface.txt").write_text(site.python(SURFACE) + "\n")

@@ -1,9 +1,12 @@
+import json
+import lzma
 import tarfile
 from pathlib import Path
 
 import pytest
 
 from tests.plumbing.installations import Installation
+from tests.releases import LETTERS
 
 ARCHIVES = sorted(Path(__file__).parent.glob("*.tar.xz"))
 OPEN_EVERYTHING = """
@@ -41,8 +44,12 @@ True"""
 def test_a_releases_data_migrates_opens_and_verifies(path, tmp_path):
     site = Installation(tmp_path)
     with tarfile.open(path) as archive:
-        archive.extractall(site.data, filter="data")
+        # Debian 12's Python has no filters, and later ones warn unless one is chosen.
+        archive.extraction_filter = getattr(tarfile, "data_filter", None)
+        archive.extractall(site.data)
     site.run("migrate")
     site.run("verify")
+    letters = lzma.decompress(path.with_name(path.name.replace("tar", "letters")).read_bytes())
+    assert json.loads(site.python(LETTERS)) == json.loads(letters)
     assert site.python(OPEN_EVERYTHING) == AS_RELEASED
     site.run("verify")
