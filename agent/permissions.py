@@ -5,9 +5,8 @@ from documents import guards
 from documents.actors import Actor
 from documents.models import Document
 from documents.refusals import Code, Refused
+from sources.actions import Action
 from sources.models import AuditEvent
-
-DIRECTED = "assistant_directed"
 
 
 def require_may_direct(document: Document, by: Actor) -> None:
@@ -27,9 +26,9 @@ def record_direction(document: Document, by: Actor) -> None:
     """Logged once a version, because it bars that person from approving the version."""
     logged = AuditEvent.objects.filter(
         subject=document.chain,
-        action=DIRECTED,
+        action=Action.ASSISTANT_DIRECTED,
         user=by.user,
         data__version=document.version,
     )
     if not logged.exists():
-        document.log(DIRECTED, Actor(by.user))
+        document.log(Action.ASSISTANT_DIRECTED, Actor(by.user))

@@ -2,7 +2,7 @@ from celery import shared_task
 from django.conf import settings
 
 from agent.models import Turn
-from sources.jobs import nudge
+from sources.nudging import nudge
 
 
 @shared_task

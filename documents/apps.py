@@ -22,7 +22,7 @@ class DocumentsConfig(AppConfig):
 
 def notice_change(instance: Any, **kwargs: Any) -> None:
     from documents.tasks import follow_changes
-    from sources.jobs import nudge
+    from sources.nudging import nudge
 
     if instance.action in CHANGES:
         nudge(follow_changes)

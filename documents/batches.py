@@ -10,8 +10,9 @@ from django.utils import timezone
 
 from documents.models import Batch, BatchItem, Document, Field
 from documents.states import State
-from sources.jobs import nudge
-from sources.models import Client, Kind, Record
+from sources.kinds import Kind
+from sources.models import Client, Record
+from sources.nudging import nudge
 from sources.roles import User
 
 PATIENCE = timedelta(minutes=5)

@@ -11,7 +11,8 @@ from documents.contents import Contents, Entry, choosing, slots
 from documents.contents.slots import Choice
 from documents.models.fields import Field
 from documents.refusals import Code, PageOutOfDate, Refused
-from sources.models import Kind, Record
+from sources.kinds import Kind
+from sources.models import Record
 
 if TYPE_CHECKING:
     from documents.models import Document

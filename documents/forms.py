@@ -13,7 +13,8 @@ from documents.contents import Entry, choosing, slots
 from documents.contents.clauses import referred_to
 from documents.contents.contents import Block
 from sources.forms.fields import DayField
-from sources.models import Client, Kind
+from sources.kinds import Kind
+from sources.models import Client
 from sources.vocabulary import type_of
 
 BRACED = re.compile(r"\{([A-Za-z][\w @.-]*)\}")

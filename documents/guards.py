@@ -11,6 +11,7 @@ from documents.contents import Contents, Entry
 from documents.refusals import Code, PageOutOfDate, Refused
 from documents.revisions import revisions
 from documents.states import State
+from sources.actions import Action
 from sources.locks import hold_records_still, lock_records_for_change
 from sources.models import Client
 
@@ -36,7 +37,7 @@ def locked(
 def log_refusal(document: "Document", by: Actor, action: str, refusal: Refused) -> None:
     # An undeclared key is the caller's own text, which the log must not hold.
     fields = [] if refusal.code == Code.NOT_A_DECLARED_FIELD else refusal.fields
-    document.log("refused", by, attempted=action, code=refusal.code, fields=fields)
+    document.log(Action.REFUSED, by, attempted=action, code=refusal.code, fields=fields)
 
 
 @contextmanager

@@ -15,8 +15,9 @@ from documents.contents import Entry
 from documents.editing import require_fit
 from documents.refusals import Code, Refused
 from sources.cells import Cell
-from sources.models import Kind, Record
-from sources.models.registry import STATEMENTS
+from sources.installed import STATEMENTS
+from sources.kinds import Kind
+from sources.models import Record
 from sources.vocabulary import type_of
 
 if TYPE_CHECKING:

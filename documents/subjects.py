@@ -9,6 +9,7 @@ from documents.contents import Contents
 from documents.models.blueprints import StoredBlueprint
 from documents.models.fields import Subject
 from documents.refusals import Code, Refused
+from sources.actions import Action
 from sources.models import Client
 
 if TYPE_CHECKING:
@@ -51,7 +52,7 @@ def include_subject(document: "Document", kind: str, reference: str, *, by: Acto
         if subject.left_out or not subject.pk:
             subject.left_out = ""
             subject.save()
-            document.save_change("subject_included", by, covers=subject.pk)
+            document.save_change(Action.SUBJECT_INCLUDED, by, covers=subject.pk)
 
 
 def leave_out(document: "Document", kind: str, reference: str, reason: str, *, by: Actor) -> None:
@@ -68,7 +69,7 @@ def leave_out(document: "Document", kind: str, reference: str, reason: str, *, b
         if subject.left_out != reason:
             subject.left_out = reason
             subject.save()
-            document.save_change("subject_left_out", by, covers=subject.pk, reason=reason)
+            document.save_change(Action.SUBJECT_LEFT_OUT, by, covers=subject.pk, reason=reason)
 
 
 def add_recommendation(document: "Document", person: str = "", *, by: Actor) -> Subject:
@@ -83,7 +84,7 @@ def add_recommendation(document: "Document", person: str = "", *, by: Actor) -> 
             contents, find_subject(contents, "person", person).client if person else None
         )
         subject.save()
-        document.save_change("subject_included", by, covers=subject.pk)
+        document.save_change(Action.SUBJECT_INCLUDED, by, covers=subject.pk)
         return subject
 
 
@@ -96,7 +97,7 @@ def move_as_at(document: "Document", as_at: date, *, by: Actor) -> None:
             )
         if as_at != document.as_at:
             document.as_at = as_at
-            document.save_change("as_at_moved", by, as_at=as_at.isoformat())
+            document.save_change(Action.AS_AT_MOVED, by, as_at=as_at.isoformat())
 
 
 def move_to_current_blueprint(document: "Document", *, by: Actor) -> None:
@@ -107,4 +108,4 @@ def move_to_current_blueprint(document: "Document", *, by: Actor) -> None:
         if current != document.blueprint:
             document.blueprint = current
             add_missing(document)
-            document.save_change("blueprint_moved", by, blueprint=current.digest)
+            document.save_change(Action.BLUEPRINT_MOVED, by, blueprint=current.digest)

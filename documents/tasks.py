@@ -12,8 +12,9 @@ from documents.batches import sweep_batches
 from documents.exporting import delivery, files, seal
 from documents.models import Delivery, Review, Typesetting
 from documents.reviewing import mail, restatements
-from sources.jobs import nudge
+from sources.actions import Action
 from sources.models import AuditEvent
+from sources.nudging import nudge
 from sources.roles import Role
 
 TYPESET_AGAIN_AFTER = timedelta(minutes=1)
@@ -54,5 +55,5 @@ def warn_about_the_seal() -> None:
     warned = AuditEvent.objects.filter(subject="seal", at__gt=timezone.now() - WARN_AGAIN_AFTER)
     if (warning := seal.warning()) and not warned.exists():
         with transaction.atomic():
-            AuditEvent.objects.log("seal", "admins_warned", None)
+            AuditEvent.objects.log("seal", Action.ADMINS_WARNED, None)
             mail.tell(mail.holding(Role.ADMIN), warning.rstrip("."), reverse("documents:outgoing"))

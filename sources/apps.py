@@ -19,11 +19,15 @@ def install(using: str, **kwargs: Any) -> None:
     """Create the roles and the installed sources, after every migration and every flush."""
     from django.contrib.auth.models import Group
 
-    from sources.models.registry import INSTALLED, Source
+    from sources.installed import INSTALLED, kinds_held_by
+    from sources.models import Source
     from sources.roles import Role
 
     for role in Role:
         Group.objects.using(using).get_or_create(name=role)
-    for source_id, (label, kinds) in INSTALLED.items():
-        defaults = {"label": label, "kinds": kinds}
-        Source.objects.using(using).get_or_create(id=source_id, defaults=defaults)
+    for source_id, label in INSTALLED.items():
+        # A firm may rename an installed source, but its kinds follow the release.
+        kinds = {"kinds": kinds_held_by(source_id)}
+        Source.objects.using(using).update_or_create(
+            id=source_id, defaults=kinds, create_defaults={"label": label, **kinds}
+        )

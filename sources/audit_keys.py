@@ -2,14 +2,13 @@
 
 import contextlib
 import hashlib
-import os
-import secrets
-import tempfile
 from collections.abc import Callable
 from pathlib import Path
 
 from django.conf import settings
 from django.core.exceptions import ImproperlyConfigured
+
+from sources.secret_files import create_secret_file
 
 
 class MissingAuditKey(ImproperlyConfigured):
@@ -31,13 +30,7 @@ def keys(*, in_use: Callable[[], bool]) -> dict[str, bytes]:
         return found
     path = Path(settings.CITEBOUND_AUDIT_KEY_FILE)
     if not in_use():
-        # Linking is atomic, so processes that start together agree on one whole secret.
-        with tempfile.NamedTemporaryFile("w", dir=path.parent) as draft:
-            draft.write(f"{secrets.token_urlsafe(48)}\n")
-            draft.flush()
-            os.fsync(draft.fileno())
-            with contextlib.suppress(FileExistsError):
-                path.hardlink_to(draft.name)
+        create_secret_file(path)
     if found := existing():
         return found
     raise MissingAuditKey(missing())

@@ -1,11 +1,13 @@
-"""One value in a record, and how it is shown."""
+"""One value in a record: how it is shown, and how it is stored."""
 
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping
+from dataclasses import asdict, dataclass
 from datetime import date
 from decimal import ROUND_HALF_UP, Decimal, localcontext
+from typing import Any
 
 from babel.dates import format_date
-from babel.numbers import format_currency, format_decimal
+from babel.numbers import format_currency, format_decimal, get_territory_currencies
 from django.conf import settings
 
 from sources.vocabulary import FIGURES, ValueType, type_of
@@ -66,3 +68,40 @@ def display(value: str | None, type: ValueType, unit: str) -> str:
             case "date":
                 return format_date(date.fromisoformat(value), "long", locale=locale)
     return value
+
+
+def day(value: date) -> str:
+    return display(value.isoformat(), "date", "")
+
+
+def money(amount: Decimal, currency: str) -> str:
+    return display(f"{amount:f}", "money", currency)
+
+
+def percent(amount: Decimal) -> str:
+    return display(f"{amount:f}", "percent", "%")
+
+
+def home_currency() -> str:
+    return next(iter(get_territory_currencies(settings.CITEBOUND_LOCALE[-2:].upper())), "GBP")
+
+
+def pack(cells: Iterable[Cell]) -> list[list[Any]]:
+    """Cells as stored: `[name, raw, value, extra]`, where `extra` overrides the sheet's column."""
+    described = ("meaning", "unit", "place", "note")
+    return [
+        [
+            cell.name,
+            cell.raw,
+            cell.value,
+            {k: v for k, v in asdict(cell).items() if v and k in described},
+        ]
+        for cell in cells
+    ]
+
+
+def unpack(packed: list[list[Any]], columns: Mapping[str, Any]) -> dict[str, Cell]:
+    return {
+        name: Cell(name, raw, value, **columns.get(name, {}) | (extra[0] if extra else {}))
+        for name, raw, value, *extra in packed
+    }

@@ -1,6 +1,6 @@
 """What people type: new records, corrections, clients and accounts, each under its author."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass, replace
 from datetime import date
 from typing import Any
@@ -8,18 +8,16 @@ from typing import Any
 from django.core.exceptions import PermissionDenied, ValidationError
 from django.core.files.uploadedfile import UploadedFile
 from django.db import transaction
-from django.db.models import Q, QuerySet
+from django.db.models import Q
 from django.utils import timezone
 
-from sources.cells import Cell
+from sources.actions import Action
+from sources.cells import Cell, pack
+from sources.installed import FIRM_RECORDS
+from sources.kinds import KINDS, Kind
 from sources.locks import lock_records_for_change
-from sources.models import Account, AuditEvent, Client, Kind, Record, Sheet, StoredFile
-from sources.models.records import pack
-from sources.models.registry import FIRM_RECORDS
+from sources.models import Account, AuditEvent, Client, Record, Sheet, StoredFile
 from sources.roles import Role, User, roles_of
-
-# Wording changes through Compliance, and a statement in its document.
-NOT_CORRECTABLE = (Kind.WORDING, Kind.STATEMENT)
 
 
 class AlreadyEntered(ValidationError):
@@ -27,7 +25,9 @@ class AlreadyEntered(ValidationError):
 
 
 @dataclass
-class Entry:
+class TypedRecord:
+    """A record as a form gives it, before it is stored."""
+
     kind: str
     record_id: str
     as_of: date
@@ -41,12 +41,6 @@ def require_admin(user: User) -> None:
         raise PermissionDenied("Only a source admin can do this.")
 
 
-def clients_kept_by(user: User) -> QuerySet[Client]:
-    """Those whose details and records this person may enter."""
-    is_admin = Role.ADMIN in roles_of(user)
-    return Client.objects.all() if is_admin else Client.objects.advised_by(user)
-
-
 def evidence_sheet(upload: UploadedFile | None) -> Sheet | None:
     if not upload:
         return None
@@ -54,13 +48,13 @@ def evidence_sheet(upload: UploadedFile | None) -> Sheet | None:
     return Sheet.objects.create(file_name=original.name, original=original)
 
 
-def write(entry: Entry, reason: str, *, by: User, **columns: Any) -> Record:
+def write(new: TypedRecord, reason: str, *, by: User, **columns: Any) -> Record:
     """Enter a record, or with a reason replace the one that has its id and date."""
-    key = {"source_id": FIRM_RECORDS, "record_id": entry.record_id[:120], "as_of": entry.as_of}
+    key = {"source_id": FIRM_RECORDS, "record_id": new.record_id[:120], "as_of": new.as_of}
     record = Record.with_staged.filter(**key).first() or Record(**key)
     if record.staged:
         raise ValidationError("An import is storing this record. Try again when it has finished.")
-    about = {"kind": entry.kind, "client": entry.client, "account": entry.account}
+    about = {"kind": new.kind, "client": new.client, "account": new.account}
     if record.pk and any(getattr(record, name) != value for name, value in about.items()):
         raise ValidationError(
             f"The id {record.record_id}, which is made from the names and references here, is "
@@ -68,38 +62,40 @@ def write(entry: Entry, reason: str, *, by: User, **columns: Any) -> Record:
         )
     if record.pk and not record.withdrawn and not reason:
         raise AlreadyEntered(
-            f"{record.author or 'An import'} has already entered this for {entry.as_of:%d %B %Y}. "
+            f"{record.author or 'An import'} has already entered this for {new.as_of:%d %B %Y}. "
             "If that was wrong, say why. If it was right in its day, use a later date."
         )
     columns = {"sheet": None, "row": "", **columns, **about, "withdrawn": False, "author": by}
     for name, value in columns.items():
         setattr(record, name, value)
-    record.packed_cells = pack(entry.cells)
-    record.save_version("record_restated" if record.pk else "record_entered", by=by, reason=reason)
+    record.packed_cells = pack(new.cells)
+    record.save_version(
+        Action.RECORD_RESTATED if record.pk else Action.RECORD_ENTERED, by=by, reason=reason
+    )
     return record
 
 
 @transaction.atomic
 def enter(
-    entries: list[Entry], reason: str, evidence: UploadedFile | None, *, by: User
+    typed: list[TypedRecord], reason: str, evidence: UploadedFile | None, *, by: User
 ) -> list[Record]:
     """One form's records. A valuation comes before its positions."""
     lock_records_for_change()
-    first = entries[0]
+    first = typed[0]
     whose = Q(pk=first.client.pk) if first.client else Q(accounts=first.account)
-    if not clients_kept_by(by).filter(whose).exists():
+    if not Client.objects.kept_by(by).filter(whose).exists():
         raise PermissionDenied("This is not one of your clients.")
     records: list[Record] = []
-    sheet = evidence_sheet(evidence)
-    for entry in entries:
-        valuation = records[0] if entry.kind == Kind.POSITION else None
-        records.append(write(entry, reason, by=by, valuation=valuation, sheet=sheet))
-    if first.kind in (Kind.VALUATION, Kind.COST):  # Lines that the replacement leaves out.
+    sheet, rows = evidence_sheet(evidence), KINDS[first.kind].rows
+    for new in typed:
+        valuation = records[0] if new.kind == rows else None
+        records.append(write(new, reason, by=by, valuation=valuation, sheet=sheet))
+    if rows or first.kind == Kind.COST:  # Lines that the replacement leaves out.
         earlier = Record.objects.current().filter(
             source=FIRM_RECORDS,
             account=first.account,
             as_of=first.as_of,
-            kind=Kind.POSITION if first.kind == Kind.VALUATION else Kind.COST,
+            kind=rows or first.kind,
         )
         for record in earlier.exclude(pk__in=[record.pk for record in records]):
             if not reason:
@@ -127,7 +123,7 @@ def correct(
 ) -> Record:
     """Restate the record or, given the date `since` which the new values hold, succeed it."""
     check_unchanged(record, seen, by)
-    if record.kind in NOT_CORRECTABLE:
+    if not KINDS[record.kind].is_correctable:
         raise PermissionDenied("Wording and statements cannot be corrected here.")
     if since:
         if since <= record.as_of or record.kind == Kind.POSITION:
@@ -139,8 +135,8 @@ def correct(
             else replace(cell, place="")
             for cell in (record.cells | {cell.name: cell for cell in cells}).values()
         ]
-        entry = Entry(record.kind, record.record_id, since, kept, record.client, record.account)
-        record = write(entry, "", by=by)
+        new = TypedRecord(record.kind, record.record_id, since, kept, record.client, record.account)
+        record = write(new, "", by=by)
     else:
         record.restate(cells, reason, by=by)
     client, name = record.client, record.value_of("name")
@@ -183,17 +179,19 @@ def classify(instrument: str, holding: str, asset_class: str, seen: str, *, by: 
         record.restate([cell], "Classified again", by=by)
     else:
         cells = [Cell.typed("holding", holding), Cell.typed("asset_class", asset_class)]
-        write(Entry(Kind.INSTRUMENT, instrument, timezone.localdate(), cells), "", by=by)
+        write(TypedRecord(Kind.INSTRUMENT, instrument, timezone.localdate(), cells), "", by=by)
 
 
 def record_details(
     client: Client, account: Account | None, details: dict[str, str], by: User
 ) -> None:
     cells = [Cell.typed(meaning, text) for meaning, text in details.items() if text]
-    record_id = f"{client.reference}-{account.reference}" if account else client.reference
+    record_id = KINDS[Kind.CLIENT].record_id(
+        client=client.reference, account=account.reference if account else ""
+    )
     if cells:
-        entry = Entry(Kind.CLIENT, record_id, timezone.localdate(), cells, client, account)
-        write(entry, "Details edited", by=by)
+        new = TypedRecord(Kind.CLIENT, record_id, timezone.localdate(), cells, client, account)
+        write(new, "Details edited", by=by)
 
 
 @transaction.atomic
@@ -203,25 +201,23 @@ def save_client(client: Client, details: dict[str, str], *, by: User) -> None:
     is_new = client.pk is None
     if is_new and Client.with_staged.filter(reference=client.reference).exists():
         raise ValidationError({"reference": "This reference is already in use."})
+    before = Client.objects.filter(pk=client.pk).exclude(household=client.household).first()
+    if before and not before.may_leave_household(by):
+        raise PermissionDenied("Only the household’s advisers or an admin can move a member out.")
     client.save()
     if is_new and Role.ADVISER in roles_of(by):
         client.advisers.add(by)
     record_details(client, None, details, by)
-    AuditEvent.objects.log(f"client:{client.pk}", "client_saved", by, household=client.household_id)
+    AuditEvent.objects.log(
+        f"client:{client.pk}", Action.CLIENT_SAVED, by, household=client.household_id
+    )
 
 
 @transaction.atomic
-def save_account(account: Account, owners: Iterable[Client], label: str, *, by: User) -> None:
-    lock_records_for_change()
-    if account.pk is None and Account.with_staged.filter(reference=account.reference).exists():
-        raise ValidationError({"reference": "This reference is already in use."})
-    account.save()
-    account.owners.set(owners)
+def save_account(account: Account, owners: Collection[Client], label: str, *, by: User) -> None:
+    account.save_with_owners(owners, by=by)
     for owner in owners:
         record_details(owner, account, {"account_label": label}, by)
-    AuditEvent.objects.log(
-        f"account:{account.pk}", "account_saved", by, owners=sorted(owner.pk for owner in owners)
-    )
 
 
 @transaction.atomic
@@ -229,5 +225,8 @@ def assign_advisers(client: Client, advisers: Iterable[User], *, by: User) -> No
     require_admin(by)
     client.advisers.set(advisers)
     AuditEvent.objects.log(
-        f"client:{client.pk}", "advisers_changed", by, advisers=sorted(user.pk for user in advisers)
+        f"client:{client.pk}",
+        Action.ADVISERS_CHANGED,
+        by,
+        advisers=sorted(user.pk for user in advisers),
     )

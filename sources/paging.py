@@ -3,13 +3,21 @@
 from collections.abc import Mapping
 from typing import TypeVar
 
+from django import forms
 from django.core.paginator import Page, Paginator
 from django.db.models import Model, QuerySet
 from django.http import HttpRequest
 
+from sources.request_forms import RequestForm
+
 M = TypeVar("M", bound=Model)
 PAGE_SIZE = 25
 PAGES_AHEAD = 20
+
+
+class PageRequest(RequestForm):
+    sort = forms.CharField()
+    page = forms.IntegerField(min_value=1, max_value=10**9)
 
 
 class Pages(Paginator[M]):
@@ -30,11 +38,10 @@ class Pages(Paginator[M]):
 
 def page_of(request: HttpRequest, rows: QuerySet[M], sorts: Mapping[str, str]) -> Page[M]:
     """`sorts` maps each `?sort=` word to an ordering. The first is the default. `-` reverses."""
-    asked = request.GET.get("sort", "")
+    given = PageRequest.read(request.GET)
+    asked, number = given["sort"], given["page"] or 1
     ordering = sorts.get(asked.removeprefix("-")) or next(iter(sorts.values()))
     rows = rows.order_by(ordering, "-pk" if ordering.startswith("-") else "pk")
     if asked.startswith("-"):
         rows = rows.reverse()
-    wanted = request.GET.get("page", "")[:9]
-    number = max(int(wanted), 1) if wanted.isdecimal() else 1
     return Pages(rows, number).get_page(number)

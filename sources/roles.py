@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any, TypeAlias
 from django.contrib.auth import get_user_model
 from django.contrib.auth.models import AnonymousUser
 from django.core.exceptions import PermissionDenied
+from django.db.models import QuerySet
 from django.http import HttpRequest
 from django.http.response import HttpResponseBase
 
@@ -59,3 +60,7 @@ def role_required(*roles: Role) -> Callable[[View], View]:
         return checked
 
     return decorate
+
+
+def holders_of(role: Role) -> "QuerySet[User]":
+    return get_user_model().objects.filter(groups__name=role, is_active=True)

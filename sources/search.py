@@ -7,13 +7,19 @@ from django.db.migrations import RunPython
 from django.db.models import Q, QuerySet
 from django.http import HttpRequest
 
+from sources.request_forms import LookupField, RequestForm
+
 Rows = TypeVar("Rows", bound=QuerySet[Any])
 MOST_WORDS = 6
 FEW = 500
 
 
+class SearchRequest(RequestForm):
+    q = LookupField()
+
+
 def search_text(request: HttpRequest) -> str:
-    return request.GET.get("q", "").replace("\0", "").strip()[:200]
+    return str(SearchRequest.read(request.GET)["q"])[:200]
 
 
 def search(request: HttpRequest, rows: Rows, *fields: str) -> Rows:

@@ -5,11 +5,10 @@ from django.db import transaction
 from django.utils import timezone
 
 from sources.feed_settings import configured_feeds
-from sources.importing.jobs import advance
-from sources.importing.staging import WritingTurn, someone_is_writing
-from sources.jobs import nudge
+from sources.importing import advance, clear_abandoned, someone_is_writing
 from sources.locks import lock
-from sources.models import Import, Turn
+from sources.models import Import
+from sources.nudging import nudge
 from sources.roles import User
 
 SMALL = 150_000  # Bytes. Such a file is read in well under a second, so the page waits for it.
@@ -21,35 +20,35 @@ def advance_import(pk: int) -> None:
     advance(pk)
 
 
-def start(batch: Import) -> None:
-    if batch.original and batch.original.size < SMALL and not someone_is_writing():
-        advance(batch.pk)
+def start(import_: Import) -> None:
+    if import_.original and import_.original.size < SMALL and not someone_is_writing():
+        advance(import_.pk)
     else:
-        nudge(advance_import, batch.pk)
+        nudge(advance_import, import_.pk)
 
 
 @transaction.atomic
 def start_pull(name: str, *, by: User | None = None) -> Import:
     """One pull of a feed at a time."""
     lock(f"feed:{name}")
-    batch = Import.objects.filter(feed=name, state=Import.State.READING, original=None).first()
-    if not batch:
-        batch = Import.objects.create(feed=name, file_name=f"Feed {name}", by=by, via="a feed")
-        nudge(advance_import, batch.pk)
-    return batch
+    import_ = Import.objects.filter(feed=name, state=Import.State.READING, original=None).first()
+    if not import_:
+        import_ = Import.objects.create(feed=name, file_name=f"Feed {name}", by=by, via="a feed")
+        nudge(advance_import, import_.pk)
+    return import_
 
 
 @shared_task
 def sweep() -> None:
     """Resend lost jobs, pull the feeds that are due, and clear what a dead import had staged."""
     now = timezone.now()
-    for batch in Import.objects.filter(state__in=Import.BUSY, touched__lt=now - STALLED).only("pk"):
-        Import.objects.filter(pk=batch.pk).update(touched=now)
-        nudge(advance_import, batch.pk)
+    for import_ in Import.objects.filter(state__in=Import.BUSY, touched__lt=now - STALLED).only(
+        "pk"
+    ):
+        Import.objects.filter(pk=import_.pk).update(touched=now)
+        nudge(advance_import, import_.pk)
     for name, feed in configured_feeds().items():
         since = now - timedelta(minutes=feed.every_minutes)
         if feed.every_minutes and not Import.objects.filter(feed=name, created__gt=since).exists():
             start_pull(name)
-    turn = WritingTurn()
-    if Turn.objects.exclude(holder="").filter(touched__lt=now - STALLED).exists() and turn.take():
-        turn.give_up()
+    clear_abandoned(STALLED)

@@ -24,4 +24,13 @@ def type_of(meaning: str) -> ValueType:
 
 
 def label_of(meaning: str) -> str:
-    return MEANINGS[meaning].label if meaning in MEANINGS else ""
+    """A meaning that a stored blueprint names, and the vocabulary has lost, labels itself."""
+    return (
+        MEANINGS[meaning].label if meaning in MEANINGS else meaning.replace("_", " ").capitalize()
+    )
+
+
+def require_meaning(name: str) -> str:
+    if name not in MEANINGS:
+        raise ValueError(f"“{name}” is not a meaning that a cell can have")
+    return name

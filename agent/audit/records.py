@@ -11,9 +11,10 @@ from django.utils import timezone
 
 from documents.blueprints.schema import Sourced, Table
 from documents.contents import Contents, Entry
-from documents.findings.sums import COST_LINES
 from sources.cells import Cell
-from sources.models import Account, Kind, Record
+from sources.kinds import Kind
+from sources.models import Account, Record
+from sources.sums import COST_LINES
 from sources.vocabulary import MEANINGS, type_of
 
 SOURCES = {Kind.RESPONSE: "advice-factfind", Kind.WORDING: "disclosure-library"}

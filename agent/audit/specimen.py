@@ -17,7 +17,8 @@ from documents.blueprints.schema import Negotiated, Sourced
 from documents.contents import Entry, slots
 from documents.models import Document, Review
 from sources.cells import Cell
-from sources.models import Account, Client, Kind, Record
+from sources.kinds import Kind
+from sources.models import Account, Client, Record
 from sources.roles import Role, User
 
 WHY = Reason.ADVISER_REQUEST.value

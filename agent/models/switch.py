@@ -1,6 +1,7 @@
 from django.db import models, transaction
 
 from documents.refusals import Code, Refused
+from sources.actions import Action
 from sources.models import AuditEvent
 from sources.roles import Role, User, roles_of
 
@@ -21,4 +22,6 @@ class Switch(models.Model):
             raise Refused(Code.NOT_PERMITTED, "Only an admin can switch the assistant on or off.")
         cls.objects.get_or_create(pk=1)
         if cls.objects.exclude(on=on).update(on=on):
-            AuditEvent.objects.log("assistant", "switched_on" if on else "switched_off", by)
+            AuditEvent.objects.log(
+                "assistant", Action.SWITCHED_ON if on else Action.SWITCHED_OFF, by
+            )

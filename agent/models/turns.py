@@ -15,6 +15,7 @@ from documents import guards
 from documents.actors import Actor
 from documents.models import Document
 from documents.models.fields import Field
+from sources.actions import Action
 from sources.models import AuditEvent, Record
 from sources.roles import User
 
@@ -74,7 +75,7 @@ class TurnQuerySet(models.QuerySet["Turn"]):
         while batch := list(self.exclude(state__in=ACTIVE).values_list("pk", flat=True)[:500]):
             with transaction.atomic():
                 Turn.objects.filter(pk__in=batch).exclude(state__in=ACTIVE).delete()
-                AuditEvent.objects.log("assistant", "transcripts_purged", by, turns=len(batch))
+                AuditEvent.objects.log("assistant", Action.TRANSCRIPTS_PURGED, by, turns=len(batch))
             count += len(batch)
         return count
 

@@ -14,7 +14,8 @@ from documents.contents.slots import Choice
 from documents.models import Document
 from documents.revisions import revisions
 from sources.cells import Cell
-from sources.models import Kind, Record
+from sources.kinds import Kind
+from sources.models import Record
 
 Result: TypeAlias = dict[str, Any]
 

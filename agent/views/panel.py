@@ -25,7 +25,7 @@ from documents.models import Document
 from documents.refusals import PageOutOfDate, Refused
 from documents.states import State
 from documents.views.common import document_for
-from sources.jobs import nudge
+from sources.nudging import nudge
 from sources.roles import Role, SignedInRequest, role_required
 
 LATEST_TURNS = 15

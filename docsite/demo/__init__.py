@@ -9,8 +9,8 @@ from docsite.models import User
 from documents.blueprints import SAMPLE_WORDING
 from documents.models import Letterhead
 from sources.importing import Options, import_file
+from sources.installed import CUSTODIAN, kinds_held_by
 from sources.models import Client, Source
-from sources.models.registry import PLATFORM_KINDS
 
 
 @transaction.atomic
@@ -22,7 +22,7 @@ def load() -> list[User]:
 
     Letterhead(pk=1, name=FIRM["name"], address=FIRM["address"]).save()
     for platform in FIRM["platforms"].values():
-        defaults = {"label": platform.get("label"), "kinds": PLATFORM_KINDS}
+        defaults = {"label": platform.get("label"), "kinds": kinds_held_by(CUSTODIAN)}
         Source.objects.get_or_create(id=platform["source"], defaults=defaults)
     store(SAMPLE_WORDING.name, SAMPLE_WORDING.read_bytes(), people["admin"])
     for years_ago, do_the_years_work in ((1, work.last_year), (0, work.this_year)):

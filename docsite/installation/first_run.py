@@ -9,6 +9,7 @@ from django.utils.crypto import constant_time_compare, salted_hmac
 
 from docsite.models import User
 from documents.models import Letterhead
+from sources.actions import Action
 from sources.locks import lock
 from sources.models import AuditEvent
 from sources.roles import Role
@@ -28,7 +29,7 @@ def accepts(offered: str) -> bool:
 
 
 def has_happened() -> bool:
-    return AuditEvent.objects.filter(subject="installation", action="set_up").exists()
+    return AuditEvent.objects.filter(subject="installation", action=Action.SET_UP).exists()
 
 
 @transaction.atomic
@@ -40,4 +41,4 @@ def set_up(admin: User, roles: Collection[str], *, firm: str, address: str) -> N
     letterhead = Letterhead.current()
     letterhead.name, letterhead.address = firm, address
     letterhead.save()
-    AuditEvent.objects.log("installation", "set_up", admin)
+    AuditEvent.objects.log("installation", Action.SET_UP, admin)

@@ -9,10 +9,12 @@ from django.db.models import Q
 from django.utils import timezone
 
 from docsite.models.people import User, act_as_admin
-from docsite.models.secrets import digest_of, new_secret
+from docsite.models.secrets import digest_of
+from sources.actions import Action
 from sources.locks import lock
 from sources.models import AuditEvent
 from sources.roles import Role
+from sources.secret_files import new_secret
 
 LIFETIME = timedelta(days=7)
 
@@ -37,7 +39,9 @@ class Invitations(models.Manager["Invitation"]):
             invited_by=by,
             expires_at=timezone.now() + LIFETIME,
         )
-        AuditEvent.objects.log(f"invitation:{invitation.pk}", "invited", by, roles=invitation.roles)
+        AuditEvent.objects.log(
+            f"invitation:{invitation.pk}", Action.INVITED, by, roles=invitation.roles
+        )
         return secret
 
     def open(self) -> models.QuerySet["Invitation"]:
@@ -76,4 +80,4 @@ class Invitation(models.Model):
     def withdraw(self, *, by: User) -> None:
         act_as_admin(by)
         if Invitation.objects.filter(pk=self.pk).delete()[0]:
-            AuditEvent.objects.log(f"invitation:{self.pk}", "withdrawn", by)
+            AuditEvent.objects.log(f"invitation:{self.pk}", Action.WITHDRAWN, by)

@@ -9,6 +9,7 @@ from django.db import transaction
 from django.db.models import Q
 from django.utils import timezone
 
+from sources.actions import Action
 from sources.locks import lock
 from sources.models import AuditEvent
 from sources.roles import Role, roles_of
@@ -35,7 +36,7 @@ class User(AbstractUser):
     def join(self, roles: Collection[str], *, invited_by: "User | None") -> None:
         self.save()
         self.groups.set(Group.objects.filter(name__in=roles))
-        self.log("joined", self, roles=self.roles, invited_by=invited_by and invited_by.pk)
+        self.log(Action.JOINED, self, roles=self.roles, invited_by=invited_by and invited_by.pk)
 
     @transaction.atomic
     def set_roles(self, roles: Collection[str], *, seen: Collection[str], by: "User") -> None:
@@ -51,7 +52,7 @@ class User(AbstractUser):
         self.groups.remove(*Group.objects.filter(name__in=before))
         self.groups.add(*Group.objects.filter(name__in=roles))
         self.check_that_an_admin_remains()
-        self.log("roles_changed", by, before=before, after=self.roles)
+        self.log(Action.ROLES_CHANGED, by, before=before, after=self.roles)
 
     @transaction.atomic
     def set_active(self, active: bool, *, by: "User") -> None:
@@ -66,12 +67,12 @@ class User(AbstractUser):
             # For good: coming back must not wake a token or a link that left with them.
             self.tokens.filter(revoked_at=None).update(revoked_at=timezone.now())
             self.invitations.all().delete()
-        self.log("reactivated" if active else "deactivated", by)
+        self.log(Action.REACTIVATED if active else Action.DEACTIVATED, by)
 
     def check_that_an_admin_remains(self) -> None:
         admins = User.objects.filter(Q(groups__name=Role.ADMIN) | Q(is_superuser=True))
         if not admins.filter(is_active=True).exists():
             raise ValidationError(f"{self} is the only admin. Make someone else an admin first.")
 
-    def log(self, action: str, by: "User | None", **data: Any) -> None:
+    def log(self, action: Action, by: "User | None", **data: Any) -> None:
         AuditEvent.objects.log(f"user:{self.pk}", action, by, **data)

@@ -1,11 +1,6 @@
 """Secrets that are shown once and stored only as a hash."""
 
 import hashlib
-import secrets
-
-
-def new_secret() -> str:
-    return secrets.token_urlsafe(32)
 
 
 def digest_of(secret: str) -> str:

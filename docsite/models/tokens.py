@@ -7,12 +7,15 @@ from django.db import models, transaction
 from django.utils import timezone
 
 from docsite.models.people import User
-from docsite.models.secrets import digest_of, new_secret
+from docsite.models.secrets import digest_of
+from sources.actions import Action
+from sources.installed import FIRM_RECORDS
+from sources.kinds import KINDS
 from sources.models import AuditEvent, Source
-from sources.models.registry import FIRM_RECORDS, Kind
 from sources.roles import Role, roles_of
+from sources.secret_files import new_secret
 
-NEVER_PUSHED = {Kind.STATEMENT, Kind.WORDING}
+NEVER_PUSHED = {name for name, kind in KINDS.items() if kind.needs_approval or not kind.imported}
 
 
 class Scope(models.TextChoices):
@@ -61,7 +64,7 @@ class Tokens(models.Manager["Token"]):
             expires_at=timezone.now() + timedelta(days=days),
         )
         AuditEvent.objects.log(
-            f"token:{token.pk}", "token_made", by, scope=token.scope, source=token.source_id
+            f"token:{token.pk}", Action.TOKEN_MADE, by, scope=token.scope, source=token.source_id
         )
         return secret
 
@@ -107,4 +110,4 @@ class Token(models.Model):
     def revoke(self, *, by: User) -> None:
         live = Token.objects.visible_to(by).filter(pk=self.pk, revoked_at=None)
         if live.update(revoked_at=timezone.now()):
-            AuditEvent.objects.log(f"token:{self.pk}", "token_revoked", by)
+            AuditEvent.objects.log(f"token:{self.pk}", Action.TOKEN_REVOKED, by)

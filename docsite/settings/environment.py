@@ -2,13 +2,13 @@
 
 import contextlib
 import os
-import secrets
-import tempfile
 from pathlib import Path
 from typing import Any
 
 import environ
 from django.core.exceptions import ImproperlyConfigured
+
+from sources.secret_files import create_secret_file
 
 
 class Environment(environ.Env):  # type: ignore[misc]
@@ -44,11 +44,5 @@ def generated_secret(name: str) -> str:
     """A secret kept in the data folder, made on first use."""
     path = DATA_DIR / name
     if not path.exists():
-        # Linking is atomic, so processes that start together agree on one whole secret.
-        with tempfile.NamedTemporaryFile("w", dir=DATA_DIR) as draft:
-            draft.write(secrets.token_urlsafe(48))
-            draft.flush()
-            os.fsync(draft.fileno())
-            with contextlib.suppress(FileExistsError):
-                path.hardlink_to(draft.name)
+        create_secret_file(path)
     return path.read_text().strip()

@@ -6,7 +6,7 @@ from typing import Annotated, Literal, TypeAlias
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, field_validator
 
-from sources.models import Kind
+from sources.kinds import Kind
 from sources.vocabulary import MEANINGS
 
 SLOT = re.compile(r"\{([a-z][a-z0-9_]*(?:@[^{}\s]+)?)\}")

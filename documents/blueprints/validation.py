@@ -14,7 +14,7 @@ from documents.blueprints.schema import (
     Sourced,
     Table,
 )
-from sources.models import Kind
+from sources.kinds import Kind
 from sources.vocabulary import type_of
 
 # Percentages are never added: they may have different bases.

@@ -5,7 +5,8 @@ from typing import TYPE_CHECKING
 
 from documents.blueprints.schema import Sourced, Table
 from documents.contents.slots import Choice, cited_last_time, misfit, owner_of, wanted, wrong_owner
-from sources.models import Kind, Record
+from sources.kinds import Kind
+from sources.models import Record
 from sources.vocabulary import label_of
 
 if TYPE_CHECKING:

@@ -6,7 +6,8 @@ from decimal import Decimal, InvalidOperation
 from typing import TYPE_CHECKING
 
 from documents.blueprints.schema import SLOT
-from sources.models import Kind, Record
+from sources.kinds import Kind
+from sources.models import Record
 from sources.vocabulary import FIGURES
 
 if TYPE_CHECKING:

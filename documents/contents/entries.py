@@ -17,7 +17,8 @@ from documents.contents import choosing, clauses, derived, slots, staleness, tab
 from documents.contents.memory import Memory, remembered
 from documents.models.fields import Field, Subject
 from sources.cells import BLANK, display
-from sources.models import Kind, Record
+from sources.kinds import Kind
+from sources.models import Record
 from sources.vocabulary import ValueType, type_of
 
 if TYPE_CHECKING:

@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING
 from django.db.models import Q
 from django.utils.functional import cached_property
 
-from sources.models import Account, Client, Kind, Record
+from sources.kinds import Kind
+from sources.models import Account, Client, Record
 
 if TYPE_CHECKING:
     from documents.contents import Contents

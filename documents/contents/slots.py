@@ -7,7 +7,8 @@ from documents.blueprints.schema import Negotiated, Sourced, Table
 from documents.contents import clauses, tables
 from documents.models.fields import Field
 from sources.cells import Cell
-from sources.models import Kind, Record
+from sources.kinds import Kind
+from sources.models import Record
 from sources.vocabulary import MEANINGS
 
 if TYPE_CHECKING:

@@ -25,6 +25,7 @@ from documents.models import Document, Review, StoredBlueprint
 from documents.refusals import Code, Refused
 from documents.reviewing.deciding import require_compliance
 from documents.reviewing.freezing import Frozen, canonical, foreign_records
+from sources.actions import Action
 from sources.models import AuditEvent, Record
 
 
@@ -39,7 +40,7 @@ def evidence_pack(document: Document, *, by: Actor) -> bytes:
     except Refused as refusal:
         guards.log_refusal(document, by, "evidence_pack", refusal)
         raise
-    document.log("evidence_downloaded", by, sha256=hashlib.sha256(content).hexdigest())
+    document.log(Action.EVIDENCE_DOWNLOADED, by, sha256=hashlib.sha256(content).hexdigest())
     return content
 
 
@@ -55,7 +56,7 @@ def members(document: Document, issued: list[Review]) -> dict[str, bytes]:
         for export in review.exports.order_by("copy", "format"):
             path = f"{folder}/{files.file_name(review, export.copy, export.format)}"
             found[path] = files.read(export)
-            left = events.filter(action="exported", data__sha256=export.sha256).first()
+            left = events.filter(action=Action.EXPORTED, data__sha256=export.sha256).first()
             exports.append({"path": path, "export": export, "left": left and left.at})
         blueprint = StoredBlueprint.objects.get(pk=frozen["blueprint"])
         found[f"{folder}/blueprint.toml"] = blueprint.text.encode()

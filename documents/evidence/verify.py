@@ -16,6 +16,7 @@ from documents.models.blueprints import StoredBlueprint
 from documents.reviewing.freezing import digest_of
 from documents.states import SUBMITTED, TRANSITIONS, State
 from sources import audit_keys
+from sources.actions import Action
 from sources.locks import lock_records_for_change
 from sources.models import AuditEvent, Record, StoredFile
 from sources.models.audit import Voucher, voucher
@@ -150,7 +151,7 @@ def differing(model: Any, pks: list[int]) -> list[int]:
 
 
 def reviews() -> Iterator[str]:
-    submitted = AuditEvent.objects.filter(action="submitted", subject__startswith="document:")
+    submitted = AuditEvent.objects.filter(action=Action.SUBMITTED, subject__startswith="document:")
     logged = dict(submitted.values_list("data__digest", "subject"))
     rows = Review.objects.values_list("document__reference", "number", "digest", "frozen")
     for reference, number, digest, frozen in rows.iterator(100):

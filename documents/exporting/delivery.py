@@ -15,8 +15,9 @@ from documents.exporting.seal import SealFailed
 from documents.models.exports import Delivery
 from documents.refusals import Code, Refused
 from documents.reviewing import mail
-from sources.jobs import nudge
+from sources.actions import Action
 from sources.models import AuditEvent
+from sources.nudging import nudge
 from sources.roles import User
 
 if TYPE_CHECKING:
@@ -28,16 +29,16 @@ LEASE = timedelta(minutes=10)  # An attempt that is silent for this long is take
 
 def pause(by: User | None = None) -> None:
     """Hold every delivery until an admin resumes them."""
-    AuditEvent.objects.log("deliveries", "deliveries_paused", by)
+    AuditEvent.objects.log("deliveries", Action.DELIVERIES_PAUSED, by)
 
 
 def resume(by: User) -> None:
-    AuditEvent.objects.log("deliveries", "deliveries_resumed", by)
+    AuditEvent.objects.log("deliveries", Action.DELIVERIES_RESUMED, by)
 
 
 def is_paused() -> bool:
     last = AuditEvent.objects.filter(subject="deliveries").order_by("sequence").last()
-    return last is not None and last.action == "deliveries_paused"
+    return last is not None and last.action == Action.DELIVERIES_PAUSED
 
 
 def request_delivery(
@@ -65,7 +66,7 @@ def request_delivery(
             delivery.status, delivery.attempts, delivery.problem = Status.WAITING, 0, ""
             delivery.requested_by, delivery.due_at = by.user, timezone.now()
             delivery.save()
-            document.log("delivery_requested", by, review=review.number, key=str(delivery.key))
+            document.log(Action.DELIVERY_REQUESTED, by, review=review.number, key=str(delivery.key))
             nudge(deliver, delivery.pk)
         return delivery
 
@@ -100,6 +101,6 @@ def finish(delivery: Delivery, status: Status, problem: str = "") -> None:
     delivery.save(update_fields=["status", "problem", "due_at"])
     document, by = delivery.review.document, delivery.requested_by
     details = {"key": str(delivery.key), "attempt": delivery.attempts, "problem": problem}
-    document.log("delivery_failed" if problem else "delivered", Actor(by), **details)
+    document.log(Action.DELIVERY_FAILED if problem else Action.DELIVERED, Actor(by), **details)
     if status == Status.FAILED and by.is_active:
         mail.tell([by], f"{document} could not be delivered", document.get_absolute_url())

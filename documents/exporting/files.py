@@ -12,6 +12,7 @@ from django.db import transaction
 from documents.exporting import pdf, seal
 from documents.models.exports import Copy, Export, Format, Typesetting
 from documents.refusals import Code, Refused
+from sources.actions import Action
 
 if TYPE_CHECKING:
     from documents.models import Review
@@ -79,7 +80,7 @@ def store(review: "Review", copy: str, format: str, content: bytes, **notes: str
         )
         if created:
             review.document.log(
-                "file_stored", None, review=review.number, sha256=sha256, vouch_for=[export]
+                Action.FILE_STORED, None, review=review.number, sha256=sha256, vouch_for=[export]
             )
     if not created:  # Another process got there first, and its bytes are the ones.
         default_storage.delete(path)

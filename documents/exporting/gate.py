@@ -15,6 +15,7 @@ from documents.reviewing.deciding import require_accepted
 from documents.reviewing.freezing import foreign_records
 from documents.reviewing.submitting import drop_referral
 from documents.states import ReviewStatus, State
+from sources.actions import Action
 from sources.roles import Role, roles_of
 
 if TYPE_CHECKING:
@@ -117,9 +118,9 @@ def export(
                 if gate.issues:
                     drop_referral(document)
                     issue = Issue.objects.create(review=review, by=by.user)
-                    document.move("issued", by, review=review.number, vouch_for=[issue])
+                    document.move(Action.ISSUED, by, review=review.number, vouch_for=[issue])
                 details = {"copy": copy, "format": format, "sha256": stored.sha256, "via": via}
-                document.log("exported", by, review=review.number, **details)
+                document.log(Action.EXPORTED, by, review=review.number, **details)
                 name, type = files.file_name(review, copy, format), files.CONTENT_TYPES[format]
                 return Released(name, type, content, stored.sha256, review.digest)
         # The worker has not got there. No lock is held meanwhile, so the gate must run again.

@@ -9,8 +9,9 @@ from django.utils.text import get_text_list
 from documents.contents import Contents
 from documents.findings import Doubt
 from documents.findings.reading import by_valuation, current, figure
-from documents.rendering.body import day
-from sources.models import Kind, Record
+from sources.cells import day
+from sources.kinds import Kind
+from sources.models import Record
 
 
 def subject_missing(contents: Contents) -> Iterator[Doubt]:

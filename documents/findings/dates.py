@@ -9,8 +9,9 @@ from django.conf import settings
 from documents.contents import Contents, Entry, choosing, slots
 from documents.findings import Doubt
 from documents.findings.reading import beyond, by_record, by_valuation, current
-from documents.rendering.body import day
-from sources.models import Kind, Record
+from sources.cells import day
+from sources.kinds import Kind
+from sources.models import Record
 
 OF_AN_ACCOUNT = (Kind.CHARGE, Kind.COST, Kind.MOVEMENT)
 

@@ -12,10 +12,13 @@ from django.utils.text import get_text_list
 from documents.blueprints.schema import ACCOUNT_KINDS, SLOT, Sourced, Table
 from documents.contents import Contents, choosing
 from documents.findings import Doubt
-from documents.findings.reading import by_record, by_valuation, current, figure, money, percent
-from documents.findings.sums import COST_LINES, figures
+from documents.findings.reading import by_record, by_valuation, current, figure
+from documents.findings.sums import figures
 from documents.models import Issue
-from sources.models import Kind, Record
+from sources.cells import money, percent
+from sources.kinds import Kind
+from sources.models import Record
+from sources.sums import COST_LINES
 from sources.vocabulary import FIGURES, MEANINGS
 
 # Amounts and rates, in digits or in words. An age, a year or a count of children is not one.

@@ -8,8 +8,8 @@ from django.conf import settings
 
 from documents.blueprints.schema import Sourced
 from documents.contents import Contents, Entry
-from sources.cells import display
-from sources.models import Kind, Record
+from sources.kinds import Kind
+from sources.models import Record
 
 
 def current(contents: Contents) -> list[tuple[Entry, Record]]:
@@ -50,14 +50,6 @@ def rounding(figures: Iterable[Decimal]) -> Decimal:
     """The most that rounding can explain: half of the last digit that any figure gives, each."""
     places = [-int(each.as_tuple().exponent) for each in figures]
     return len(places) * Decimal("0.5").scaleb(-min(max(*places, 0), 2))
-
-
-def money(amount: Decimal, currency: str) -> str:
-    return display(f"{amount:f}", "money", currency)
-
-
-def percent(amount: Decimal) -> str:
-    return display(f"{amount:f}", "percent", "%")
 
 
 def beyond(days: int, limit: int = 0) -> bool:

@@ -5,12 +5,12 @@ from decimal import Decimal
 
 from documents.contents import Contents
 from documents.findings import Doubt
-from documents.findings.reading import by_record, by_valuation, figure, money, percent, rounding
-from documents.rendering.body import day
-from sources.models import Kind, Record
-from sources.vocabulary import MEANINGS
+from documents.findings.reading import by_record, by_valuation, figure, rounding
+from sources.cells import day, money, percent
+from sources.kinds import Kind
+from sources.models import Record
+from sources.sums import COST_LINES
 
-COST_LINES = [name for name in MEANINGS if name.startswith(("service_", "product_"))]
 # Points by which one weight may be out, as when a platform nudges it to make the rest sum to 100.
 SLIP = Decimal("0.1")
 

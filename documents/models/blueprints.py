@@ -6,6 +6,7 @@ from django.db.models import F
 from documents import blueprints
 from documents.blueprints.schema import Blueprint
 from documents.refusals import Code, Refused
+from sources.actions import Action
 from sources.models import AuditEvent
 
 
@@ -51,6 +52,6 @@ class Numbering(models.Model):
         cls.objects.filter(prefix=prefix).update(last=F("last") + 1)
         reference = f"DOC-{prefix}-{cls.objects.get(prefix=prefix).last:05}"
         # Numbers given out after a backup are lost on restoring it, so a restore starts a series.
-        restores = AuditEvent.objects.filter(subject="installation", action="restored")
+        restores = AuditEvent.objects.filter(subject="installation", action=Action.RESTORED)
         restore = restores.order_by("sequence").last()
         return f"{reference}-{restore.data['series']}" if restore else reference

@@ -17,6 +17,7 @@ from documents.models.blueprints import Numbering, StoredBlueprint
 from documents.models.fields import Field
 from documents.reviewing import submitting
 from documents.states import SUBMITTED, TRANSITIONS, State
+from sources.actions import Action
 from sources.locks import hold_records_still
 from sources.models import AuditEvent, Client
 from sources.roles import Role, User, roles_of
@@ -55,7 +56,7 @@ class DocumentQuerySet(models.QuerySet["Document"]):
             previous=earlier.order_by("as_at", "pk").last() if stored.spec.looks_back else None,
         )
         subjects.add_missing(document)
-        document.log("started", by, blueprint=stored.digest)
+        document.log(Action.STARTED, by, blueprint=stored.digest)
         return document
 
 

@@ -10,11 +10,11 @@ from django.utils.text import Truncator, get_text_list
 from documents.blueprints.schema import Derived
 from documents.contents import Contents, Entry
 from documents.contents.derived import formula
-from documents.rendering.body import day
 from documents.rendering.markdown import code, escape, table
 from documents.revisions import revisions
-from sources.cells import BLANK
-from sources.models import Kind, Record
+from sources.cells import BLANK, day
+from sources.kinds import Kind
+from sources.models import Record
 
 PLAIN_WORDS: dict[str, str] = {
     Kind.VALUATION: "Values and holdings",

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator
-from datetime import date
 from decimal import Decimal
 
 from documents.blueprints.schema import EACH, SLOT
@@ -11,16 +10,12 @@ from documents.contents.clauses import joined
 from documents.contents.contents import Block
 from documents.contents.tables import Grid
 from documents.rendering.markdown import escape, paragraphs, table
-from sources.cells import BLANK, display
-from sources.models import Kind
+from sources.cells import BLANK, day, display
+from sources.kinds import Kind
 from sources.vocabulary import FIGURES
 
 # The full stop after a slot, which a value that ends its own sentence does not need.
 SLOT_AND_STOP = re.compile(SLOT.pattern + r"(\.?)")
-
-
-def day(value: date) -> str:
-    return display(value.isoformat(), "date", "")
 
 
 def body(contents: Contents, *, for_client: bool = False) -> Iterator[str]:

@@ -19,7 +19,8 @@ from documents.reviewing.submitting import (
     require_nothing_blocking,
 )
 from documents.states import ReviewStatus, State
-from sources.jobs import nudge
+from sources.actions import Action
+from sources.nudging import nudge
 from sources.roles import Role, roles_of
 
 if TYPE_CHECKING:
@@ -99,7 +100,7 @@ def claim(review: "Review", *, by: Actor, take_over_from: int | None = None) -> 
             raise PageOutOfDate(f"{review.claimed_by} has claimed this review. You can take over.")
         taken_from, review.claimed_by = review.claimed_by_id, by.user
         review.save(update_fields=["claimed_by"])
-        review.document.log("claimed", by, review=review.number, taken_from=taken_from)
+        review.document.log(Action.CLAIMED, by, review=review.number, taken_from=taken_from)
 
 
 def release_claim(review: "Review", *, by: Actor) -> None:
@@ -107,7 +108,7 @@ def release_claim(review: "Review", *, by: Actor) -> None:
         if review.claimed_by_id == by.user.pk:
             review.claimed_by = None
             review.save(update_fields=["claimed_by"])
-            review.document.log("claim_released", by, review=review.number)
+            review.document.log(Action.CLAIM_RELEASED, by, review=review.number)
 
 
 def accept(review: "Review", digest: str, finding_id: str, reason: str, *, by: Actor) -> None:
@@ -137,7 +138,11 @@ def record_acceptance(review: "Review", finding: Finding, reason: str, by: Actor
     )
     if created:
         review.document.log(
-            "finding_accepted", by, review=review.number, finding=finding.id, vouch_for=[acceptance]
+            Action.FINDING_ACCEPTED,
+            by,
+            review=review.number,
+            finding=finding.id,
+            vouch_for=[acceptance],
         )
 
 
@@ -176,7 +181,7 @@ def approve(
         require_accepted(review, findings)
         review.end(ReviewStatus.APPROVED, by, confirmation=CONFIRMATION)
         review.document.move(
-            "approved", by, review=review.number, digest=digest, vouch_for=[review]
+            Action.APPROVED, by, review=review.number, digest=digest, vouch_for=[review]
         )
         Typesetting.objects.create(review=review)
         nudge(typeset, review.pk)
@@ -191,7 +196,7 @@ def comment_on(review: "Review", digest: str, field_key: str, comment: str, *, b
         if comment.strip():
             review.field_comments[key] = require_note(comment, "a comment")
         review.save(update_fields=["field_comments"])
-        review.document.log("commented", by, review=review.number, fields=[key])
+        review.document.log(Action.COMMENTED, by, review=review.number, fields=[key])
 
 
 def return_to_adviser(review: "Review", digest: str, comment: str = "", *, by: Actor) -> None:
@@ -199,7 +204,7 @@ def return_to_adviser(review: "Review", digest: str, comment: str = "", *, by: A
         if comment.strip() or not review.field_comments:
             comment = require_note(comment, "a comment that says what to change")
         review.end(ReviewStatus.RETURNED, by, comment=comment.strip())
-        review.document.move("returned", by, review=review.number, vouch_for=[review])
+        review.document.move(Action.RETURNED, by, review=review.number, vouch_for=[review])
         mail.tell_advisers(review.document, "has been returned to you")
 
 

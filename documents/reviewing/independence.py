@@ -5,7 +5,8 @@ from django.db.models import Q
 
 from documents.contents import Contents
 from documents.models.fields import Field
-from sources.models import AuditEvent, Kind, Record
+from sources.kinds import Kind
+from sources.models import AuditEvent, Record
 from sources.roles import Role, User
 
 # Any other action counts against a person, so a new one is safe until it is listed here.

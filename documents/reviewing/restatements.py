@@ -22,8 +22,10 @@ from documents.reviewing.deciding import require_compliance, require_independent
 from documents.reviewing.independence import eligible_reviewers
 from documents.reviewing.submitting import end_review
 from documents.states import SUBMITTED, ReviewStatus, State
+from sources.actions import Action
+from sources.kinds import Kind
 from sources.locks import hold_records_still
-from sources.models import Account, AuditEvent, Kind, Record
+from sources.models import Account, AuditEvent, Record
 
 # The chains in which a change that can break a citation is logged.
 CHAINS = ("record", "import", "account", "client")
@@ -120,7 +122,7 @@ def flag_last_issue(contents: Contents) -> None:
     if any(each not in known for each in differences):
         flag = review.flags.create(differences=differences)
         fields = [each["key"] for each in differences]
-        document.log("flagged", None, review=review.number, flag=flag.pk, fields=fields)
+        document.log(Action.FLAGGED, None, review=review.number, flag=flag.pk, fields=fields)
         news = f"{document} was issued, and a source has been restated"
         mail.tell(eligible_reviewers(contents), news, reverse("documents:flags"))
 
@@ -142,6 +144,6 @@ def decide(flag: Flag, outcome: str, reason: str, *, by: Actor) -> None:
         flag.decided_by, flag.decided_by_name = by.user, str(by.user)
         flag.decided_at = timezone.now()
         flag.save()
-        document.log("flag_decided", by, flag=flag.pk, outcome=outcome, vouch_for=[flag])
+        document.log(Action.FLAG_DECIDED, by, flag=flag.pk, outcome=outcome, vouch_for=[flag])
         if outcome == Flag.Outcome.CORRECTION:
             mail.tell_advisers(document, "needs a correction")

@@ -18,6 +18,7 @@ from documents.refusals import Code, Refused
 from documents.reviewing import freezing, mail
 from documents.reviewing.independence import eligible_reviewers
 from documents.states import SUBMITTED, ReviewStatus, State
+from sources.actions import Action
 
 if TYPE_CHECKING:
     from documents.models import Document, Review
@@ -72,7 +73,7 @@ def submit(document: "Document", *, by: Actor) -> "Review":
             submitted_by=by.user,
         )
         document.printed = [line["key"] for line in frozen["lines"]]
-        document.move("submitted", by, review=review.number, digest=review.digest)
+        document.move(Action.SUBMITTED, by, review=review.number, digest=review.digest)
         tell_reviewers(contents, "is waiting for review")
         return review
 
@@ -118,7 +119,7 @@ def refer(document: "Document", *, by: Actor) -> None:
         if review is None or document.state != State.APPROVED:
             raise Refused(Code.APPROVAL_REQUIRED, "It is no longer an approved, unissued document.")
         if Referral.objects.get_or_create(review=review)[1]:
-            document.log("referred", by, review=review.number)
+            document.log(Action.REFERRED, by, review=review.number)
             tell_reviewers(document.contents(), "has a new finding to review")
 
 
@@ -148,6 +149,11 @@ def record_sending(document: "Document", sent_on: date, method: str, *, by: Acto
         )
         if created:
             document.log(
-                "sent", by, review=review.number, on=str(sent_on), how=method, vouch_for=[sending]
+                Action.SENT,
+                by,
+                review=review.number,
+                on=str(sent_on),
+                how=method,
+                vouch_for=[sending],
             )
         return sending

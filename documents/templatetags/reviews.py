@@ -16,6 +16,7 @@ from documents.models import Delivery, Flag, Sending
 from documents.refusals import Refused
 from documents.reviewing.independence import eligible_reviewers
 from documents.states import TRANSITIONS, ReviewStatus, State
+from sources.actions import Action
 from sources.models import AuditEvent
 from sources.roles import Role, User, roles_of
 
@@ -51,7 +52,7 @@ def review_status(contents: Contents, user: User) -> dict[str, Any]:
         elif last and last.status == ReviewStatus.APPROVED:
             moves = AuditEvent.objects.filter(subject=document.chain, action__in=TRANSITIONS)
             move = moves.select_related("user").latest("sequence")
-            status["sent_back"] = move if move.action == "sent_back" and move.user else None
+            status["sent_back"] = move if move.action == Action.SENT_BACK and move.user else None
     elif document.state == State.IN_REVIEW:
         status["nobody_eligible"] = not eligible_reviewers(contents)
     elif document.state != State.CANCELLED:

@@ -17,7 +17,7 @@ from documents.forms import AsAtForm, SectionForm
 from documents.models import Document
 from documents.views.common import actor, attempt, document_for
 from documents.views.pages import fields_tab, next_to_write
-from sources.models import Kind
+from sources.kinds import Kind
 from sources.roles import SignedInRequest
 
 

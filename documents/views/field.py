@@ -16,7 +16,7 @@ from documents.views.common import actor, document_for
 from documents.views.editing import change, cite
 from documents.views.pages import tab
 from documents.views.supplying import entry_forms
-from sources.models import Kind
+from sources.kinds import Kind
 from sources.roles import SignedInRequest
 
 MOST_CANDIDATES = 40

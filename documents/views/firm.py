@@ -12,6 +12,7 @@ from PIL import Image
 
 from documents.blueprints import SAMPLE_WORDING
 from documents.models import Letterhead
+from sources.actions import Action
 from sources.models import AuditEvent
 from sources.roles import Role, SignedInRequest, role_required
 
@@ -60,7 +61,7 @@ def letterhead(request: SignedInRequest) -> HttpResponse:
         with transaction.atomic():
             form.save()
             AuditEvent.objects.log(
-                "letterhead", "letterhead_changed", request.user, parts=form.changed_data
+                "letterhead", Action.LETTERHEAD_CHANGED, request.user, parts=form.changed_data
             )
         messages.success(
             request, "Saved. Documents that are submitted from now on carry this letterhead."

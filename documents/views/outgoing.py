@@ -7,7 +7,7 @@ from django.shortcuts import redirect, render
 from documents import tasks
 from documents.exporting import delivery, seal, stores
 from documents.models import Delivery, Typesetting
-from sources.jobs import nudge
+from sources.nudging import nudge
 from sources.paging import page_of
 from sources.roles import Role, SignedInRequest, role_required
 from sources.search import search

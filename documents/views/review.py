@@ -19,6 +19,7 @@ from documents.reviewing.independence import hands_in
 from documents.states import State
 from documents.views.common import document_for
 from documents.views.exports import refused
+from sources.actions import Action
 from sources.roles import Role, SignedInRequest, User, roles_of
 
 MOST_PASSED_OVER = 5
@@ -47,7 +48,7 @@ def review_page(request: SignedInRequest, review: Review, **context: Any) -> Htt
 
     read = differences.read_by(review, user)
     if may_act and review.number not in read:
-        document.log("review_read", Actor(user), review=review.number)
+        document.log(Action.REVIEW_READ, Actor(user), review=review.number)
     if baseline := differences.baseline(review, read):
         context["changes"] = list(differences.differences(baseline.frozen, frozen, contents))
         context |= {"baseline": baseline, "read_baseline": baseline.number in read}

@@ -12,6 +12,7 @@ from django.utils import timezone
 
 from documents.evidence import spreadsheets
 from documents.views.exports import attachment
+from sources.actions import Action
 from sources.models import AuditEvent
 from sources.roles import SignedInRequest
 
@@ -31,5 +32,7 @@ def spreadsheet(
         messages.error(request, f"That is {count:,} rows. Narrow it to {limit} or fewer.")
         return redirect(f"{reverse(f'documents:{name}')}?{request.GET.urlencode()}")
     content = spreadsheets.workbook(head, map(cells, rows.iterator()))
-    AuditEvent.objects.log("spreadsheets", "list_downloaded", request.user, list=name, rows=count)
+    AuditEvent.objects.log(
+        "spreadsheets", Action.LIST_DOWNLOADED, request.user, list=name, rows=count
+    )
     return attachment(content, f"{name}-{timezone.localdate()}.xlsx", spreadsheets.CONTENT_TYPE)

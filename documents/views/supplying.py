@@ -6,7 +6,7 @@ from django.urls import reverse
 
 from documents.blueprints.schema import Sourced, Table
 from documents.contents import Entry
-from sources.models import Kind
+from sources.kinds import Kind
 
 IN_WORDS = {
     Kind.RESPONSE: "a fact-find",

@@ -1,14 +1,13 @@
 from typing import Any
 
 from django import forms
-from django.contrib.auth import get_user_model
 from django.db.models import Q
 
-from sources.entering import clients_kept_by
+from sources.cells import home_currency
 from sources.forms.fields import CurrencyField, DayField, EditForm, prose
-from sources.importing.store import home_currency
-from sources.models import Account, Client, Kind
-from sources.roles import Role, User, roles_of
+from sources.kinds import Kind
+from sources.models import Account, Client
+from sources.roles import Role, User, holders_of
 
 
 def reference_field(help_text: str) -> forms.Field:
@@ -50,17 +49,16 @@ class ClientForm(EditForm):
                 address=latest_detail(client, "address"),
                 household=client.household.reference if client.household else "",
             )
-            # Taking a member out would stop the household's documents.
-            foreign = (
-                client.household_id and not clients_kept_by(user).filter(members=client).exists()
-            )
-            self.fields["household"].disabled = client.is_household or bool(foreign)
+            fixed = client.is_household or not client.may_leave_household(user)
+            self.fields["household"].disabled = fixed
 
     def clean_household(self) -> Client | None:
         reference = self.cleaned_data["household"]
         if self.client.household and reference == self.client.household.reference:
             return self.client.household
-        found = clients_kept_by(self.user).filter(reference=reference, is_household=True).first()
+        found = (
+            Client.objects.kept_by(self.user).filter(reference=reference, is_household=True).first()
+        )
         if reference and not found:
             raise forms.ValidationError("None of your households has this reference.")
         if found and self.cleaned_data.get("is_household"):
@@ -92,7 +90,9 @@ class AccountForm(EditForm):
         super().__init__(*args, **kwargs)
         self.user = user
         present = sorted(account.owners.values_list("pk", flat=True)) if account.pk else []
-        family = clients_kept_by(user).filter(pk__in=(client.household or client).with_members())
+        family = Client.objects.kept_by(user).filter(
+            pk__in=(client.household or client).with_members()
+        )
         owners = self.fields["owners"]
         assert isinstance(owners, forms.ModelMultipleChoiceField)
         owners.queryset = Client.objects.filter(Q(pk__in=family) | Q(pk__in=present)).order_by(
@@ -114,14 +114,14 @@ class AccountForm(EditForm):
                 ),
                 **{name: getattr(account, name) for name in details},
             )
-            if Role.ADMIN not in roles_of(user):
+            if not account.may_change_owners(user):
                 owners.disabled, owners.help_text = True, "Only a source admin can change these."
                 del self.fields["other_owner"]
 
     def clean(self) -> None:
         owners = list(self.cleaned_data.get("owners", []))
         if reference := self.cleaned_data.get("other_owner"):
-            if other := clients_kept_by(self.user).filter(reference=reference).first():
+            if other := Client.objects.kept_by(self.user).filter(reference=reference).first():
                 owners.append(other)
             else:
                 self.add_error("other_owner", "None of your clients has this reference.")
@@ -133,7 +133,7 @@ class AccountForm(EditForm):
 class AdvisersForm(EditForm):
     def __init__(self, *args: Any, client: Client, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
-        advisers = get_user_model().objects.filter(groups__name=Role.ADVISER, is_active=True)
+        advisers = holders_of(Role.ADVISER)
         self.fields["advisers"] = forms.ModelMultipleChoiceField(
             advisers.order_by("last_name", "username"),
             widget=forms.CheckboxSelectMultiple,

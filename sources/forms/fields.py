@@ -9,8 +9,7 @@ from django.conf import settings
 from django.core.files.uploadedfile import UploadedFile
 
 from sources.cells import UNITS
-from sources.importing import limits
-from sources.importing.values import CURRENCIES, BadValue, read_figure
+from sources.importing import CURRENCIES, BadValue, limits, read_figure
 from sources.vocabulary import FIGURES, label_of, type_of
 
 LONG_ANSWERS = (

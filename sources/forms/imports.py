@@ -6,12 +6,10 @@ from typing import Any
 from django import forms
 
 from sources.forms.fields import CurrencyField, DayField, UploadField, prose
-from sources.importing.columns import NO_MEANING
-from sources.importing.headers import KIND_MEANINGS
-from sources.importing.interpret import KINDS
-from sources.importing.reading import Options
+from sources.importing import NO_MEANING, Options, table_choices
+from sources.installed import STATEMENTS
+from sources.kinds import KINDS
 from sources.models import Client, Import, Source
-from sources.models.registry import STATEMENTS
 from sources.vocabulary import label_of, type_of
 
 OPTIONS = ("client", "account", "as_of", "currency", "source", "accept_mismatch")
@@ -62,11 +60,11 @@ class PreviewForm(forms.Form):
         help_text="A name such as the platform’s. The next file with these headers is read alike.",
     )
 
-    def __init__(self, *args: Any, batch: Import, **kwargs: Any) -> None:
+    def __init__(self, *args: Any, import_: Import, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
-        self.options, self.report = Options.from_json(batch.options), batch.report
+        self.options, self.report = Options.from_json(import_.options), import_.report
         self.initial = {name: getattr(self.options, name) for name in OPTIONS}
-        self.initial["seen"] = batch.revision
+        self.initial["seen"] = import_.revision
         sources = Source.objects.exclude(id=STATEMENTS).values_list("id", "label")
         self.fields["source"] = forms.ChoiceField(
             required=False, choices=[("", "The usual one for this file"), *sources]
@@ -78,11 +76,11 @@ class PreviewForm(forms.Form):
         self.tables = [
             {
                 **table,
-                "label": KINDS[table["kind"]],
+                "label": KINDS[table["kind"]].title,
                 "kind_field": self.choice(
                     f"kind:{table['number']}",
                     "This table holds",
-                    KINDS | {"skip": "Nothing to import"},
+                    table_choices(),
                     table["kind"],
                 ),
                 "columns": [
@@ -122,7 +120,9 @@ class PreviewForm(forms.Form):
 
     def column_fields(self, column: dict[str, Any], kind: str) -> dict[str, str]:
         name, meaning, unit = column["name"], column["meaning"], column["unit"]
-        meanings = {NO_MEANING: "Keep as text"} | {m: label_of(m) for m in KIND_MEANINGS[kind]}
+        meanings = {NO_MEANING: "Keep as text"} | {
+            m: label_of(m) for m in KINDS[kind].readable_columns
+        }
         fields = {
             "meaning_field": self.choice(
                 f"column:{name}", f"Meaning of {name}", meanings, meaning or NO_MEANING

@@ -3,12 +3,12 @@ from typing import Any
 
 from django import forms
 
-from sources.cells import BLANK, UNITS, Cell, same_value
+from sources.cells import BLANK, UNITS, Cell, home_currency, same_value
 from sources.forms.fields import DayField, EditForm, UploadField, field_for, prose
 from sources.importing import limits
-from sources.importing.store import home_currency
-from sources.models import Kind, Proposal, Record, Source
-from sources.models.registry import INSTALLED
+from sources.installed import INSTALLED
+from sources.kinds import KINDS, Kind
+from sources.models import Proposal, Record, Source
 from sources.vocabulary import FIGURES
 
 # These say which record it is. Changing them would make it another.
@@ -88,7 +88,7 @@ class SourceForm(EditForm):
     kinds = forms.MultipleChoiceField(
         label="What it is authoritative for",
         widget=forms.CheckboxSelectMultiple,
-        choices=[choice for choice in Kind.choices if choice[0] != Kind.STATEMENT],
+        choices=lambda: [(name, kind.label) for name, kind in KINDS.items() if kind.imported],
     )
 
     def __init__(self, *args: Any, source: Source | None, **kwargs: Any) -> None:

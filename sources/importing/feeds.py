@@ -7,13 +7,21 @@ from collections import Counter
 from collections.abc import Callable
 from contextlib import suppress
 from email.utils import parsedate_to_datetime
+from functools import partial
 
 import httpx2
+from tenacity import (
+    RetryCallState,
+    Retrying,
+    retry_if_exception_type,
+    stop_after_attempt,
+    wait_exponential,
+)
 
 from sources.feed_settings import Feed
 from sources.importing import limits
+from sources.importing.formats.json_files import collect
 from sources.importing.headers import words
-from sources.importing.json_files import collect
 
 MOST_PAGES = 5000
 LONGEST_WAIT = 120
@@ -38,6 +46,14 @@ COUNT_KEYS = (
 
 class FeedError(Exception):
     """The pull failed. The message never holds the token, the address or the reply."""
+
+
+class MayPass(Exception):
+    """A failure that is worth another try, after at least `wait` seconds."""
+
+    def __init__(self, message: str, wait: float = 0) -> None:
+        super().__init__(message)
+        self.wait = wait
 
 
 def credentials(feed: Feed) -> dict[str, str]:
@@ -70,34 +86,47 @@ def read_body(response: httpx2.Response, room: int, deadline: float) -> bytes:
     return bytes(body)
 
 
+def fetch_once(client: httpx2.Client, url: httpx2.URL, feed: Feed, room: int) -> tuple[bytes, str]:
+    deadline = time.monotonic() + feed.timeout
+    try:
+        with client.stream("GET", url) as response:
+            if response.status_code in (200, 204):
+                link = response.links.get("next", {}).get("url", "")
+                return read_body(response, room, deadline), link
+            failure = f"The server answered {response.status_code}"
+            if response.status_code in (401, 403):
+                raise FeedError(f"{failure}. Check the token.")
+            if response.status_code not in (408, 429, 500, 502, 503, 504):
+                raise FeedError(f"{failure}. Check the feed’s address.")
+            if (wait := asked_wait(response)) > LONGEST_WAIT:
+                raise FeedError(f"{failure}, and asked for a long wait. Pull it again later.")
+            raise MayPass(failure, wait)
+    except httpx2.TimeoutException:
+        raise MayPass(f"The server did not answer within {feed.timeout:g} seconds") from None
+    except httpx2.HTTPError:
+        raise MayPass("The connection failed or was cut short") from None
+
+
+def wait_as_asked(state: RetryCallState, backoff: wait_exponential) -> float:
+    failure = state.outcome and state.outcome.exception()
+    return max(backoff(state), failure.wait if isinstance(failure, MayPass) else 0)
+
+
 def fetch(
-    client: httpx2.Client, url: httpx2.URL, feed: Feed, room: int, alive: Callable[[], object]
+    client: httpx2.Client, url: httpx2.URL, feed: Feed, room: int, alive: Callable[[], None]
 ) -> tuple[bytes, str]:
     """One page, and the address of the next if a Link header gives it."""
-    for attempt in range(feed.retries + 1):
-        alive()
-        wait = feed.backoff * 2**attempt
-        deadline = time.monotonic() + feed.timeout
-        try:
-            with client.stream("GET", url) as response:
-                if response.status_code in (200, 204):
-                    link = response.links.get("next", {}).get("url", "")
-                    return read_body(response, room, deadline), link
-                failure = f"The server answered {response.status_code}"
-                if response.status_code in (401, 403):
-                    raise FeedError(f"{failure}. Check the token.")
-                if response.status_code not in (408, 429, 500, 502, 503, 504):
-                    raise FeedError(f"{failure}. Check the feed’s address.")
-                if asked_wait(response) > LONGEST_WAIT:
-                    raise FeedError(f"{failure}, and asked for a long wait. Pull it again later.")
-                wait = max(wait, asked_wait(response))
-        except httpx2.TimeoutException:
-            failure = f"The server did not answer within {feed.timeout:g} seconds"
-        except httpx2.HTTPError:
-            failure = "The connection failed or was cut short"
-        if attempt < feed.retries:
-            time.sleep(min(wait, LONGEST_WAIT))
-    raise FeedError(f"{failure}, on each of {feed.retries + 1} tries.")
+    retrying = Retrying(
+        retry=retry_if_exception_type(MayPass),
+        stop=stop_after_attempt(feed.retries + 1),
+        wait=partial(wait_as_asked, backoff=wait_exponential(feed.backoff, max=LONGEST_WAIT)),
+        before=lambda state: alive(),
+        reraise=True,
+    )
+    try:
+        return retrying(fetch_once, client, url, feed, room)
+    except MayPass as failure:
+        raise FeedError(f"{failure}, on each of {feed.retries + 1} tries.") from None
 
 
 def summarise(body: bytes) -> tuple[dict[str, int], dict[str, str]]:
@@ -134,7 +163,7 @@ def next_address(
     return None
 
 
-def pull(feed: Feed, alive: Callable[[], object]) -> bytes:
+def pull(feed: Feed, alive: Callable[[], None]) -> bytes:
     """Every page, one after another, as one file."""
     url: httpx2.URL | None = httpx2.URL(feed.url)
     if url and feed.page_parameter and feed.page_parameter not in url.params:

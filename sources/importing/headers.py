@@ -7,6 +7,8 @@ from functools import lru_cache
 from importlib.resources import files
 from typing import Any
 
+from sources.kinds import KINDS, importable
+
 _data = tomllib.loads(files("sources.importing").joinpath("headers.toml").read_text("utf-8"))
 GERMAN = str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue"})
 
@@ -29,7 +31,6 @@ NAMES = _phrases("names")
 WEAK_NAMES = _phrases("weak")
 LABELS = {phrase: key for key, phrases in _phrases("labels").items() for phrase in phrases}
 ROW_WORDS = {key: frozenset(phrases) for key, phrases in _phrases("rows").items()}
-TABLE_NAMES = {phrase: key for key, phrases in _phrases("tables").items() for phrase in phrases}
 KNOWN = frozenset(phrase for names in (*NAMES.values(), *WEAK_NAMES.values()) for phrase in names)
 UNIT_WORDS = {
     word: unit for unit, spellings in _data["units"].items() for word in spellings.split()
@@ -37,5 +38,21 @@ UNIT_WORDS = {
 SCALE_WORDS = {
     word: int(power) for power, spellings in _data["scales"].items() for word in spellings.split()
 }
-KIND_MEANINGS: dict[str, list[str]] = {kind: text.split() for kind, text in _data["kinds"].items()}
-KIND_RULES: list[dict[str, Any]] = _data["recognise"]
+
+
+@lru_cache(maxsize=256)
+def kind_called(name: str) -> str:
+    """What a sheet's name or a JSON key says that its table holds, if anything."""
+    names = _phrases("tables") | {key: [*map(words, kind.called)] for key, kind in KINDS.items()}
+    return next((kind for kind, phrases in names.items() if words(name) in phrases), "")
+
+
+def kind_rules() -> list[dict[str, Any]]:
+    """How to tell a table's kind from its columns. The first rule that fits decides."""
+    ruled = {rule["kind"] for rule in _data["recognise"]}
+    by_needs = [
+        {"kind": name, "needs": [" ".join(group) for group in kind.needs], "sure": True}
+        for name, kind in importable().items()
+        if name not in ruled and kind.needs
+    ]
+    return [*by_needs, *_data["recognise"]]

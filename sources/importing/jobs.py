@@ -7,11 +7,12 @@ from django.db.models import F
 from django.utils import timezone
 
 from sources.feed_settings import configured_feeds
+from sources.importing.dialogue import Options
 from sources.importing.feeds import FeedError, pull
-from sources.importing.reading import Options
-from sources.importing.run import Result, preview, store
-from sources.importing.staging import Interrupted
-from sources.importing.undo import undo
+from sources.importing.result import Result
+from sources.importing.run import preview, store
+from sources.importing.store.queueing import Interrupted
+from sources.importing.store.undo import undo
 from sources.models import Import, StoredFile
 
 logger = logging.getLogger(__name__)
@@ -20,72 +21,76 @@ MOST_ATTEMPTS = 3
 
 
 def advance(pk: int) -> None:
-    batch = Import.objects.filter(pk=pk, state__in=Import.BUSY).first()
-    if not batch:
+    import_ = Import.objects.filter(pk=pk, state__in=Import.BUSY).first()
+    if not import_:
         return
     Import.objects.filter(pk=pk).update(attempts=F("attempts") + 1, touched=timezone.now())
     try:
-        if batch.attempts >= MOST_ATTEMPTS:
+        if import_.attempts >= MOST_ATTEMPTS:
             raise Interrupted("The worker stopped each time that it tried this. Nothing changed.")
-        if batch.state == State.UNDOING:
-            undo(batch, partial(show_progress, batch))
-        elif batch.state == State.CONFIRMED:
-            store_as_previewed(batch)
-        elif not batch.original:
-            pull_and_store(batch)
+        if import_.state == State.UNDOING:
+            undo(import_, partial(show_progress, import_))
+        elif import_.state == State.CONFIRMED:
+            store_as_previewed(import_)
+        elif not import_.original:
+            pull_and_store(import_)
         else:
-            batch.move(State.PREVIEW, report=read(batch).report())
+            import_.move(State.PREVIEW, report=read(import_).report())
     except (Interrupted, FeedError) as error:
-        give_up(batch, str(error))
+        give_up(import_, str(error))
     except Exception:
         logger.exception("Import %s failed.", pk)
         give_up(
-            batch, "Something went wrong on the server, and its log says where. Nothing changed."
+            import_, "Something went wrong on the server, and its log says where. Nothing changed."
         )
 
 
-def give_up(batch: Import, why: str) -> None:
-    if batch.state == State.UNDOING:
-        batch.move(State.STORED, report=batch.report | {"notice": f"It was not undone. {why}"})
-    elif batch.busy:
-        batch.move(State.FAILED, report={"problems": [why]})
+def give_up(import_: Import, why: str) -> None:
+    if import_.state == State.UNDOING:
+        import_.move(State.STORED, report=import_.report | {"notice": f"It was not undone. {why}"})
+    elif import_.busy:
+        import_.move(State.FAILED, report={"problems": [why]})
 
 
-def show_progress(batch: Import, done: int, total: int) -> None:
+def show_progress(import_: Import, done: int, total: int) -> None:
     percent = 100 * done // max(total, 1)
-    if percent != batch.percent:
-        batch.percent = percent
-        Import.objects.filter(pk=batch.pk).update(percent=percent, touched=timezone.now())
+    if percent != import_.percent:
+        import_.percent = percent
+        Import.objects.filter(pk=import_.pk).update(percent=percent, touched=timezone.now())
 
 
-def read(batch: Import) -> Result:
-    assert batch.original
-    return preview(batch.original.read(), batch.file_name, Options.from_json(batch.options))
+def read(import_: Import) -> Result:
+    assert import_.original
+    return preview(import_.original.read(), import_.file_name, Options.from_json(import_.options))
 
 
-def store_as_previewed(batch: Import) -> None:
+def store_as_previewed(import_: Import) -> None:
     """Store what the admin saw, or show them what has changed since."""
-    seen = batch.report["fingerprint"]
+    seen = import_.report["fingerprint"]
 
     def read_and_compare() -> Result:
-        result = read(batch)
+        result = read(import_)
         if result.plan and result.plan.fingerprint != seen:
-            result.reading.problem("Other records changed after the preview, which is now redone.")
+            result.dialogue.problem("Other records changed after the preview, which is now redone.")
         return result
 
     result = read_and_compare()
     if result.ok:
-        result = store(result, batch, read_and_compare, partial(show_progress, batch))
-    if not result.batch and batch.state == State.CONFIRMED:
-        notice = " ".join(["Nothing was stored.", *result.reading.problems[:1]])
-        batch.move(State.PREVIEW, report=read(batch).report() | {"notice": notice})
+        result = store(result, import_, read_and_compare, partial(show_progress, import_))
+    if not result.import_ and import_.state == State.CONFIRMED:
+        notice = " ".join(["Nothing was stored.", *result.dialogue.problems[:1]])
+        import_.move(State.PREVIEW, report=read(import_).report() | {"notice": notice})
 
 
-def pull_and_store(batch: Import) -> None:
-    feed = configured_feeds().get(batch.feed)
+def pull_and_store(import_: Import) -> None:
+    feed = configured_feeds().get(import_.feed)
     if not feed:
         raise FeedError("This feed is no longer in the settings.")
-    data = pull(feed, lambda: Import.objects.filter(pk=batch.pk).update(touched=timezone.now()))
+
+    def still_alive() -> None:
+        Import.objects.filter(pk=import_.pk).update(touched=timezone.now())
+
+    data = pull(feed, still_alive)
     options = Options(
         source=feed.source,
         layout=feed.layout,
@@ -95,9 +100,9 @@ def pull_and_store(batch: Import) -> None:
     )
 
     def read_warily() -> Result:
-        result = preview(data, batch.file_name, options)
+        result = preview(data, import_.file_name, options)
         if result.plan and result.plan.withdraws_unchecked:
-            result.reading.ask(
+            result.dialogue.ask(
                 "withdraw",
                 "This pull would withdraw positions, and states no total to show that it is whole.",
                 {"yes": "Withdraw them"},
@@ -105,12 +110,12 @@ def pull_and_store(batch: Import) -> None:
         return result
 
     result = read_warily()
-    original = StoredFile.objects.keep(data, batch.file_name)
-    if not batch.move(State.READING, original=original, options=options.as_json()):
+    original = StoredFile.objects.keep(data, import_.file_name)
+    if not import_.move(State.READING, original=original, options=options.as_json()):
         return
     if result.ok:
-        result = store(result, batch, read_warily, partial(show_progress, batch))
-    if not result.batch:
-        batch.move(
-            State.FAILED if result.reading.problems else State.PREVIEW, report=result.report()
+        result = store(result, import_, read_warily, partial(show_progress, import_))
+    if not result.import_:
+        import_.move(
+            State.FAILED if result.dialogue.problems else State.PREVIEW, report=result.report()
         )

@@ -1,9 +1,10 @@
+from sources.kinds import Kind
 from sources.models.audit import AuditEvent
 from sources.models.clients import Account, Client
 from sources.models.files import StoredFile
-from sources.models.imports import Import, Layout, Turn
+from sources.models.imports import Import, Layout
 from sources.models.records import Record, Sheet
-from sources.models.registry import Kind, Source
+from sources.models.registry import Source
 from sources.models.staging import StagedChange
 from sources.models.wording import Proposal
 
@@ -20,5 +21,4 @@ __all__ = [
     "Source",
     "StagedChange",
     "StoredFile",
-    "Turn",
 ]

@@ -12,6 +12,7 @@ from django.db import models, transaction
 from django.utils import timezone
 
 from sources import audit_keys
+from sources.actions import Action
 from sources.locks import lock
 from sources.roles import User
 
@@ -53,7 +54,7 @@ class AuditLog(models.Manager["AuditEvent"]):
     def log(
         self,
         subject: str,
-        action: str,
+        action: Action,
         user: User | None,
         *,
         assistant: bool = False,

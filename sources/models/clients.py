@@ -1,15 +1,20 @@
 """Clients, their accounts, and who may see them."""
 
+from collections.abc import Collection
 from typing import Any
 
 from django.conf import settings
 from django.contrib.auth.models import Group
-from django.db import models
+from django.core.exceptions import PermissionDenied, ValidationError
+from django.db import models, transaction
 from django.db.models import Q
 from django.db.models.signals import m2m_changed
 from django.dispatch import receiver
 from django.urls import reverse
 
+from sources.actions import Action
+from sources.locks import lock_records_for_change
+from sources.models.audit import AuditEvent
 from sources.models.staging import Published, Stageable
 from sources.roles import Role, User, roles_of
 
@@ -22,6 +27,10 @@ class ClientQuerySet(models.QuerySet["Client"]):
         own = Client.advisers.through.objects.filter(user=user).values("client")
         members = Client.objects.filter(household__in=own).values("pk")
         return self.filter(pk__in=own.union(members))
+
+    def kept_by(self, user: User) -> "ClientQuerySet":
+        """The clients whose details and records this person may enter."""
+        return self if Role.ADMIN in roles_of(user) else self.advised_by(user)
 
     def visible_to(self, user: User) -> "ClientQuerySet":
         if roles_of(user) & {Role.COMPLIANCE, Role.ADMIN}:
@@ -52,6 +61,11 @@ class Client(Stageable):
     def is_advised_by(self, user: User) -> bool:
         return Client.objects.advised_by(user).filter(pk=self.pk).exists()
 
+    def may_leave_household(self, user: User) -> bool:
+        """Taking a member out stops the household's documents, so only its keepers may."""
+        kept = Client.objects.kept_by(user)
+        return self.household_id is None or kept.filter(pk=self.household_id).exists()
+
     def with_members(self) -> ClientQuerySet:
         return Client.objects.filter(Q(pk=self.pk) | Q(household=self))
 
@@ -79,3 +93,26 @@ class Account(Stageable):
     def __str__(self) -> str:
         name = " ".join(filter(None, [self.provider, self.wrapper]))
         return f"{name} ({self.reference})" if name else self.reference
+
+    def may_change_owners(self, user: User) -> bool:
+        """Owners decide who sees an account, so once it exists only an admin changes them."""
+        return self.pk is None or Role.ADMIN in roles_of(user)
+
+    @transaction.atomic
+    def save_with_owners(self, owners: Collection[Client], *, by: User) -> None:
+        lock_records_for_change()
+        present = set(self.owners.values_list("pk", flat=True)) if self.pk else set()
+        wanted = {owner.pk for owner in owners}
+        if wanted != present and not self.may_change_owners(by):
+            raise PermissionDenied("Only a source admin can change who owns an account.")
+        if Client.objects.kept_by(by).filter(pk__in=wanted - present).count() < len(
+            wanted - present
+        ):
+            raise PermissionDenied("An account’s new owners must be your own clients.")
+        if self.pk is None and Account.with_staged.filter(reference=self.reference).exists():
+            raise ValidationError({"reference": "This reference is already in use."})
+        self.save()
+        self.owners.set(wanted)
+        AuditEvent.objects.log(
+            f"account:{self.pk}", Action.ACCOUNT_SAVED, by, owners=sorted(wanted)
+        )

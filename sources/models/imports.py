@@ -117,7 +117,10 @@ class Import(models.Model):
 
 
 class Turn(models.Model):
-    """Imports write one at a time. This one row says whose turn it is."""
+    """Imports write one at a time, and this one row says which may. Only `WritingTurn` uses it.
+
+    It is no turn of the assistant's, but a released model keeps its label.
+    """
 
     holder = models.CharField(max_length=32, blank=True)
     touched = models.DateTimeField(default=timezone.now)

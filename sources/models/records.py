@@ -1,7 +1,6 @@
 """Records and their versions."""
 
 from collections.abc import Iterable
-from dataclasses import asdict
 from functools import cached_property
 from typing import Any
 
@@ -11,12 +10,14 @@ from django.db.models import Q
 from django.urls import reverse
 from simple_history.models import HistoricalRecords
 
-from sources.cells import Cell
+from sources.actions import Action
+from sources.cells import Cell, pack, unpack
+from sources.kinds import Kind, kind_choices
 from sources.locks import lock_records_for_change
 from sources.models.audit import AuditEvent
 from sources.models.clients import Account, Client
 from sources.models.files import StoredFile
-from sources.models.registry import Kind, Source
+from sources.models.registry import Source
 from sources.models.staging import Published, Stageable
 from sources.roles import Role, User, roles_of
 from sources.vocabulary import label_of
@@ -36,30 +37,8 @@ class Sheet(models.Model):
     original = models.ForeignKey(StoredFile, models.PROTECT, null=True, related_name="+")
     via = models.CharField(max_length=200, blank=True)  # As its import has it.
     name = models.CharField(max_length=255, blank=True)
-    kind = models.CharField(max_length=12, choices=Kind, blank=True)
+    kind = models.CharField(max_length=12, choices=kind_choices, blank=True)
     columns = models.JSONField(default=dict)  # {cell name: {"meaning", "unit", "place"}}
-
-
-def pack(cells: Iterable[Cell]) -> list[list[Any]]:
-    """Cells as stored: `[name, raw, value, extra]`, where `extra` overrides the sheet's column."""
-    described = ("meaning", "unit", "place", "note")
-    return [
-        [
-            cell.name,
-            cell.raw,
-            cell.value,
-            {k: v for k, v in asdict(cell).items() if v and k in described},
-        ]
-        for cell in cells
-    ]
-
-
-def unpack(packed: list[list[Any]], sheet: Sheet | None) -> dict[str, Cell]:
-    columns = sheet.columns if sheet else {}
-    return {
-        name: Cell(name, raw, value, **columns.get(name, {}) | (extra[0] if extra else {}))
-        for name, raw, value, *extra in packed
-    }
 
 
 class CellReader(models.Model):
@@ -70,7 +49,8 @@ class CellReader(models.Model):
 
     @cached_property
     def cells(self) -> dict[str, Cell]:
-        return unpack(self.packed_cells, self.sheet)  # type: ignore[attr-defined]
+        sheet: Sheet | None = self.sheet  # type: ignore[attr-defined]
+        return unpack(self.packed_cells, sheet.columns if sheet else {})  # type: ignore[attr-defined]
 
     def cell_meaning(self, meaning: str) -> Cell | None:
         """The first cell with this meaning that holds a value."""
@@ -114,7 +94,7 @@ class RecordQuerySet(models.QuerySet["Record"]):
         """Store one new record. `by` is the person who typed it."""
         lock_records_for_change()
         record = Record(packed_cells=pack(cells), author=by, **columns)
-        record.save_version("record_entered", by=by)
+        record.save_version(Action.RECORD_ENTERED, by=by)
         return record
 
 
@@ -122,7 +102,7 @@ class Record(CellReader, Stageable):
     source = models.ForeignKey(Source, models.PROTECT, db_index=False)
     record_id = models.CharField(max_length=120)
     as_of = models.DateField()
-    kind = models.CharField(max_length=12, choices=Kind)
+    kind = models.CharField(max_length=12, choices=kind_choices)
 
     # Whom it is about. With neither, it is about the whole firm.
     client = models.ForeignKey(Client, models.PROTECT, null=True, related_name="records")
@@ -131,7 +111,7 @@ class Record(CellReader, Stageable):
     # On a position: the record id of the instrument record that would classify it.
     instrument = models.CharField(max_length=120, blank=True, db_index=True)
 
-    # The import that wrote this version. None, when a person did.
+    # The import that wrote this version, or None when a person did. Vouchers hash this name.
     batch = models.ForeignKey("Import", models.PROTECT, null=True, related_name="records")
     sheet = models.ForeignKey(Sheet, models.PROTECT, null=True, db_index=False)
     row = models.CharField(max_length=120, blank=True)  # A row number or a JSON path.
@@ -189,7 +169,7 @@ class Record(CellReader, Stageable):
             return f"{label_of(cells[0].meaning)}: {cells[0].display}"
         return " · ".join(cell.display for cell in cells[::-1][:3])
 
-    def save_version(self, action: str, *, by: User | None, reason: str = "") -> None:
+    def save_version(self, action: Action, *, by: User | None, reason: str = "") -> None:
         self.version += 1
         self.batch = None
         self._history_user, self._change_reason = by, reason
@@ -207,13 +187,13 @@ class Record(CellReader, Stageable):
         self.refresh_from_db()
         self.packed_cells = pack((self.cells | {cell.name: cell for cell in cells}).values())
         self.author = by
-        self.save_version("record_restated", by=by, reason=reason)
+        self.save_version(Action.RECORD_RESTATED, by=by, reason=reason)
 
     @transaction.atomic
     def withdraw(self, reason: str, *, by: User | None) -> None:
         lock_records_for_change()
         self.refresh_from_db()
         self.withdrawn = True
-        self.save_version("record_withdrawn", by=by, reason=reason)
+        self.save_version(Action.RECORD_WITHDRAWN, by=by, reason=reason)
         for position in Record.objects.current().filter(valuation=self):
             position.withdraw(reason, by=by)

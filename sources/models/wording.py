@@ -8,11 +8,13 @@ from django.core.exceptions import PermissionDenied, ValidationError
 from django.db import models, transaction
 from django.utils import timezone
 
-from sources.cells import Cell
+from sources.actions import Action
+from sources.cells import Cell, pack
+from sources.kinds import Kind
 from sources.locks import lock_records_for_change
 from sources.models.audit import AuditEvent
-from sources.models.records import CellReader, Record, Sheet, pack
-from sources.models.registry import Kind, Source
+from sources.models.records import CellReader, Record, Sheet
+from sources.models.registry import Source
 from sources.roles import Role, User, roles_of
 
 
@@ -30,7 +32,7 @@ class Proposals(models.Manager["Proposal"]):
         # Only an approval can say when wording was approved.
         packed = pack(cell for cell in cells if cell.meaning != "approved")
         proposal = self.create(packed_cells=packed, author=by, **columns)
-        AuditEvent.objects.log(f"proposal:{proposal.pk}", "wording_proposed", by)
+        AuditEvent.objects.log(f"proposal:{proposal.pk}", Action.WORDING_PROPOSED, by)
         return proposal
 
 
@@ -88,7 +90,7 @@ class Proposal(CellReader):
         record.packed_cells = pack([*self.cells.values(), Cell.typed("approved", today)])
         record.sheet, record.row, record.author = self.sheet, self.row, self.author
         record.withdrawn = False
-        record.save_version("wording_approved", by=by, reason="Approved")
+        record.save_version(Action.WORDING_APPROVED, by=by, reason="Approved")
         return record
 
     @transaction.atomic
@@ -96,7 +98,7 @@ class Proposal(CellReader):
         self._decide(self.State.RETURNED, by, comment)
         if Role.COMPLIANCE not in roles_of(by) and by != self.author:
             raise PermissionDenied("Only Compliance or its author can take wording out of review.")
-        AuditEvent.objects.log(f"proposal:{self.pk}", "wording_returned", by)
+        AuditEvent.objects.log(f"proposal:{self.pk}", Action.WORDING_RETURNED, by)
 
     def _decide(self, state: str, by: User, comment: str = "") -> None:
         lock_records_for_change()

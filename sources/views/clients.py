@@ -8,10 +8,12 @@ from django.urls import reverse
 from django.utils.http import urlencode
 
 from sources import entering
-from sources.entering import AlreadyEntered, clients_kept_by
+from sources.entering import AlreadyEntered
+from sources.forms.addresses import AccountRequest
 from sources.forms.clients import AccountForm, AdvisersForm, ClientForm
-from sources.forms.entries import FORMS
-from sources.models import Account, Client, Kind, Record
+from sources.forms.typed import form_class_for, form_titles
+from sources.kinds import KINDS, Kind, whole_of
+from sources.models import Account, Client, Record
 from sources.paging import page_of
 from sources.roles import Role, SignedInRequest, roles_of
 from sources.search import search
@@ -65,16 +67,16 @@ def detail(request: SignedInRequest, reference: str) -> HttpResponse:
             for account in accounts_of(client).prefetch_related("owners")
         ],
         "page": page_of(request, listed, {"date": "-as_of", "id": "record_id", "kind": "kind"}),
-        "keeps": clients_kept_by(request.user).filter(pk=client.pk).exists(),
+        "keeps": Client.objects.kept_by(request.user).filter(pk=client.pk).exists(),
         "is_admin": Role.ADMIN in roles_of(request.user),
-        "forms": [(kind, form.title) for kind, form in FORMS.items() if kind != Kind.POSITION],
+        "forms": form_titles(),
     }
     return render(request, "sources/client.html", context)
 
 
 @for_keepers
 def edit(request: SignedInRequest, reference: str = "") -> HttpResponse:
-    kept = clients_kept_by(request.user)
+    kept = Client.objects.kept_by(request.user)
     client = get_object_or_404(kept, reference=reference) if reference else Client()
     initial = {name: request.GET.get(name, "") for name in ("name", "household")}
     form = ClientForm(*posted(request), client=client, user=request.user, initial=initial)
@@ -99,7 +101,7 @@ def edit(request: SignedInRequest, reference: str = "") -> HttpResponse:
 
 @for_keepers
 def edit_account(request: SignedInRequest, reference: str) -> HttpResponse:
-    client = get_object_or_404(clients_kept_by(request.user), reference=reference)
+    client = get_object_or_404(Client.objects.kept_by(request.user), reference=reference)
     account = chosen_account(request, client) or Account()
     form = AccountForm(*posted(request), client=client, account=account, user=request.user)
     title = f"Edit {account}" if account.pk else f"Add an account for {client}"
@@ -118,7 +120,7 @@ def edit_account(request: SignedInRequest, reference: str) -> HttpResponse:
 
 
 def chosen_account(request: SignedInRequest, client: Client) -> Account | None:
-    reference = request.GET.get("account", "").replace("\0", "")
+    reference = AccountRequest.read(request.GET)["account"]
     return get_object_or_404(accounts_of(client), reference=reference) if reference else None
 
 
@@ -136,18 +138,19 @@ def advisers(request: SignedInRequest, reference: str) -> HttpResponse:
 
 @for_keepers
 def enter(request: SignedInRequest, reference: str, kind: str) -> HttpResponse:
-    client = get_object_or_404(clients_kept_by(request.user), reference=reference)
+    client = get_object_or_404(Client.objects.kept_by(request.user), reference=reference)
     account = chosen_account(request, client)
     if kind == Kind.CLIENT:
         page = "sources:edit_account" if account else "sources:edit_client"
         return redirect(reverse(page, args=[reference], query=request.GET))
     if kind == Kind.WORDING:
         return redirect("sources:wording")
-    if kind not in FORMS:
+    typed = whole_of(kind) if kind in KINDS else None
+    if not (typed and typed.form):
         raise Http404
-    context = {"client": client, "title": FORMS[kind].title, "kind": kind}
+    context = {"client": client, "title": typed.form.title, "kind": kind}
     context["back"] = next_url(request) or client.get_absolute_url()
-    if kind == Kind.RESPONSE:
+    if typed.about == "person":
         account = None
         if client.is_household:
             return render(
@@ -158,13 +161,13 @@ def enter(request: SignedInRequest, reference: str, kind: str) -> HttpResponse:
         if len(accounts) != 1:
             return render(request, "sources/enter_whose.html", context | {"accounts": accounts})
         account = accounts[0]
-    form = FORMS[kind](*posted(request), client=client, account=account)
+    form = form_class_for(typed)(*posted(request), kind=typed, client=client, account=account)
     clash = bool(request.POST.get("reason"))
     if form.is_valid():
         given = form.cleaned_data
         try:
             records = entering.enter(
-                form.entries(), given["reason"], given["evidence"], by=request.user
+                form.records(), given["reason"], given["evidence"], by=request.user
             )
         except ValidationError as error:
             form.add_error(None, error)

@@ -11,8 +11,8 @@ from django_htmx.http import HttpResponseClientRefresh
 from sources.feed_settings import configured_feeds
 from sources.forms.imports import PreviewForm, UploadForm
 from sources.forms.records import ReasonForm
-from sources.importing.blanks import BLANKS, blank_workbook
-from sources.importing.interpret import KINDS
+from sources.importing import blank_kinds, blank_workbook
+from sources.kinds import KINDS, importable
 from sources.models import Account, Client, Import, Layout, StoredFile
 from sources.paging import page_of
 from sources.roles import SignedInRequest
@@ -29,14 +29,14 @@ def index(request: SignedInRequest) -> HttpResponse:
     if form.is_valid():
         upload = form.cleaned_data["file"]
         original = StoredFile.objects.keep(upload.read(), upload.name)
-        batch = Import.objects.create(file_name=original.name, original=original, by=request.user)
-        start(batch)
-        return redirect(batch)
+        import_ = Import.objects.create(file_name=original.name, original=original, by=request.user)
+        start(import_)
+        return redirect(import_)
     imports = search(request, Import.objects.select_related("by"), "file_name")
     if request.GET.get("show") == "attention":
         imports = imports.filter(state__in=[Import.State.PREVIEW, Import.State.FAILED])
     newest = Import.objects.exclude(feed="").values("feed").annotate(last=Max("pk")).values("last")
-    pulls = {batch.feed: batch for batch in Import.objects.filter(pk__in=newest)}
+    pulls = {import_.feed: import_ for import_ in Import.objects.filter(pk__in=newest)}
     context = {
         "form": form,
         "page": page_of(
@@ -44,31 +44,31 @@ def index(request: SignedInRequest) -> HttpResponse:
         ),
         "feeds": [(name, feed, pulls.get(name)) for name, feed in configured_feeds().items()],
         "layouts": Layout.objects.order_by("name"),
-        "blanks": [(kind, KINDS[kind]) for kind in BLANKS],
+        "blanks": [(kind.name, kind.title) for kind in blank_kinds()],
     }
     return render(request, "sources/imports.html", context)
 
 
 @for_admins
 def detail(request: SignedInRequest, pk: int) -> HttpResponse:
-    batch = get_object_or_404(Import.objects.select_related("original", "by"), pk=pk)
+    import_ = get_object_or_404(Import.objects.select_related("original", "by"), pk=pk)
     if request.headers.get("HX-Request"):
-        if not batch.busy:
+        if not import_.busy:
             return HttpResponseClientRefresh()
-        return render(request, "sources/import_progress.html", {"batch": batch})
-    form = PreviewForm(*posted(request), batch=batch)
+        return render(request, "sources/import_progress.html", {"import": import_})
+    form = PreviewForm(*posted(request), import_=import_)
     if request.method == "POST":
         try:
-            if act(request, batch, form):
-                return redirect(batch)
+            if act(request, import_, form):
+                return redirect(import_)
         except ValidationError as error:
             messages.error(request, error.messages[0])
-            return redirect(batch)
+            return redirect(import_)
     elif added := request.GET.get("client"):  # Back from adding the client that it asked about.
         form.initial["client"] = added
     context = {
-        "batch": batch,
-        "report": batch.report,
+        "import": import_,
+        "report": import_.report,
         "form": form,
         "clients": Client.objects.order_by("name")[:SUGGESTIONS],
         "accounts": Account.objects.prefetch_related("owners").order_by("reference")[:SUGGESTIONS],
@@ -76,55 +76,55 @@ def detail(request: SignedInRequest, pk: int) -> HttpResponse:
     return render(request, "sources/import.html", context)
 
 
-def act(request: SignedInRequest, batch: Import, form: PreviewForm) -> bool:
+def act(request: SignedInRequest, import_: Import, form: PreviewForm) -> bool:
     valid = form.is_valid()
     seen = form.cleaned_data.get("seen", -1)
     if "discard" in request.POST:
-        batch.discard(seen)
+        import_.discard(seen)
         return True
-    if seen == batch.revision and not valid:
+    if seen == import_.revision and not valid:
         return False
-    if seen != batch.revision or ("confirm" in request.POST and not form.answers_changed):
-        batch.confirm(seen, form.cleaned_data.get("layout", ""), by=request.user)
+    if seen != import_.revision or ("confirm" in request.POST and not form.answers_changed):
+        import_.confirm(seen, form.cleaned_data.get("layout", ""), by=request.user)
     else:
-        batch.answer(form.new_options().as_json(), seen)
+        import_.answer(form.new_options().as_json(), seen)
         if "confirm" in request.POST:
             messages.info(request, "You changed an answer, so check the preview once more.")
-    start(batch)
+    start(import_)
     return True
 
 
 @for_admins
 def undo(request: SignedInRequest, pk: int) -> HttpResponse:
-    batch = get_object_or_404(Import, pk=pk)
-    form = ReasonForm(*posted(request), initial={"seen": batch.revision})
+    import_ = get_object_or_404(Import, pk=pk)
+    form = ReasonForm(*posted(request), initial={"seen": import_.revision})
     if form.is_valid():
         with errors_on(form):
-            batch.ask_to_undo(**form.cleaned_data, by=request.user)
-            start(batch)
-            return redirect(batch)
+            import_.ask_to_undo(**form.cleaned_data, by=request.user)
+            start(import_)
+            return redirect(import_)
     intro = (
         "The records that it added will be withdrawn, and those that it changed will go back to "
         "what they were. Documents that cite them will be stopped."
     )
     return form_page(
-        request, form, f"Undo {batch}", "Undo the import", batch, intro=intro, imported=batch
+        request, form, f"Undo {import_}", "Undo the import", import_, intro=intro, imported=import_
     )
 
 
 @for_admins
 def original(request: SignedInRequest, pk: int) -> FileResponse:
-    batch = get_object_or_404(Import, pk=pk)
-    if not batch.original:
+    import_ = get_object_or_404(Import, pk=pk)
+    if not import_.original:
         raise Http404
-    return download(request, batch.original)
+    return download(request, import_.original)
 
 
 @for_admins
 def blank(request: SignedInRequest, kind: str) -> FileResponse:
-    if kind not in BLANKS:
+    if kind not in importable():
         raise Http404
-    name = f"{KINDS[kind]}.xlsx"
+    name = f"{KINDS[kind].title}.xlsx"
     return FileResponse(BytesIO(blank_workbook(kind)), as_attachment=True, filename=name)
 
 

@@ -11,7 +11,9 @@ from django.template.defaultfilters import pluralize
 from django.urls import reverse
 
 from sources import entering
-from sources.models import Kind, Record
+from sources.forms.addresses import AssetClasses
+from sources.kinds import Kind
+from sources.models import Record
 from sources.paging import PAGE_SIZE
 from sources.roles import SignedInRequest
 from sources.search import search
@@ -66,25 +68,13 @@ def index(request: SignedInRequest) -> HttpResponse:
 
 
 def classify(request: SignedInRequest) -> HttpResponse:
-    def typed(name: str) -> str:
-        return " ".join(request.POST.get(name, "").replace("\0", "").split())[:100]
-
-    pks = [key.removeprefix("class_")[:18] for key in request.POST if key.startswith("class_")]
-    changed = [
-        pk for pk in pks if pk.isdecimal() and typed(f"class_{pk}") not in ("", typed(f"was_{pk}"))
-    ]
-    positions = Record.objects.filter(pk__in=changed[:PAGE_SIZE], instrument__gt="")
+    changed = AssetClasses.changed(request.POST)
+    positions = Record.objects.filter(pk__in=list(changed)[:PAGE_SIZE], instrument__gt="")
     try:
         with transaction.atomic():
             for each in positions:
                 name = each.value_of("holding") or each.value_of("code") or each.instrument
-                entering.classify(
-                    each.instrument,
-                    name,
-                    typed(f"class_{each.pk}"),
-                    typed(f"was_{each.pk}"),
-                    by=request.user,
-                )
+                entering.classify(each.instrument, name, *changed[each.pk], by=request.user)
     except ValidationError as error:
         messages.error(request, error.messages[0])
     else:

@@ -7,8 +7,10 @@ from django.shortcuts import get_object_or_404, redirect, render
 
 from sources import entering
 from sources.cells import BLANK
+from sources.forms.addresses import RecordFilter
 from sources.forms.records import CorrectionForm, ReasonForm
-from sources.models import Client, Kind, Record, Source
+from sources.kinds import KINDS, Kind, kind_choices
+from sources.models import Client, Record, Source
 from sources.paging import page_of
 from sources.roles import Role, SignedInRequest, roles_of
 from sources.search import search
@@ -33,19 +35,19 @@ SEARCHED = (
 @for_staff
 def index(request: SignedInRequest) -> HttpResponse:
     records = search(request, Record.objects.all(), *SEARCHED)
-    sources = Source.objects.all()
-    if request.GET.get("kind") in Kind.values:
-        records = records.filter(kind=request.GET["kind"])
-    if request.GET.get("source") in [source.id for source in sources]:
-        records = records.filter(source=request.GET["source"])
-    if (batch := request.GET.get("import", "")[:18]).isdecimal():
-        records = records.filter(batch=int(batch))
+    sources, asked = Source.objects.all(), RecordFilter.read(request.GET)
+    if asked["kind"]:
+        records = records.filter(kind=asked["kind"])
+    if asked["source"] in [source.id for source in sources]:
+        records = records.filter(source=asked["source"])
+    if asked["import"] is not None:
+        records = records.filter(batch=asked["import"])
     # Joins would be made for every row before the sort, so related rows are fetched for the page.
     page = page_of(request, records.prefetch_related("source", "sheet", "client", "account"), SORTS)
     context = {
         "page": page,
         "sources": sources,
-        "kinds": Kind.choices,
+        "kinds": kind_choices(),
         "roles": roles_of(request.user),
     }
     return render(request, "sources/records.html", context)
@@ -108,7 +110,7 @@ def detail(request: SignedInRequest, pk: int) -> HttpResponse:
         "other_dates": others.exclude(pk=pk).order_by("-as_of")[:24],
         "page": page_of(request, positions, {"id": "record_id", "date": "as_of", "kind": "kind"}),
         "is_admin": Role.ADMIN in roles,
-        "correctable": record.kind not in entering.NOT_CORRECTABLE,
+        "correctable": KINDS[record.kind].is_correctable,
         "cited": [record.pk],
         "may_download": may_download(record, roles),
     }
@@ -127,7 +129,8 @@ def original(request: SignedInRequest, pk: int) -> FileResponse:
 
 @for_admins
 def correct(request: SignedInRequest, pk: int) -> HttpResponse:
-    record = get_object_or_404(Record.objects.exclude(kind__in=entering.NOT_CORRECTABLE), pk=pk)
+    kinds = [name for name, kind in KINDS.items() if kind.is_correctable]
+    record = get_object_or_404(Record, kind__in=kinds, pk=pk)
     form = CorrectionForm(*posted(request), record=record)
     if form.is_valid():
         given = form.cleaned_data

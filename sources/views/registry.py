@@ -4,6 +4,7 @@ from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 
+from sources.actions import Action
 from sources.forms.records import SourceForm
 from sources.models import AuditEvent, Source
 from sources.roles import SignedInRequest
@@ -30,7 +31,7 @@ def edit(request: SignedInRequest, source_id: str = "") -> HttpResponse:
                 id=given.pop("id", source_id), defaults=given
             )
             AuditEvent.objects.log(
-                f"source:{source.id}", "source_saved", request.user, kinds=source.kinds
+                f"source:{source.id}", Action.SOURCE_SAVED, request.user, kinds=source.kinds
             )
         messages.success(request, f"{source} is saved. Choose it when you import its files.")
         return redirect("sources:sources")

@@ -9,6 +9,7 @@ from django.http import FileResponse, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.utils.http import url_has_allowed_host_and_scheme
 
+from sources.actions import Action
 from sources.models import AuditEvent, StoredFile
 from sources.roles import Role, SignedInRequest, role_required
 
@@ -51,7 +52,7 @@ def go_on(request: HttpRequest, otherwise: Any) -> HttpResponse:
 
 def download(request: SignedInRequest, original: StoredFile) -> FileResponse:
     AuditEvent.objects.log(
-        f"file:{original.pk}", "original_downloaded", request.user, sha256=original.sha256
+        f"file:{original.pk}", Action.ORIGINAL_DOWNLOADED, request.user, sha256=original.sha256
     )
     return FileResponse(
         BytesIO(original.read()),

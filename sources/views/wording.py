@@ -1,7 +1,5 @@
 """The wording library: its versions, and Compliance's approval of new ones."""
 
-import re
-from difflib import SequenceMatcher
 from itertools import pairwise
 
 from django.conf import settings
@@ -17,9 +15,11 @@ from django.views.decorators.http import require_POST
 
 from sources.cells import BLANK
 from sources.entering import evidence_sheet
+from sources.forms.addresses import TickedProposals
 from sources.forms.records import DecisionForm, WordingForm
 from sources.importing import import_file
-from sources.models import Kind, Proposal, Record
+from sources.kinds import KINDS, Kind
+from sources.models import Proposal, Record
 from sources.models.records import CellReader
 from sources.models.wording import version_mark
 from sources.paging import page_of
@@ -35,20 +35,7 @@ from sources.views.shared import (
     posted,
 )
 from sources.vocabulary import label_of
-
-LIBRARY = "disclosure-library"
-
-
-def difference(old: str, new: str) -> list[tuple[str, str]]:
-    """Runs of words, each marked "same", "removed" or "added"."""
-    before, after = (re.findall(r"\s*\S+", text) for text in (old, new))
-    runs = []
-    for change, a, b, x, y in SequenceMatcher(None, before, after, len(after) > 1000).get_opcodes():
-        if change == "equal":
-            runs.append(("same", "".join(after[x:y])))
-        else:
-            runs += [("removed", "".join(before[a:b])), ("added", "".join(after[x:y]))]
-    return [(mark, text) for mark, text in runs if text]
+from sources.word_diff import word_diff
 
 
 def compared(new: CellReader, old: CellReader | None) -> dict[str, object]:
@@ -59,7 +46,7 @@ def compared(new: CellReader, old: CellReader | None) -> dict[str, object]:
     details = [(label_of(m), shown(old, m), shown(new, m)) for m in WordingForm.MEANINGS[1:]]
     return {
         "item": new,
-        "runs": difference(shown(old, "wording"), shown(new, "wording")),
+        "runs": word_diff(shown(old, "wording"), shown(new, "wording")),
         "details": [row for row in details if row[1:] != (BLANK, BLANK)],
     }
 
@@ -107,18 +94,17 @@ def index(request: SignedInRequest) -> HttpResponse:
 @role_required(Role.COMPLIANCE)
 @require_POST
 def approve_ticked(request: SignedInRequest) -> HttpResponse:
-    ticked = dict(each.partition(":")[::2] for each in request.POST.getlist("approve"))
-    pks = [pk for pk in ticked if pk.isascii() and pk.isdecimal() and len(pk) < 18]
+    ticked = TickedProposals.read(request.POST)["approve"]
     approved = 0
-    for each in Proposal.objects.filter(pk__in=pks).order_by("pk"):
+    for each in Proposal.objects.filter(pk__in=ticked).order_by("pk"):
         try:
-            each.approve(ticked.get(str(each.pk), ""), by=request.user)
+            each.approve(ticked[each.pk], by=request.user)
             approved += 1
         except ValidationError as error:
             messages.error(request, f"{each} was not approved. {error.messages[0]}")
     if approved:
         messages.success(request, f"Approved {approved}, which documents can now cite.")
-    elif not pks:
+    elif not ticked:
         messages.warning(request, "Tick the wording that you have read and approve.")
     return redirect("sources:wording")
 
@@ -163,7 +149,7 @@ def propose(request: SignedInRequest, pk: int = 0, proposal_id: int = 0) -> Http
     if form.is_valid():
         with transaction.atomic():
             proposal = Proposal.objects.propose(
-                source_id=current.source_id if current else LIBRARY,
+                source_id=current.source_id if current else KINDS[Kind.WORDING].sources[0],
                 record_id=current.record_id if current else form.cleaned_data["record_id"],
                 cells=form.cells(),
                 sheet=evidence_sheet(form.cleaned_data["evidence"]),

@@ -11,7 +11,8 @@ from agent.models.switch import Switch
 from docsite.models import Token
 from documents.actors import Actor
 from documents.models import Document
-from sources.models import AuditEvent, Kind, Record, Source
+from sources.kinds import Kind
+from sources.models import AuditEvent, Record, Source
 from tests.factories import days_ago, restate
 from tests.reviews.factories import approve
 

@@ -7,7 +7,7 @@ from agent import tasks as agent_tasks
 from docsite.celery import app
 from docsite.tasks import clear_sessions
 from documents.batches import run_item
-from sources.jobs import nudge
+from sources.nudging import nudge
 from sources.tasks import advance_import
 from tests.plumbing.programs import wait_until
 

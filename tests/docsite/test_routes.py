@@ -43,7 +43,7 @@ def paths(cast, draft, customer, settings):
         review=issue(make_draft(adviser, customer), cast["reviewer"]), differences=[]
     )
     table = f"Account,Valuation date,Total value\nPF-1,{days_ago(400)},1234.50\n"
-    imported = import_file(table.encode(), "old.csv", by=admin).batch
+    imported = import_file(table.encode(), "old.csv", by=admin).import_
     import_file(SAMPLE_WORDING.read_bytes(), "wording.json", by=admin)
     Token.objects.issue("CRM", "documents", by=adviser)
     secret = Invitation.objects.invite("new@example.test", ["Advisers"], by=admin)

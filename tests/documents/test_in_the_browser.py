@@ -7,14 +7,14 @@ from docsite.demo import files
 from documents.blueprints import SAMPLE_WORDING
 from documents.models import Document
 from sources.importing import Options, import_file
+from sources.installed import CUSTODIAN, kinds_held_by
 from sources.models import Client, Source
-from sources.models.registry import PLATFORM_KINDS
 from tests.factories import days_ago
 from tests.plumbing.browser import assert_accessible
 
 
 def import_the_files(adviser, admin):
-    Source.objects.create(id="kestrel-extract", label="Kestrel", kinds=PLATFORM_KINDS)
+    Source.objects.create(id="kestrel-extract", label="Kestrel", kinds=kinds_held_by(CUSTODIAN))
     for name, content in [
         (SAMPLE_WORDING.name, SAMPLE_WORDING.read_bytes()),
         *files.year_of_files(0),

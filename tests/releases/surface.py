@@ -15,6 +15,7 @@ from docsite.celery import app as celery
 from documents import blueprints
 from documents.models import Document, Review
 from documents.refusals import Code
+from sources.actions import Action
 from sources.models import Record
 from sources.vocabulary import MEANINGS
 from tests.plumbing.programs import ROOT
@@ -104,6 +105,7 @@ def stored_names():
     for name, blueprint in blueprints.installed().items():
         yield from (f"blueprint {name} {key}" for key in blueprint.fields)
     yield from (f"finding {path.rpartition('.')[2]}" for path in settings.CITEBOUND_FINDINGS)
+    yield from (f"action {action}" for action in Action)
     yield from (f"refusal {code.name} {code}" for code in Code)
 
 

@@ -16,8 +16,7 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 from msoffcrypto.format.ooxml import OOXMLFile
 
-from sources.importing import limits
-from sources.importing.blanks import BLANKS, blank_workbook
+from sources.importing import blank_kinds, blank_workbook, limits
 from sources.models import Import, Record, StoredFile
 from sources.vocabulary import type_of
 from tests.sources.conftest import SUMMARY, extract, holdings, load, read, refusal
@@ -172,6 +171,9 @@ def test_a_workbook_that_unzips_too_large_is_refused_unopened(monkeypatch):
     with zipfile.ZipFile(stream, "a", zipfile.ZIP_DEFLATED) as archive:
         archive.writestr("padding", b"0" * 2_000_000)
     assert "Unzipped" in refusal(holdings(stream.getvalue()))
+
+
+BLANKS = {kind.name: list(kind.blank_columns) for kind in blank_kinds()}
 
 
 @pytest.mark.parametrize("kind", BLANKS)

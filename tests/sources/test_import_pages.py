@@ -28,7 +28,7 @@ def submit(web, page, answers=(), **changes):
     form = page.context["form"]
     data = {field.name: field.value() for field in form if field.value() is not None}
     data |= {name: dict(answers)[key] for name, key in form.keys.items() if key in dict(answers)}
-    return web.post(page.context["batch"].get_absolute_url(), data | changes, follow=True)
+    return web.post(page.context["import"].get_absolute_url(), data | changes, follow=True)
 
 
 def test_nothing_is_stored_until_the_preview_is_confirmed(web):
@@ -76,7 +76,7 @@ def test_an_unreadable_upload_says_why_and_can_be_discarded(web):
 
 
 def test_an_import_is_undone_only_with_a_reason(web):
-    batch = load(extract()).batch
+    batch = load(extract()).import_
     url = f"/imports/{batch.pk}/undo/"
     assert "required" in web.post(url, {"seen": batch.revision, "reason": " "}).text
     page = web.post(url, {"seen": batch.revision, "reason": "Wrong month"}, follow=True)

@@ -10,10 +10,12 @@ from django.utils import timezone
 
 from sources import tasks
 from sources.cells import Cell
-from sources.importing import Options, import_file, staging
+from sources.importing import Options, import_file
 from sources.importing.jobs import advance
-from sources.models import Account, AuditEvent, Client, Import, Layout, Record, Turn
+from sources.importing.store import queueing
+from sources.models import Account, AuditEvent, Client, Import, Layout, Record
 from sources.models.audit import vouch
+from sources.models.imports import Turn
 from tests.sources.conftest import DAY, extract, holdings, load, read, refusal
 
 pytestmark = pytest.mark.django_db
@@ -94,7 +96,7 @@ def test_a_later_date_succeeds_and_the_same_date_restates():
 
 def test_the_audit_log_vouches_for_each_version_as_it_was_written(admin):
     load(extract(), by=admin)
-    undo(load(extract(total=800, values=(700,)), by=admin).batch, admin)
+    undo(load(extract(total=800, values=(700,)), by=admin).import_, admin)
     vouchers = [
         v for e in AuditEvent.objects.all() for v in e.vouchers if "Historical" in v["table"]
     ]
@@ -184,7 +186,7 @@ def test_a_list_of_clients_makes_households_joint_accounts_and_assignments(advis
 def test_a_column_assigns_advisers_to_known_clients_until_it_is_undone(owner, adviser, admin):
     result = load("Account,Client,Adviser,Holding,Value\nA-1,Nia Prosser,adviser,Oak,1", as_of=DAY)
     assert owner.advisers.get() == adviser
-    undo(result.batch, admin)
+    undo(result.import_, admin)
     assert not owner.advisers.exists()
 
 
@@ -226,8 +228,8 @@ def test_a_layouts_renamed_column_is_a_question(layout, name):
 
 
 def test_undo_puts_back_what_changed_and_withdraws_what_was_added(admin):
-    first = load(extract()).batch
-    second = load(extract(total=106, values=(1, 2, 3))).batch
+    first = load(extract()).import_
+    second = load(extract(total=106, values=(1, 2, 3))).import_
     undo(first, admin)
     assert (first.state, value("P-1")) == ("stored", "1")
     assert f"import {second.pk}" in first.report["notice"]
@@ -241,7 +243,7 @@ def test_undo_puts_back_what_changed_and_withdraws_what_was_added(admin):
 def test_undo_gives_an_account_back_to_its_owner(owner, admin):
     result = load("Client ID,Name,Account\nCL-2,Bo Lin,A-1", answers={"owners": "replace"})
     assert Account.objects.get().owners.get().name == "Bo Lin"
-    undo(result.batch, admin)
+    undo(result.import_, admin)
     assert Account.objects.get().owners.get() == owner
 
 
@@ -279,7 +281,7 @@ def test_the_sweep_clears_what_a_killed_import_had_staged(monkeypatch):
         raise SystemExit
 
     with monkeypatch.context() as patch, pytest.raises(SystemExit):  # noqa: PT012
-        patch.setattr(staging.WritingTurn, "give_up", lambda turn: None)
+        patch.setattr(queueing.WritingTurn, "give_up", lambda turn: None)
         with_progress(extract(), die)
     tasks.sweep()
     assert Record.with_staged.exists()

@@ -12,8 +12,8 @@ from django.urls import reverse
 
 from sources import entering
 from sources.cells import Cell
-from sources.importing.costs import LINES
 from sources.models import Account, Client, Record, Source
+from sources.sums import COST_LINES
 from tests.sources.conftest import SUMMARY, extract, holdings, load
 
 PERIOD = {"period_start": "2024-07-01", "period_end": "2025-06-30"}
@@ -60,7 +60,7 @@ def test_entering_the_same_date_again_asks_whether_the_first_was_wrong(web):
 
 
 def test_each_cost_line_is_actual_or_estimated_and_all_eight_give_a_total(web):
-    lines = dict.fromkeys(LINES, "10") | {
+    lines = dict.fromkeys(COST_LINES, "10") | {
         "third_party": "3",
         "product_ongoing_cost_basis": "Estimated",
     }
@@ -153,7 +153,9 @@ def test_a_members_adviser_cannot_take_them_out_of_anothers_household(web, owner
 
 def test_an_entry_never_replaces_a_record_about_someone_else(owner, admin):
     other = Client.objects.create(reference="CL-9", name="Owen Pryce")
-    entry = entering.Entry("response", "SAME", date(2026, 1, 5), [Cell.typed("objective", "Mine")])
+    entry = entering.TypedRecord(
+        "response", "SAME", date(2026, 1, 5), [Cell.typed("objective", "Mine")]
+    )
     entering.enter([replace(entry, client=other)], "", None, by=admin)
     with pytest.raises(ValidationError, match="is in use for that date"):
         entering.enter([replace(entry, client=owner)], "A typo", None, by=admin)

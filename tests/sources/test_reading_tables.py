@@ -14,7 +14,7 @@ def test_a_platform_summary_gives_its_positions_and_the_totals_above_them():
     result = holdings(SUMMARY, as_of=None)
     assert read(result, "value") == ["1175.00", "475.50"]
     assert totals(result) == [["1650.50"], ["200.25"], ["1850.75"]]
-    assert dict(result.reading.roles) == {
+    assert dict(result.dialogue.roles) == {
         "note": 5,
         "total": 3,
         "cash": 1,

@@ -12,7 +12,8 @@ from documents.contents import Entry
 from documents.editing import require_fit
 from documents.refusals import Code, Refused
 from sources.cells import Cell
-from sources.models import Kind, Record
+from sources.kinds import Kind
+from sources.models import Record
 
 LOCKED = Code.REGULATED_FIELD_LOCKED
 DOUBTFUL = ("", "not its usual meaning", "another unit")  # A finding is enough for these.

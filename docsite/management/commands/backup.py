@@ -5,6 +5,7 @@ from django.core.management import BaseCommand, CommandError, CommandParser
 from django.utils import timezone
 
 from docsite.installation import backups
+from sources.actions import Action
 from sources.models import AuditEvent
 
 
@@ -21,7 +22,7 @@ class Command(BaseCommand):
         if target.exists():
             raise CommandError(f"{target} exists already, and a backup never replaces a file.")
         phrase = backups.passphrase(new=True)
-        AuditEvent.objects.log("installation", "backup_started", None)
+        AuditEvent.objects.log("installation", Action.BACKUP_STARTED, None)
         try:
             count = backups.back_up(target, phrase)
         except OSError as error:

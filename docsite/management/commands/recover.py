@@ -10,6 +10,7 @@ from django.db.models import Q
 from django.urls import reverse
 
 from docsite.models import User
+from sources.actions import Action
 
 
 class Command(BaseCommand):
@@ -31,7 +32,7 @@ class Command(BaseCommand):
             raise CommandError(f"No active person has the email or username {person}.")
         if two_factor:
             Authenticator.objects.filter(user=user).delete()
-        user.log("recovery_link_made", None, two_factor_removed=two_factor)
+        user.log(Action.RECOVERY_LINK_MADE, None, two_factor_removed=two_factor)
         key = {"uidb36": user_pk_to_url_str(user), "key": default_token_generator.make_token(user)}
         link = settings.CITEBOUND_URL + reverse("account_reset_password_from_key", kwargs=key)
         self.stdout.write(f"Give this link to {user}. It works once, within a day.\n{link}")

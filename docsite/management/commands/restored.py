@@ -6,6 +6,7 @@ from django.db import transaction
 from django.utils.crypto import get_random_string
 
 from documents.exporting import delivery
+from sources.actions import Action
 from sources.models import AuditEvent
 
 
@@ -18,7 +19,7 @@ class Command(BaseCommand):
     def handle(self, *args: Any, **options: Any) -> None:
         # Random, so that restoring one backup twice cannot repeat a reference either.
         series = "R" + get_random_string(4, "23456789ABCDEFGHJKMNPQRSTVWXYZ")
-        AuditEvent.objects.log("installation", "restored", None, series=series)
+        AuditEvent.objects.log("installation", Action.RESTORED, None, series=series)
         delivery.pause()
         Session.objects.all().delete()
         self.stdout.write(

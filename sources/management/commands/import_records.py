@@ -92,10 +92,10 @@ class Command(BaseCommand):
                 self.stdout.write(", " * bool(index) + json.dumps(record), ending="")
             self.stdout.write("]}")
             return
-        for place, role, text in result.reading.other_rows:
+        for place, role, text in result.dialogue.other_rows:
             if role == "note":
                 self.stdout.write(f"{place} was ignored: {text}")
-        for assumption in result.reading.assumptions:
+        for assumption in result.dialogue.assumptions:
             self.stdout.write(assumption)
         counts = ", ".join(f"{count:,} {name}" for name, count in result.counts.items() if count)
         self.stdout.write(f"{'Would store' if dry_run else 'Stored'}: {counts}.")

@@ -1,0 +1,187 @@
+"""Forms in which a person types records that have no file."""
+
+from dataclasses import replace
+from datetime import date
+from decimal import Decimal
+from typing import Any, ClassVar
+
+from django import forms
+from django.utils import timezone
+
+from sources.cells import Cell, money
+from sources.entering import TypedRecord
+from sources.forms.fields import DayField, UploadField, field_for, prose
+from sources.kinds import KINDS, Kind, RecordKind, id_part
+from sources.models import Account, Client
+from sources.sums import COST_LINES, close, total_cost_of
+from sources.vocabulary import label_of
+
+HOLDING_ROWS = 8
+HOLDING_CELLS = ("holding", "asset_class", "value", "weight")
+
+
+class RecordForm(forms.Form):
+    grid_headings: ClassVar[tuple[str, ...]] = ()
+
+    def __init__(
+        self, *args: Any, kind: RecordKind, client: Client, account: Account | None, **kwargs: Any
+    ) -> None:
+        super().__init__(*args, **kwargs)
+        self.kind, self.client, self.account = kind, client, account
+        self.meanings, self.dated_by = kind.meanings, kind.dated_by
+        self.currency = account.currency if account else ""
+        required = kind.form.required if kind.form else ()
+        if self.dated_by == "as_of":
+            self.fields["as_of"] = DayField(label="Date", initial=timezone.localdate)
+        for meaning in self.meanings:
+            self.fields[meaning] = field_for(meaning, self.currency, required=meaning in required)
+        self.grid: list[tuple[str, list[str]]] = []
+        self.add_grid()
+        self.fields["evidence"] = UploadField(
+            required=False, help_text="The statement, letter or signed form that this comes from."
+        )
+        self.fields["reason"] = prose("Why was the earlier entry wrong?", required=False)
+
+    def add_grid(self) -> None:
+        """Add the fields that stand in a table."""
+
+    def rows(self) -> list[tuple[str, list[forms.BoundField]]]:
+        return [(label, [self[name] for name in names]) for label, names in self.grid]
+
+    def main_fields(self) -> list[forms.BoundField]:
+        return [self[name] for name in self.fields if name in ("as_of", *self.meanings)]
+
+    @property
+    def as_of(self) -> date:
+        day: date = self.cleaned_data[self.dated_by]
+        return day
+
+    def cells(self, *meanings: str, prefix: str = "") -> list[Cell]:
+        """The cells that were filled in. A blank is unknown, not zero."""
+        given = {meaning: self.cleaned_data.get(prefix + meaning) for meaning in meanings}
+        return [Cell.typed(m, value, self.currency) for m, value in given.items() if value]
+
+    def record(self, cells: list[Cell], part: str = "", kind: str = "") -> TypedRecord:
+        """Of the form's own kind, unless it is one of that kind's rows."""
+        kind, account = kind or self.kind.name, self.account
+        record_id = KINDS[kind].record_id(
+            client=self.client.reference,
+            account=account.reference if account else "",
+            as_of=self.as_of,
+            part=part,
+        )
+        return TypedRecord(
+            kind, record_id, self.as_of, cells, None if account else self.client, account
+        )
+
+    def records(self) -> list[TypedRecord]:
+        return [self.record(self.cells(*self.meanings), self.kind.part_from(self.cleaned_data))]
+
+    def clean(self) -> None:
+        if self.errors:
+            return
+        if self.as_of > timezone.localdate():
+            self.add_error(self.dated_by, "This cannot be in the future.")
+        elif self.cleaned_data.get("period_start", self.as_of) > self.as_of:
+            self.add_error("period_start", "The period must start before it ends.")
+        elif not any(cell.type != "date" for record in self.records() for cell in record.cells):
+            raise forms.ValidationError("Fill in at least one value.")
+
+
+class FactFindForm(RecordForm):
+    def records(self) -> list[TypedRecord]:
+        return [self.record([cell], id_part(cell.meaning)) for cell in self.cells(*self.meanings)]
+
+
+class CostForm(RecordForm):
+    grid_headings = ("Cost", "Amount", "Actual or estimated")
+
+    def add_grid(self) -> None:
+        self.fields["total_cost"].help_text = "Not needed if the first eight lines are filled in."
+        for line in (*COST_LINES, "third_party"):
+            self.fields[line] = field_for(line, self.currency)
+            self.fields[f"{line}_cost_basis"] = forms.ChoiceField(
+                label=f"{label_of(line)}: actual or estimated",
+                choices=[("Actual", "Actual"), ("Estimated", "Estimated")],
+                required=False,
+            )
+            self.grid.append((label_of(line), [line, f"{line}_cost_basis"]))
+
+    def clean(self) -> None:
+        if not self.errors and not (
+            self.cells("total_cost") or total_cost_of(self.cells(*COST_LINES))
+        ):
+            self.add_error("total_cost", "Give the total, or 0 for each cost that was not charged.")
+        super().clean()
+
+    def records(self) -> list[TypedRecord]:
+        lines, summary = self.cells(*COST_LINES, "third_party"), self.cells(*self.meanings)
+        summary += filter(None, [total_cost_of([*summary, *lines])])
+        return [self.record(summary)] + [
+            self.record(
+                [line, *self.cells("cost_basis", prefix=f"{line.meaning}_")], id_part(line.meaning)
+            )
+            for line in lines
+        ]
+
+
+class ValuationForm(RecordForm):
+    grid_headings = ("Row", "Holding", "Asset class", "Value", "Weight (%)")
+
+    def add_grid(self) -> None:
+        for row in range(1, HOLDING_ROWS + 1):
+            for meaning in HOLDING_CELLS:
+                label = f"Row {row}: {label_of(meaning).lower()}"
+                self.fields[f"{row}_{meaning}"] = field_for(meaning, self.currency, label=label)
+            self.grid.append((str(row), [f"{row}_{meaning}" for meaning in HOLDING_CELLS]))
+
+    def positions(self) -> list[dict[str, Cell]]:
+        rows = (self.cells(*HOLDING_CELLS, prefix=f"{row}_") for row, _ in self.grid)
+        return [{cell.meaning: cell for cell in cells} for cells in rows if cells]
+
+    def invested(self) -> Decimal:
+        return sum((Decimal(row["value"].raw) for row in self.positions()), Decimal(0))
+
+    def clean(self) -> None:
+        rows = self.positions()
+        if not self.errors and rows:
+            names = {id_part(self.name_of(row)) for row in rows if self.name_of(row)}
+            if len(names) < len(rows) or any("value" not in row for row in rows):
+                raise forms.ValidationError("Give each row a value and a name or class of its own.")
+            whole = self.invested() + Decimal(self.cleaned_data["cash"] or 0)
+            if not close(whole, Decimal(self.cleaned_data["total_value"]), len(rows)):
+                shown = money(whole, self.currency)
+                self.add_error("total_value", f"The holdings and cash add up to {shown}.")
+        super().clean()
+
+    @staticmethod
+    def name_of(row: dict[str, Cell]) -> str:
+        return next((row[key].raw for key in ("holding", "asset_class") if key in row), "")
+
+    def records(self) -> list[TypedRecord]:
+        cells = self.cells(*self.meanings)
+        if self.positions():
+            invested = Cell.typed("invested", self.invested(), self.currency)
+            cells.append(replace(invested, raw="", note="the sum of its rows"))
+        return [self.record(cells)] + [
+            self.record([*row.values()], id_part(self.name_of(row)), self.kind.rows)
+            for row in self.positions()
+        ]
+
+
+# The kinds whose forms need more than a field for each meaning.
+OWN_FORMS: dict[str, type[RecordForm]] = {
+    Kind.RESPONSE: FactFindForm,
+    Kind.VALUATION: ValuationForm,
+    Kind.COST: CostForm,
+}
+
+
+def form_class_for(kind: RecordKind) -> type[RecordForm]:
+    return OWN_FORMS.get(kind.name, RecordForm)
+
+
+def form_titles() -> list[tuple[str, str]]:
+    """Each kind that can be typed, with those about a person first."""
+    kinds = sorted(KINDS.values(), key=lambda kind: kind.about != "person")
+    return [(kind.name, kind.form.title) for kind in kinds if kind.form]

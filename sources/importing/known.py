@@ -1,0 +1,77 @@
+"""What the firm already holds, as the stages before the last may ask for it: in plain values."""
+
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass, field
+from datetime import date
+from typing import Any, NamedTuple, Protocol, TypeAlias
+
+
+class KnownLayout(NamedTuple):
+    name: str
+    source: str
+    kind: str
+    headers: list[str]
+    answers: Mapping[str, str]
+
+
+class KnownClient(NamedTuple):
+    pk: int
+    details: dict[str, Any]  # The model's fields that a file can change.
+    is_household: bool
+    household: str  # Its reference.
+    advisers: set[int]
+
+
+class Owner(NamedTuple):
+    reference: str
+    name: str
+    household: str | None
+
+
+class KnownAccount(NamedTuple):
+    pk: int
+    details: dict[str, Any]  # The model's fields that a file can change.
+    owners: list[Owner]
+
+
+@dataclass(eq=False)
+class Origin:
+    """The table that records come from. It describes each column once, for all of them."""
+
+    name: str
+    kind: str
+    columns: dict[str, dict[str, str]] = field(default_factory=dict)
+    pk: int | None = None  # Its sheet's, when an earlier import stored it.
+
+
+class KnownValuation(NamedTuple):
+    record_id: str
+    origin: Origin | None
+    row: str
+    packed_cells: list[list[Any]]
+
+
+KnownValuations: TypeAlias = dict[tuple[str, str, date], KnownValuation]  # Source, account, date.
+
+
+class Known(Protocol):
+    def sources(self) -> dict[str, list[str]]:
+        """The kinds that each source is authoritative for."""
+
+    def layouts(self) -> list[KnownLayout]:
+        """The newest first."""
+
+    def clients(self, references: Collection[str]) -> dict[str, KnownClient]: ...
+
+    def members(self, household: str) -> set[str]: ...
+
+    def accounts(self, references: Collection[str]) -> dict[str, KnownAccount]: ...
+
+    def advisers(self) -> dict[str, set[int]]:
+        """The ids of the advisers who go by each username, email and name, in lower case."""
+
+    def valuations(self, wanted: Collection[tuple[str, date]]) -> KnownValuations:
+        """Those of these accounts on these dates, and perhaps others."""
+
+    def longest(self, party: str, detail: str) -> int | None:
+        """How many characters a detail of a "client" or an "account" may have."""

@@ -1,0 +1,23 @@
+"""The total of a period's costs, where nobody has stated it."""
+
+from collections import defaultdict
+from dataclasses import replace
+from datetime import date
+
+from sources.importing.records.drafts import Draft
+from sources.kinds import KINDS, Kind
+from sources.sums import total_cost_of
+
+
+def add_cost_totals(file_drafts: list[Draft]) -> None:
+    periods: dict[tuple[str, date], list[Draft]] = defaultdict(list)
+    for draft in file_drafts:
+        if draft.kind == Kind.COST:
+            periods[draft.account, draft.as_of].append(draft)
+    for (account, _), drafts in periods.items():
+        if total := total_cost_of(cell for draft in drafts for cell in draft.cells.values()):
+            if len(drafts) > 1:
+                record_id = KINDS[Kind.COST].record_id(account=account, part="SUM")
+                drafts = [replace(drafts[0], record_id=record_id, row="", packed=b"[]")]
+                file_drafts += drafts
+            drafts[0].add([replace(total, name="sum_of_lines")])

@@ -1,0 +1,257 @@
+"""Records from the rows of every kind of table but holdings."""
+
+from collections.abc import Callable
+from datetime import date
+from functools import lru_cache
+
+from sources.cells import Cell
+from sources.importing.columns.labels import labelled
+from sources.importing.columns.meanings import NO_MEANING, Column, meaning_of
+from sources.importing.dialogue import quoted
+from sources.importing.formats.tables import Row
+from sources.importing.headers import LABELS, words
+from sources.importing.records.lines import Line, TableReader
+from sources.kinds import KINDS, Kind, id_part
+from sources.vocabulary import label_of, type_of
+
+ANSWERS = KINDS[Kind.RESPONSE].meanings
+COSTS = [
+    meaning
+    for meaning in KINDS[Kind.COST].readable_columns
+    if type_of(meaning) == "money" and meaning != "amount"
+]
+
+
+@lru_cache(maxsize=8192)
+def instrument_id(code: str, holding: str) -> str:
+    return (
+        KINDS[Kind.INSTRUMENT].record_id(part=id_part(code or holding)) if code or holding else ""
+    )
+
+
+def overflows(reader: TableReader, row: Row) -> bool:
+    return any(row.cells[reader.columns[-1].index + 1 :])
+
+
+def read_rows(reader: TableReader) -> None:
+    dialogue, table = reader.dialogue, reader.table
+    rows = []
+    for row in table.rows:
+        filled = row.filled
+        if table.format == "json":
+            rows.append(row)
+        elif LABELS.get(words(filled[0])) == "total_value" and filled[0] != reader.text(
+            row, "category"
+        ):
+            dialogue.account_for("total", table.place(row), filled)
+        elif len(filled) == 1 or (len(filled) == 2 and filled[0].endswith(":")):
+            dialogue.account_for("note", table.place(row), filled)
+            for found in labelled(row, titles=False):
+                reader.titles.setdefault(found.meaning, found)
+        elif overflows(reader, row):
+            dialogue.problem(
+                f"{table.place(row)} has more cells than the header. Put quotation marks round "
+                "any value that holds the separator."
+            )
+        else:
+            rows.append(row)
+    for row in rows:
+        dialogue.roles[reader.kind] += 1
+        BUILDERS.get(reader.kind, plain_record)(reader, row)
+
+
+def account_line(reader: TableReader, row: Row, columns: list[Column] | None = None) -> Line:
+    """Read a row that must be about an account."""
+    stated = reader.text(row, "account") or reader.title("account")
+    account = reader.parties.account_for(stated)
+    line = reader.read(row, account, columns)
+    place = reader.table.place(row)
+    if not account:
+        where = place if "account" in reader.by_meaning else "The file"
+        reader.dialogue.need("account", f"{where} does not say which account it is about.")
+    reader.parties.note(place, line.values.get("client", ""), account, line.values, declares=False)
+    return line
+
+
+def client(reader: TableReader, row: Row) -> None:
+    account = reader.parties.account_for(reader.text(row, "account") or reader.title("account"))
+    line = reader.read(row, account)
+    values, place = line.values, reader.table.place(row)
+    parts = [values[part] for part in ("first_name", "last_name") if part in values]
+    if "name" not in values and parts:
+        values["name"] = name = " ".join(parts)
+        described = {"meaning": "name", "note": "the first and last names, joined"}
+        line.packed.append(["full_name", name, name, described])
+    stated = values.get("client") or reader.title("client")
+    if not stated and not reader.dialogue.options.client:
+        owners = [owner.reference for owner in reader.parties.owners_of(account)]
+        stated = values.get("record_id", "") if "name" in values else ";".join(owners)
+    references = reader.parties.note(place, stated, account, values, declares=True)
+    if not references:
+        reader.dialogue.problem(f"{place} has no client reference.")
+    as_of = reader.date_of(line, "as_of")
+    if len(references) > 1:
+        # A joint account's name is not the name of either owner.
+        line.packed = [c for c in line.packed if c[2] is None or c[2] != values.get("name")]
+        values.pop("record_id", None)
+    for reference in references:
+        named = reader.parties.clients[reference]
+        named.as_of = max(named.as_of, as_of)
+        record_id = KINDS[Kind.CLIENT].record_id(client=reference, account=account)[:120]
+        reader.draft(line, record_id, as_of, client=reference, account=account)
+
+
+def valuation(reader: TableReader, row: Row) -> None:
+    line = account_line(reader, row)
+    as_of = reader.date_of(line, "valuation_date")
+    record_id = KINDS[Kind.VALUATION].record_id(account=line.account, as_of=as_of)
+    draft = reader.draft(line, record_id, as_of, account=line.account)
+    if "valuation_date" not in line.values:
+        draft.add([date_cell(reader, as_of)])
+
+
+def date_cell(reader: TableReader, as_of: date) -> Cell:
+    found = reader.titles.get("as_of") or reader.titles.get("created")
+    day = as_of.isoformat()
+    if found and not reader.dialogue.options.as_of:
+        cell = reader.labelled_cell(found, "valuation_date", "")
+        if cell.value == day:
+            return Cell("valuation_date", cell.raw, day, "valuation_date", place=cell.place)
+    note = (
+        "the date given at import"
+        if as_of == reader.dialogue.options.as_of
+        else "the date of its rows"
+    )
+    return Cell("valuation_date", "", day, "valuation_date", note=note)
+
+
+def date_of_record(reader: TableReader, line: Line) -> date:
+    as_of = reader.date_of(line, KINDS[reader.kind].dated_by, "as_of")
+    if as_of != date.min and line.values.get("period_start", "") > as_of.isoformat():
+        place = reader.table.place(line.row)
+        reader.dialogue.problem(f"{place}: the period ends before it starts.")
+    return as_of
+
+
+def one_client(reader: TableReader, line: Line, asking: str) -> str:
+    """The client that a row is about, or nothing until the admin has said which."""
+    place, stated = (
+        reader.table.place(line.row),
+        line.values.get("client") or reader.title("client"),
+    )
+    references = reader.parties.note(place, stated, "", line.values, declares=False)
+    if len(references) == 1:
+        return references[0]
+    reader.dialogue.need("client", f"{place}: which one client {asking}?")
+    return ""
+
+
+def draft_cost(reader: TableReader, line: Line, part: str) -> None:
+    record_id = KINDS[Kind.COST].record_id(account=line.account, part=part)
+    reader.draft(line, record_id, date_of_record(reader, line), account=line.account)
+
+
+def recast(reader: TableReader, row: Row, generic: str, meaning: str) -> list[Column]:
+    """The columns, with the one that holds this row's answer or amount given its meaning."""
+    return [
+        reader.alone(column, meaning, reader.text(row, generic))
+        if column.meaning == generic
+        else column
+        for column in reader.columns
+    ]
+
+
+def cost(reader: TableReader, row: Row) -> None:
+    if "amount" not in reader.by_meaning:
+        line = account_line(reader, row)
+        basis = line.values.get("cost_basis")
+        draft_cost(reader, line, "" if basis is None else id_part(basis))
+        return
+    category = reader.text(row, "category")
+    key = f"category:{category[:100]}"
+    meaning = meaning_of(category, COSTS) or reader.dialogue.ask(
+        key,
+        f"{reader.table.place(row)}: which kind of cost is {quoted(category)}?",
+        {meaning: label_of(meaning) for meaning in COSTS} | {NO_MEANING: "None of these"},
+        reader.saved.get(key, ""),
+    )
+    amount = reader.by_meaning["amount"]
+    columns = [
+        Column(**vars(column) | {"meaning": meaning})
+        if column is amount and meaning in COSTS
+        else column
+        for column in reader.columns
+    ]
+    draft_cost(reader, account_line(reader, row, columns), id_part(category))
+
+
+def response(reader: TableReader, row: Row) -> None:
+    """A row for each answer, or a row for each client. Either way, a record for each answer."""
+    answers = [column for column in reader.columns if column.meaning in ANSWERS]
+    shared = [column for column in reader.columns if column not in answers]
+    if "answer" in reader.by_meaning:
+        question = reader.text(row, "question")
+        meaning = meaning_of(question, ANSWERS)
+        if not meaning:
+            key = f"category:{question[:100]}"
+            meaning = reader.dialogue.ask(
+                key,
+                f"What does the question {quoted(question)} ask for?",
+                {meaning: label_of(meaning) for meaning in ANSWERS} | {"answer": "Something else"},
+                reader.saved.get(key, "answer"),
+            )
+        groups = {
+            (meaning if meaning in ANSWERS else question): recast(reader, row, "answer", meaning)
+        }
+    else:
+        groups = {
+            column.meaning: [*shared, column]
+            for column in answers
+            if reader.text(row, column.meaning)
+        }
+    for topic, columns in groups.items():
+        line = reader.read(row, "", columns)
+        if not (client := one_client(reader, line, "gave this answer")):
+            continue
+        if len(groups) > 1 and "record_id" in line.values:
+            line.values["record_id"] += f"-{id_part(topic)}"
+        record_id = KINDS[Kind.RESPONSE].record_id(client=client, part=id_part(topic))
+        reader.draft(line, record_id, reader.date_of(line, "as_of"), client=client)
+
+
+def instrument(reader: TableReader, row: Row) -> None:
+    line = reader.read(row, "")
+    record_id = instrument_id(line.values.get("code", ""), line.values.get("holding", ""))
+    if not record_id:
+        reader.dialogue.problem(f"{reader.table.place(row)} names no instrument.")
+    reader.draft(line, record_id, reader.date_of(line, "as_of"))
+
+
+def wording(reader: TableReader, row: Row) -> None:
+    line = reader.read(row, "")
+    for meaning in {"record_id", "wording"} - line.values.keys():
+        reader.dialogue.problem(f"{reader.table.place(row)} has no {label_of(meaning).lower()}.")
+    reader.draft(line, "", reader.date_of(line, "approved"))
+
+
+def plain_record(reader: TableReader, row: Row) -> None:
+    """One record from one row, for a kind that needs no more than its entry in the table."""
+    kind, client = KINDS[reader.kind], ""
+    line = account_line(reader, row) if kind.about == "account" else reader.read(row, "")
+    if kind.about == "person" and not (client := one_client(reader, line, "is this about")):
+        return
+    as_of = date_of_record(reader, line)
+    part = kind.part_from(line.values)
+    record_id = kind.record_id(client=client, account=line.account, as_of=as_of, part=part)
+    reader.draft(line, record_id, as_of, client=client, account=line.account)
+
+
+# The kinds whose rows take more reading than `plain_record` gives them.
+BUILDERS: dict[str, Callable[[TableReader, Row], None]] = {
+    Kind.CLIENT: client,
+    Kind.VALUATION: valuation,
+    Kind.COST: cost,
+    Kind.RESPONSE: response,
+    Kind.INSTRUMENT: instrument,
+    Kind.WORDING: wording,
+}

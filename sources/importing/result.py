@@ -1,0 +1,100 @@
+"""What came of a file: its records and what they would change, or its problems and questions."""
+
+from collections.abc import Iterator
+from dataclasses import asdict, dataclass
+from datetime import date
+from typing import Any
+
+from sources.cells import day
+from sources.importing.dialogue import Dialogue
+from sources.importing.records import Drafted
+from sources.importing.records.drafts import Draft
+from sources.importing.store.details import details_to_change
+from sources.importing.store.plan import Plan
+from sources.kinds import Kind
+from sources.models import Import
+
+MOST_AFFECTED = 450  # Twice this many fields fit in one request.
+
+
+@dataclass
+class Result:
+    dialogue: Dialogue
+    drafted: Drafted | None = None
+    plan: Plan | None = None
+    import_: Import | None = None
+    imports_before: int = 0
+
+    @property
+    def drafts(self) -> list[Draft]:
+        return self.drafted.drafts if self.drafted else []
+
+    @property
+    def ok(self) -> bool:
+        return not self.dialogue.stuck
+
+    @property
+    def problems(self) -> list[str]:
+        return [*self.dialogue.problems, *map(str, self.dialogue.open_questions)]
+
+    @property
+    def counts(self) -> dict[str, int]:
+        return self.plan.counts if self.plan else {}
+
+    def records(self) -> Iterator[dict[str, Any]]:
+        for draft in self.drafts:
+            cells = [
+                {
+                    "name": c.name,
+                    "meaning": c.meaning or None,
+                    "value": c.value,
+                    "unit": c.unit or None,
+                }
+                for c in draft.cells.values()
+            ]
+            yield {"record_id": draft.record_id, "kind": str(draft.kind), "cells": cells}
+
+    def report(self) -> dict[str, Any]:
+        """All that the preview shows, as JSON."""
+        dialogue, drafted, plan = self.dialogue, self.drafted, self.plan
+        valuations = [draft for draft in self.drafts if draft.kind == Kind.VALUATION]
+        report = {
+            "problems": dialogue.problems,
+            "client_name": drafted.client_name if drafted else "",
+            "questions": [
+                asdict(q) | {"choices": list(q.choices.items())}
+                for q in dialogue.questions.values()
+            ],
+            "assumptions": list(dialogue.assumptions),
+            "tables": drafted.tables if drafted else [],
+            "roles": sorted(dialogue.roles.items()),
+            "other_rows": dialogue.other_rows,
+            "valuations": [
+                {
+                    "account": d.account,
+                    "as_of": day(d.as_of) if d.as_of != date.min else "",
+                    "mismatch": d.mismatch,
+                }
+                | {c.meaning: [c.display, c.note] for c in d.cells.values() if c.type == "money"}
+                for d in valuations[:25]
+            ],
+            "valuation_count": len(valuations),
+        }
+        if plan:
+            parties = plan.drafted.parties
+            report |= {
+                "counts": plan.counts,
+                "changes": plan.changes,
+                "affected": [pk for pk, _ in plan.touched[:MOST_AFFECTED]],
+                "gaining": list(
+                    {d.valuation.pk for d in plan.new if d.valuation and d.valuation.pk}
+                )[:MOST_AFFECTED],
+                "affected_in_part": len(plan.touched) > MOST_AFFECTED,
+                "new_clients": len(parties.new_clients),
+                "unassigned": parties.unassigned,
+                "unclassified": plan.unclassified,
+                "new_accounts": len(parties.new_accounts),
+                "details_changed": len(details_to_change(parties)),
+                "fingerprint": plan.fingerprint,
+            }
+        return report
