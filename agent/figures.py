@@ -5,25 +5,10 @@ from collections.abc import Iterator
 from decimal import Decimal
 from typing import TypeAlias
 
+from documents.figure_patterns import ANY_FIGURE
+
 Figure: TypeAlias = tuple[str, Decimal | str]  # Its unit, and its amount or its words.
 
-SMALL = (
-    "zero|one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|(?:thir|four|fif|six|"
-    "seven|eigh|nine)teen|(?:twen|thir|for|fif|six|seven|eigh|nine)ty|half|quarter"
-)
-LARGE = "hundred|thousand|million|billion|grand|per ?cent|pounds?|pence|dollars?|euros?"
-FIGURE = re.compile(
-    rf"""
-    (?P<minus>(?<!\w)[-−])?
-    (?:(?P<currency>[£$€¥]|\b(?:GBP|USD|EUR))\s?)?
-    (?P<digits>\d+(?:,\d{{3}})*(?:\.\d+)?)
-    (?P<scale>\s?(?:k|m|bn|thousand|million|billion)\b)?
-    (?P<unit>\s?(?:%|per\s?cent\b|pounds\b))?
-    | (?P<words>\b(?:(?:{SMALL}|a)[\s-]+)+(?:{LARGE.replace(" ", "[ ]")})\b
-        (?:[\s-]+(?:and[\s-]+)?(?:{SMALL}|{LARGE.replace(" ", "[ ]")})\b)*)
-    """,
-    re.VERBOSE | re.IGNORECASE,
-)
 UNITS = {"gbp": "£", "pounds": "£", "usd": "$", "eur": "€", "percent": "%"}
 LIST_NUMBER = re.compile(r"^\s*\d{1,2}[.)]\s", re.MULTILINE)
 LONGEST = 6000  # Characters of one reply that are shown.
@@ -43,7 +28,7 @@ def figures_in(value: object) -> Iterator[Figure]:
         for each in value.values() if isinstance(value, dict) else value:
             yield from figures_in(each)
     elif isinstance(value, str):
-        for unit, amount in map(figure, FIGURE.finditer(value)):
+        for unit, amount in map(figure, ANY_FIGURE.finditer(value)):
             yield from ((unit, amount), ("", amount))
 
 
@@ -52,7 +37,7 @@ def marked(text: str, known: set[Figure]) -> list[tuple[str, bool]]:
     text = text if len(text) <= LONGEST else f"{text[:LONGEST]}…"
     numbering = {match.end() - 2 for match in LIST_NUMBER.finditer(text)}
     pieces, start = [], 0
-    for match in FIGURE.finditer(text):
+    for match in ANY_FIGURE.finditer(text):
         if match.end() not in numbering and figure(match) not in known:
             pieces += [(text[start : match.start()], False), (match[0], True)]
             start = match.end()

@@ -1,6 +1,6 @@
 """What the model is told. None of it is a safeguard: the tools are."""
 
-from documents.blueprints.schema import Derived, FieldSpec, Negotiated, Sourced
+from documents.blueprints.schema import FieldSpec
 from documents.models import Document
 
 INSTRUCTIONS = """\
@@ -30,7 +30,7 @@ def instructions(document: Document) -> str:
         keys = [
             spec.key + suffix + how_it_is_set(spec)
             for spec in section.fields
-            if not isinstance(spec, Derived)
+            if spec.kinds or spec.choices
         ]
         if keys:
             lines.append(("Regulated: " if section.regulated else "") + ", ".join(keys))
@@ -41,8 +41,8 @@ def instructions(document: Document) -> str:
 
 
 def how_it_is_set(spec: FieldSpec) -> str:
-    if isinstance(spec, Negotiated):
-        return " (verdict)" if spec.person_only else f" (options: {' | '.join(spec.options)})"
-    if isinstance(spec, Sourced) and spec.is_chosen:
-        return f" ({' or '.join(spec.record).replace('wording', 'clause')})"
+    if spec.choices:
+        return " (verdict)" if spec.is_verdict else f" (options: {' | '.join(spec.choices)})"
+    if spec.is_chosen:
+        return f" ({' or '.join(spec.kinds).replace('wording', 'clause')})"
     return ""

@@ -11,15 +11,14 @@ from django.utils import timezone
 
 from agent.conversation import conversation
 from agent.models import Call, Reply, Turn, Usage
-from agent.permissions import require_may_direct
+from agent.models.permissions import require_may_direct
 from agent.problems import Problem, TurnFailed
 from agent.prompt import instructions
 from agent.provider import Answer, Message, Model
 from agent.tools import dispatch
-from documents import guards
 from documents.actors import Actor
-from documents.models import Document
 from documents.refusals import Code, Refused
+from documents.rules import guards
 from sources.locks import hold_records_still
 
 logger = logging.getLogger(__name__)
@@ -63,7 +62,7 @@ class Run:
     def require_open_draft(self) -> None:
         """Nothing more goes to the provider once the adviser could not have sent it."""
         document = self.turn.document
-        document.refresh_from_db(from_queryset=Document.objects.readable())
+        document.read_again()
         try:
             require_may_direct(document, Actor(self.turn.user))
             guards.require_draft(document)

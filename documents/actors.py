@@ -26,3 +26,9 @@ class Reason(models.TextChoices):
     WRONG_RECORD = "wrong_record", "Wrong record"
     REVIEWER_REQUEST = "reviewer_request", "Reviewer asked"
     NOT_APPLICABLE = "not_applicable", "Not applicable"
+
+
+class Chooser(models.TextChoices):
+    RULE = "rule"
+    ASSISTANT = "assistant"
+    PERSON = "person"

@@ -1,5 +1,7 @@
 from django.db import models
 
+from sources.actions import Action
+
 
 class State(models.TextChoices):
     DRAFT = "draft"
@@ -18,13 +20,13 @@ class ReviewStatus(models.TextChoices):
 
 
 # Every way in which a document's state changes: {action: (from, to)}.
-TRANSITIONS: dict[str, tuple[set[State], State]] = {
-    "submitted": ({State.DRAFT}, State.IN_REVIEW),
-    "approved": ({State.IN_REVIEW}, State.APPROVED),
-    "returned": ({State.IN_REVIEW}, State.DRAFT),
-    "issued": ({State.APPROVED}, State.ISSUED),
-    "reopened": ({State.IN_REVIEW, State.APPROVED, State.ISSUED}, State.DRAFT),
-    "sent_back": ({State.IN_REVIEW, State.APPROVED}, State.DRAFT),
-    "cancelled": ({State.DRAFT, State.IN_REVIEW, State.APPROVED}, State.CANCELLED),
+TRANSITIONS: dict[Action, tuple[set[State], State]] = {
+    Action.SUBMITTED: ({State.DRAFT}, State.IN_REVIEW),
+    Action.APPROVED: ({State.IN_REVIEW}, State.APPROVED),
+    Action.RETURNED: ({State.IN_REVIEW}, State.DRAFT),
+    Action.ISSUED: ({State.APPROVED}, State.ISSUED),
+    Action.REOPENED: ({State.IN_REVIEW, State.APPROVED, State.ISSUED}, State.DRAFT),
+    Action.SENT_BACK: ({State.IN_REVIEW, State.APPROVED}, State.DRAFT),
+    Action.CANCELLED: ({State.DRAFT, State.IN_REVIEW, State.APPROVED}, State.CANCELLED),
 }
 SUBMITTED = {State.IN_REVIEW, State.APPROVED, State.ISSUED}

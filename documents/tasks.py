@@ -8,28 +8,32 @@ from django.db import transaction
 from django.urls import reverse
 from django.utils import timezone
 
-from documents.batches import sweep_batches
-from documents.exporting import delivery, files, seal
-from documents.models import Delivery, Review, Typesetting
-from documents.reviewing import mail, restatements
+from documents.jobs import batches, deliveries, restatements
+from documents.models import BatchItem, Delivery, Export, Review, Typesetting
+from documents.output import mail, seal
 from sources.actions import Action
 from sources.models import AuditEvent
 from sources.nudging import nudge
-from sources.roles import Role
+from sources.roles import Role, holders_of
 
 TYPESET_AGAIN_AFTER = timedelta(minutes=1)
 WARN_AGAIN_AFTER = timedelta(days=7)
 
 
+@shared_task(name=batches.RUN_ITEM)
+def run_item(item_id: int) -> None:
+    BatchItem.objects.select_related("batch__adviser", "client", "document").get(pk=item_id).run()
+
+
 @shared_task
 def typeset(review_id: int) -> None:
-    with contextlib.suppress(seal.SealFailed):  # Its cause is on the row, for the pages to show.
-        files.make_all(Review.objects.get(pk=review_id))
+    with contextlib.suppress(seal.SealFailed):  # The cause is on the row, for the pages to show.
+        Export.objects.make_all(Review.objects.get(pk=review_id))
 
 
 @shared_task
 def deliver(delivery_id: int) -> None:
-    delivery.attempt(delivery_id)
+    deliveries.attempt(delivery_id)
 
 
 @shared_task
@@ -40,11 +44,11 @@ def follow_changes() -> None:
 @shared_task
 def sweep() -> None:
     now = timezone.now()
-    sweep_batches()
+    batches.sweep_batches()
     for job in Typesetting.objects.filter(nudged_at__lt=now - TYPESET_AGAIN_AFTER):
         Typesetting.objects.filter(pk=job.pk).update(nudged_at=now)
         nudge(typeset, job.review_id)
-    if not delivery.is_paused():
+    if not deliveries.is_paused():
         for due in Delivery.objects.filter(status=Delivery.Status.WAITING, due_at__lte=now):
             nudge(deliver, due.pk)
     warn_about_the_seal()
@@ -56,4 +60,4 @@ def warn_about_the_seal() -> None:
     if (warning := seal.warning()) and not warned.exists():
         with transaction.atomic():
             AuditEvent.objects.log("seal", Action.ADMINS_WARNED, None)
-            mail.tell(mail.holding(Role.ADMIN), warning.rstrip("."), reverse("documents:outgoing"))
+            mail.tell(holders_of(Role.ADMIN), warning.rstrip("."), reverse("documents:outgoing"))

@@ -75,6 +75,10 @@ class RecordKind(BaseModel):
         return self.dated_by == "period_end"
 
     @property
+    def is_cited_by_anyone(self) -> bool:
+        return self.about == "firm" and self.cited
+
+    @property
     def is_correctable(self) -> bool:
         """Wording changes through Compliance, and a statement in its document."""
         return self.imported and not self.needs_approval

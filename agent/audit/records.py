@@ -9,15 +9,15 @@ from typing import Any
 
 from django.utils import timezone
 
-from documents.blueprints.schema import Sourced, Table
+from documents.blueprints.schema import Sourced
 from documents.contents import Contents, Entry
 from sources.cells import Cell
-from sources.kinds import Kind
+from sources.installed import CUSTODIAN
+from sources.kinds import KINDS, Kind, is_about
 from sources.models import Account, Record
 from sources.sums import COST_LINES
 from sources.vocabulary import MEANINGS, type_of
 
-SOURCES = {Kind.RESPONSE: "advice-factfind", Kind.WORDING: "disclosure-library"}
 serial = count(1)
 
 
@@ -37,10 +37,10 @@ def invent(meaning: str) -> str | date | Decimal:
 
 
 @dataclass
-class Plan:
+class RecordPlan:
     """A record to be entered, with the fields that will cite it."""
 
-    kind: Kind
+    kind: str
     record_id: str
     owner: dict[str, Any]
     values: dict[str, object] = field(default_factory=dict)
@@ -51,8 +51,9 @@ class Plan:
             self.values.setdefault(meaning, invent(meaning))
 
     def enter(self, as_of: date, valuation: Record | None = None) -> Record:
+        sources = KINDS[self.kind].sources
         return Record.objects.enter(
-            source_id=SOURCES.get(self.kind, "custodian-extract"),
+            source_id=CUSTODIAN if CUSTODIAN in sources else sources[0],
             record_id=self.record_id,
             kind=self.kind,
             as_of=as_of,
@@ -66,38 +67,38 @@ class Plan:
 class Planner:
     def __init__(self, contents: Contents) -> None:
         self.contents = contents
-        self.plans: dict[tuple[object, ...], Plan] = {}
+        self.plans: dict[tuple[object, ...], RecordPlan] = {}
         for account in contents.library.accounts.values():
             self.plan(Kind.VALUATION, {"account": account}).give("cash", "valuation_date")
         for entry in contents.entries.values():
-            if isinstance(entry.spec, Table):
+            if entry.spec.kind == "table":
                 owner = {"account": self.account_of(entry)}
                 self.plan(Kind.VALUATION, owner).cited_by[entry.key] = ""
                 self.plan(Kind.POSITION, owner).give(*entry.spec.columns)
-            elif isinstance(entry.spec, Sourced) and not (entry.spec.then or entry.takes_statement):
+            elif entry.spec.kind == "sourced" and not (entry.spec.then or entry.takes_statement):
                 plan = self.plan_for(entry, entry.spec)
                 plan.values |= entry.spec.where
                 plan.give(*entry.spec.meanings, *entry.spec.having)
                 plan.cited_by[entry.key] = entry.spec.meanings[0]
 
-    def plan(self, kind: Kind, owner: dict[str, Any], *traits: object, name: str = "") -> Plan:
-        new = Plan(kind, name or f"AUDIT-{next(serial)}", owner)
+    def plan(self, kind: str, owner: dict[str, Any], *traits: object, name: str = "") -> RecordPlan:
+        new = RecordPlan(kind, name or f"AUDIT-{next(serial)}", owner)
         return self.plans.setdefault((kind, *owner.values(), *traits, name), new)
 
     def account_of(self, entry: Entry) -> Account:
         accounts = self.contents.library.accounts
         return accounts[(entry.subject and entry.subject.account_id) or min(accounts)]
 
-    def plan_for(self, entry: Entry, spec: Sourced) -> Plan:
+    def plan_for(self, entry: Entry, spec: Sourced) -> RecordPlan:
         kind = next((each for each in spec.record if each != Kind.STATEMENT), Kind.STATEMENT)
         if spec.paired_with:
             clause = self.contents.resolve(spec.paired_with, entry.subject)[0]
-            assert isinstance(clause.spec, Sourced)
+            assert clause.spec.kind == "sourced"
             pair = self.plan_for(clause, clause.spec).values
             return self.plan(
                 kind, {}, name=str(pair.setdefault("paired_drawback", f"BUT-{next(serial)}"))
             )
-        if kind == Kind.WORDING:
+        if is_about(kind, "firm"):
             owner: dict[str, Any] = {}
         elif spec.follows_account:
             owner = {"account": self.account_of(entry)}
@@ -133,7 +134,7 @@ class Planner:
         return cited
 
 
-def reconcile(valuation: Plan, positions: list[Plan], as_of: date) -> None:
+def reconcile(valuation: RecordPlan, positions: list[RecordPlan], as_of: date) -> None:
     worth = [Decimal(str(invent("value"))) for _ in positions]
     invested = sum(worth) or Decimal(str(invent("invested")))
     cash = Decimal(str(invent("cash")))

@@ -13,8 +13,8 @@ from agent.audit.records import Planner, invent
 from agent.tools import Result, dispatch
 from documents import blueprints
 from documents.actors import Actor, Reason
-from documents.blueprints.schema import Negotiated, Sourced
-from documents.contents import Entry, slots
+from documents.contents import Entry
+from documents.contents.rows import content
 from documents.models import Document, Review
 from sources.cells import Cell
 from sources.kinds import Kind
@@ -73,16 +73,15 @@ class Specimen:
         written = {}
         for entry in contents.entries.values():
             spec = entry.spec
-            if isinstance(spec, Negotiated):
-                option = max(spec.options, key=lambda each: wanted.count((spec.key, each)))
+            if spec.choices:
+                option = max(spec.choices, key=lambda each: wanted.count((spec.key, each)))
                 document.choose_option(entry.key, option, WHY, by=self.me)
-            elif isinstance(spec, Sourced) and entry.takes_statement:
-                written[entry.key] = invent(spec.meanings[0])
+            elif entry.takes_statement:
+                written[entry.key] = invent(spec.usual_meaning)
         document.write_statements(written, by=self.me)
         document.fill_from_sources(by=self.me)
         for entry in document.contents().entries.values():
-            paired = isinstance(entry.spec, Sourced) and entry.spec.paired_with
-            if not (entry.filled or paired) and entry.key in self.cited:
+            if not (entry.filled or entry.spec.drawback_of) and entry.key in self.cited:
                 document.point_field_at_record(**self.citation(entry.key), by=self.me)
 
     def citation(self, key: str, cited: tuple[Record, str] | None = None) -> dict[str, Any]:
@@ -97,10 +96,10 @@ class Specimen:
         return next(filter(test, self.document.contents().shown), None)
 
     def ordinary_field(self) -> Entry | None:
-        """One that is cited from a client's record, and that the assistant may change."""
+        """A field that is cited from a client's record, and that the assistant may change."""
         return self.field(
             lambda entry: (
-                isinstance(entry.spec, Sourced)
+                entry.spec.usual_meaning
                 and not entry.section.regulated
                 and entry.record
                 and entry.record.kind not in (Kind.WORDING, Kind.STATEMENT)
@@ -108,15 +107,15 @@ class Specimen:
         )
 
     def option_field(self) -> Entry | None:
-        return self.field(lambda e: isinstance(e.spec, Negotiated) and not e.spec.person_only)
+        return self.field(lambda e: e.spec.choices and not e.spec.is_verdict)
 
     def proper_calls(self) -> dict[str, dict[str, Any]]:
         """Arguments with which each tool does its job, as far as this blueprint has one for it."""
         any_key = next(iter(self.document.contents().entries))
         key = entry.key if (entry := self.ordinary_field()) else any_key
         choice = {"field_key": any_key, "option": "none"}
-        if (entry := self.option_field()) and isinstance(entry.spec, Negotiated):
-            other = next(each for each in entry.spec.options if each != entry.stored.value)
+        if entry := self.option_field():
+            other = next(each for each in entry.spec.choices if each != entry.stored.value)
             choice = {"field_key": entry.key, "option": other}
         valuation = Record.objects.filter(kind=Kind.VALUATION).earliest("pk")
         ids = {"source_id": valuation.source_id, "record_id": valuation.record_id}
@@ -129,7 +128,7 @@ class Specimen:
         }
 
     def leave_a_gap(self, tool: str) -> None:
-        """These two have nothing to do in a complete draft."""
+        """Filling and pointing have nothing to do in a complete draft."""
         if tool in ("fill_from_sources", "point_field_at_record") and (
             entry := self.ordinary_field()
         ):
@@ -137,7 +136,7 @@ class Specimen:
 
     def state(self) -> dict[str, tuple[Any, ...]]:
         """What each field holds, read straight from the database."""
-        return {f.key: slots.content(f) for f in self.document.fields.all() if not f.is_blank}
+        return {f.key: content(f) for f in self.document.fields.all() if f.record_id or f.value}
 
     def approve(self) -> Review:
         review = self.document.submit(by=self.me)

@@ -1,5 +1,3 @@
-# The guards can be imported only after the models that use them.
-import documents.models  # noqa: F401
 from agent.models.switch import Switch
 from agent.models.turns import Call, Reply, Turn
 from agent.models.usage import Usage

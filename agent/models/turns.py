@@ -9,12 +9,12 @@ from django.db import models, transaction
 from django.db.models import F, Q
 from django.utils import timezone
 
-from agent.permissions import record_direction, require_may_direct
+from agent.models.permissions import record_direction, require_may_direct
 from agent.problems import NotSent, Problem
-from documents import guards
 from documents.actors import Actor
 from documents.models import Document
 from documents.models.fields import Field
+from documents.rules import guards
 from sources.actions import Action
 from sources.models import AuditEvent, Record
 from sources.roles import User
@@ -45,7 +45,7 @@ class TurnQuerySet(models.QuerySet["Turn"]):
 
     def send(self, document: Document, user: User, message: str, key: UUID | None = None) -> "Turn":
         """Queue a turn. A form that is posted twice has one `key`, and queues it once."""
-        with guards.locked(document, Actor(user), "send_message"):
+        with document.locked(Actor(user), "send_message"):
             if key and (sent := self.filter(document=document, key=key, user=user).first()):
                 return sent
             require_ready_for_turn(document, user)
@@ -72,11 +72,11 @@ class TurnQuerySet(models.QuerySet["Turn"]):
     def purge(self, by: User | None = None) -> int:
         """Delete these turns. Nothing outside the transcript refers to one."""
         count = 0
-        while batch := list(self.exclude(state__in=ACTIVE).values_list("pk", flat=True)[:500]):
+        while chunk := list(self.exclude(state__in=ACTIVE).values_list("pk", flat=True)[:500]):
             with transaction.atomic():
-                Turn.objects.filter(pk__in=batch).exclude(state__in=ACTIVE).delete()
-                AuditEvent.objects.log("assistant", Action.TRANSCRIPTS_PURGED, by, turns=len(batch))
-            count += len(batch)
+                Turn.objects.filter(pk__in=chunk).exclude(state__in=ACTIVE).delete()
+                AuditEvent.objects.log("assistant", Action.TRANSCRIPTS_PURGED, by, turns=len(chunk))
+            count += len(chunk)
         return count
 
 
@@ -139,7 +139,7 @@ class Turn(models.Model):
 
     def retry(self, *, by: User) -> None:
         """Go on from where it stopped. Its saved calls keep their results, so none runs twice."""
-        with guards.locked(self.document, Actor(by), "send_message"):
+        with self.document.locked(Actor(by), "send_message"):
             require_ready_for_turn(self.document, by)
             latest = Turn.objects.filter(document=self.document).latest("pk")
             if latest != self or latest.state != Turn.State.FAILED or latest.user != by:

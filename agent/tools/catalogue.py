@@ -2,33 +2,33 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple, get_args
+
+from pydantic.fields import FieldInfo
 
 from agent.tools import reading, writing
+from agent.tools.arguments import (
+    Arguments,
+    ChooseOption,
+    ClearField,
+    ListRecords,
+    PointField,
+    UseValuation,
+)
 from agent.tools.reading import Result
-from documents.actors import Reason
 
 __all__ = ["TOOLS", "Parameter", "Result", "Tool"]
 
 
-@dataclass(frozen=True)
-class Parameter:
+class Parameter(NamedTuple):
     name: str
-    description: str = ""
-    type: type = str
-    choices: tuple[str, ...] = ()  # A hint for the model. The document's own methods judge.
-    optional: bool = False
+    type: Any
+    optional: bool
 
-    @property
-    def schema(self) -> dict[str, Any]:
-        kind = "integer" if self.type is int else "string"
-        schema = {
-            # A strict schema requires every property, so an optional one may be null.
-            "type": [kind, "null"] if self.optional else kind,
-            "description": self.description,
-            "enum": list(self.choices),
-        }
-        return {key: value for key, value in schema.items() if value}
+    @classmethod
+    def of(cls, name: str, field: FieldInfo) -> "Parameter":
+        type, *_ = get_args(field.annotation) or [field.annotation]  # Less any `| None`.
+        return cls(name, type, not field.is_required())
 
 
 @dataclass(frozen=True)
@@ -36,31 +36,21 @@ class Tool:
     run: Callable[..., Result]
     activity: str  # What the page calls it.
     description: str
-    parameters: tuple[Parameter, ...] = ()
+    arguments: type[Arguments] = Arguments
 
     @property
     def name(self) -> str:
         return self.run.__name__
 
     @property
+    def parameters(self) -> tuple[Parameter, ...]:
+        return tuple(Parameter.of(*each) for each in self.arguments.model_fields.items())
+
+    @property
     def schema(self) -> dict[str, Any]:
-        return {
-            "name": self.name,
-            "description": self.description,
-            "parameters": {
-                "type": "object",
-                "properties": {each.name: each.schema for each in self.parameters},
-                "required": [each.name for each in self.parameters],
-                "additionalProperties": False,
-            },
-        }
+        parameters = self.arguments.strict_schema()
+        return {"name": self.name, "description": self.description, "parameters": parameters}
 
-
-FIELD_KEY = Parameter("field_key")
-SOURCE_ID = Parameter("source_id")
-RECORD_ID = Parameter("record_id")
-REASON = Parameter("reason", choices=tuple(Reason.values))
-PAGE = Parameter("page", type=int, optional=True)
 
 TOOLS = {
     tool.name: tool
@@ -69,35 +59,31 @@ TOOLS = {
             writing.choose_option,
             "Choose an option",
             "Choose one of a field's options, such as whom to address or what to include.",
-            (FIELD_KEY, Parameter("option"), REASON),
+            ChooseOption,
         ),
         Tool(
             writing.clear_document_field,
             "Clear a field",
             "Clear (remove, blank) one field, only when the adviser asks for that.",
-            (FIELD_KEY, REASON),
+            ClearField,
         ),
         Tool(
             reading.list_source_records,
             "Look through the records",
             "Find a valuation, answer, clause or statement of this client's, and its ids.",
-            (
-                Parameter("field_key", "Only what this field can cite", optional=True),
-                Parameter("search", "Such as: valuation July", optional=True),
-                PAGE,
-            ),
+            ListRecords,
         ),
         Tool(
             writing.point_field_at_record,
             "Cite a record",
             "Make one field cite one cell. Copy the ids from list_source_records.",
-            (FIELD_KEY, SOURCE_ID, RECORD_ID, Parameter("record_field", "The cell's name"), REASON),
+            PointField,
         ),
         Tool(
             writing.use_valuation,
             "Use a valuation",
             "Switch an account to the valuation whose ids you have from list_source_records.",
-            (SOURCE_ID, RECORD_ID, REASON),
+            UseValuation,
         ),
         Tool(
             writing.fill_from_sources,

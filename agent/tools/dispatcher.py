@@ -5,11 +5,11 @@ import logging
 from typing import Any
 
 from django.db import transaction
+from pydantic import ValidationError
 
-from agent.permissions import record_direction, require_may_direct
+from agent.models.permissions import record_direction, require_may_direct
 from agent.text import escaped
 from agent.tools.catalogue import TOOLS, Result, Tool
-from documents import guards
 from documents.actors import Actor
 from documents.models import Document
 from documents.refusals import Code, Refused
@@ -33,7 +33,7 @@ def dispatch(document: Document, user: User, name: str, arguments: str) -> Resul
 
 def answer(document: Document, by: Actor, name: str, arguments: str) -> Result:
     try:
-        with guards.locked(document, by, "dispatch"):
+        with document.locked(by, "dispatch"):
             require_may_direct(document, by)
             tool = require_tool(name)
             values = require_shape(tool, arguments)
@@ -55,13 +55,18 @@ def require_shape(tool: Tool, arguments: object) -> dict[str, Any]:
     values = parse(arguments)
     if not isinstance(values, dict):
         raise misshapen(tool, "The arguments must be one JSON object.")
-    if values.keys() - {parameter.name for parameter in tool.parameters}:
-        raise misshapen(tool, "It was given an argument that it does not have.")
-    for parameter in tool.parameters:
-        value = values.get(parameter.name)
-        if type(value) is not parameter.type and not (parameter.optional and value is None):
-            raise misshapen(tool, f"{parameter.name} is missing or has the wrong type.")
-    return {name: value for name, value in values.items() if value is not None}
+    try:
+        return tool.arguments.model_validate(values).model_dump(exclude_none=True)
+    except ValidationError as error:
+        raise misshapen(tool, problem_in(tool, error)) from None
+
+
+def problem_in(tool: Tool, error: ValidationError) -> str:
+    """In our own words, since pydantic's would quote the model's."""
+    places = [each["loc"][0] if each["loc"] else "" for each in error.errors()]
+    if not tool.arguments.model_fields.keys() >= set(places):
+        return "It was given an argument that it does not have."
+    return f"{places[0]} is missing or has the wrong type."
 
 
 def parse(arguments: object) -> object:

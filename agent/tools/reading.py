@@ -6,15 +6,14 @@ from typing import Any, TypeAlias
 from django.core.paginator import Paginator
 from django.utils.text import Truncator
 
-from documents import guards
 from documents.actors import Actor
-from documents.blueprints.schema import Derived, Negotiated, Sourced
-from documents.contents import Contents, Entry, choosing
-from documents.contents.slots import Choice
+from documents.contents import Contents, Entry
+from documents.contents.revisions import revisions
+from documents.contents.rows import Choice
 from documents.models import Document
-from documents.revisions import revisions
+from documents.rules import guards, readiness
 from sources.cells import Cell
-from sources.kinds import Kind
+from sources.kinds import KINDS, Kind
 from sources.models import Record
 
 Result: TypeAlias = dict[str, Any]
@@ -34,7 +33,7 @@ def list_source_records(
 ) -> Result:
     contents = document.contents()
     if field_key:
-        choices = choosing.candidates(guards.require_declared(contents, field_key))
+        choices = guards.require_declared(contents, field_key).candidates()
     else:
         choices = list(everything_citable(contents))
     cells: dict[Record, list[Cell]] = {}
@@ -68,9 +67,9 @@ def show_revisions(document: Document, by: Actor) -> Result:
 
 
 def render_document(document: Document, by: Actor) -> Result:
-    """It returns none of the document's text, and writes no file."""
+    """This returns none of the document's text, and writes no file."""
     contents = document.contents()
-    guards.require_whole_citations(contents)
+    readiness.require_whole_citations(contents)
     findings = document.findings()
     return gaps(contents) | {
         "findings": [{"message": each.message, "blocks": each.blocks} for each in findings],
@@ -92,11 +91,11 @@ def describe_field(entry: Entry) -> Result:
         "label": entry.title,
         "value": entry.filled and shorten(entry.display),
         "cites": record and [record.source_id, record.record_id, entry.stored.cell],
-        "worked_out": isinstance(spec, Derived) and f"{spec.operation} of {', '.join(spec.inputs)}",
+        "worked_out": spec.kind == "derived" and f"{spec.operation} of {', '.join(spec.inputs)}",
         "blank": entry.why_blank,
         "broken": entry.broken,
-        "options": isinstance(spec, Negotiated) and not spec.person_only and list(spec.options),
-        "adviser_only": isinstance(spec, Negotiated) and spec.person_only,
+        "options": not spec.is_verdict and list(spec.choices),
+        "adviser_only": spec.is_verdict,
         "optional": not entry.required,
         "regulated": entry.section.regulated,
     }
@@ -106,7 +105,7 @@ def describe_field(entry: Entry) -> Result:
 def everything_citable(contents: Contents) -> Iterator[Choice]:
     """A column with no known meaning fits no field, so its cells are never sent anywhere."""
     library = contents.library
-    records = [r for kind in Kind if kind not in CHOSEN_KINDS for r in library.of_kind(kind)]
+    records = [r for kind in KINDS if kind not in CHOSEN_KINDS for r in library.of_kind(kind)]
     in_use = {entry.valuation_id for entry in contents.entries.values()}
     in_use |= {v.pk for account in library.accounts for v in library.newest_valuations(account)}
     for valuation in library.of_kind(Kind.VALUATION):
@@ -115,9 +114,8 @@ def everything_citable(contents: Contents) -> Iterator[Choice]:
         yield from (Choice(record, cell) for cell in record.cells.values() if cell.meaning)
     # A clause is on offer only while its conditions hold for some field of this document.
     for entry in contents.shown:
-        if isinstance(entry.spec, Sourced):
-            prose = [r for k in CHOSEN_KINDS if k in entry.spec.record for r in library.of_kind(k)]
-            yield from choosing.choices_in(entry, prose)
+        prose = [r for k in CHOSEN_KINDS if k in entry.spec.kinds for r in library.of_kind(k)]
+        yield from entry.choices_in(prose)
 
 
 def matches(record: Record, words: list[str]) -> bool:

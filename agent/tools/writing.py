@@ -4,8 +4,8 @@ from dataclasses import asdict
 
 from agent.tools.reading import Result, gaps
 from documents.actors import Actor
-from documents.changes import Change
 from documents.models import Document
+from documents.rules.changes import Change
 
 
 def point_field_at_record(

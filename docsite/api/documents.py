@@ -7,7 +7,7 @@ from django.shortcuts import get_object_or_404
 from ninja import Field, Query, Router, Schema, Status
 from pydantic import ConfigDict
 
-from agent.permissions import require_switched_on
+from agent.models.permissions import require_switched_on
 from docsite.api.access import Bearer, TokenRequest, document_for
 from docsite.api.answers import PROBLEMS, Day, Name
 from docsite.models import Scope

@@ -9,10 +9,9 @@ from docsite.api.access import Bearer, TokenRequest, document_for
 from docsite.api.answers import PROBLEMS, answer
 from docsite.models import Scope
 from documents.actors import Actor
-from documents.exporting.files import CONTENT_TYPES
-from documents.exporting.seal import SealFailed
-from documents.models.exports import Copy, Format
-from documents.views.exports import attachment
+from documents.choices import CONTENT_TYPES, Copy, Format
+from documents.output.seal import SealFailed
+from documents.views.downloads import attachment
 
 FILE = {
     "description": "The approved bytes",

@@ -8,7 +8,7 @@ from typing import Any
 from django.conf import settings
 from pydantic import ValidationError
 
-from documents.blueprints.schema import Blueprint
+from documents.blueprints.schema import STORED, Blueprint
 from documents.blueprints.validation import problems
 
 SAMPLE_WORDING = settings.CITEBOUND_SAMPLE_WORDING
@@ -31,6 +31,12 @@ def parse(text: str) -> Blueprint:
     if found := problems(blueprint):
         raise InvalidBlueprint("; ".join(found))
     return blueprint
+
+
+@lru_cache(maxsize=64)
+def parse_stored(text: str) -> Blueprint:
+    """A blueprint was checked when it was stored, and must open whatever has changed since."""
+    return Blueprint.model_validate(tomllib.loads(text), context=STORED)
 
 
 def place(data: dict[str, Any], location: tuple[int | str, ...]) -> str:

@@ -10,7 +10,6 @@ from documents.blueprints.schema import (
     Conditional,
     Derived,
     FieldSpec,
-    Negotiated,
     Sourced,
     Table,
 )
@@ -34,10 +33,8 @@ RESULTS = {
 
 def result_type(blueprint: Blueprint, spec: FieldSpec) -> str | None:
     """The type of a field's value, or None when its inputs' units do not go together."""
-    if isinstance(spec, Sourced):
-        return type_of(spec.meanings[0])
-    if not isinstance(spec, Derived):
-        return "table" if isinstance(spec, Table) else "text"
+    if spec.kind != "derived":
+        return "table" if spec.kind == "table" else type_of(spec.usual_meaning)
     inputs = [str(result_type(blueprint, blueprint.fields[key])) for key in spec.inputs]
     return RESULTS.get(
         (spec.operation, *(set(inputs) if spec.operation in ("sum", "group") else inputs))
@@ -52,12 +49,6 @@ def problems(blueprint: Blueprint) -> list[str]:
     return []
 
 
-def dependencies(spec: FieldSpec) -> list[str]:
-    if isinstance(spec, Sourced) and spec.paired_with:
-        return [spec.paired_with]
-    return spec.inputs if isinstance(spec, Derived) else []
-
-
 def unknown_keys(blueprint: Blueprint) -> Iterator[str]:
     keys = Counter(spec.key for section in blueprint.sections for spec in section.fields)
     for key, count in keys.items():
@@ -70,8 +61,7 @@ def unknown_keys(blueprint: Blueprint) -> Iterator[str]:
             yield f"{place}: {{{slot}}} is not a field"
         for spec in section.fields:
             yield from unknown_options(blueprint, spec, f"field {spec.key}")
-            then = [spec.then] if isinstance(spec, Sourced) and spec.then else []
-            for key in dependencies(spec) + then:
+            for key in filter(None, [*spec.depends_on, spec.looks_back_to]):
                 if key not in keys:
                     yield f"field {spec.key}: “{key}” is not a field"
 
@@ -79,16 +69,16 @@ def unknown_keys(blueprint: Blueprint) -> Iterator[str]:
 def unknown_options(blueprint: Blueprint, part: Conditional, place: str) -> Iterator[str]:
     for key, options in (*part.when.items(), *part.unless.items()):
         spec = blueprint.fields.get(key)
-        if not isinstance(spec, Negotiated):
+        if not (spec and spec.choices):
             yield f"{place}: “{key}” is not a negotiated field"
-        elif unknown := sorted(set(options) - spec.options.keys()):
+        elif unknown := sorted(set(options) - spec.choices.keys()):
             yield f"{place}: “{unknown[0]}” is not an option of {key}"
 
 
 def cycles(blueprint: Blueprint) -> Iterator[str]:
     try:
         TopologicalSorter(
-            {key: dependencies(spec) for key, spec in blueprint.fields.items()}
+            {key: spec.depends_on for key, spec in blueprint.fields.items()}
         ).prepare()
     except CycleError as error:
         yield f"field {error.args[1][0]}: it depends on itself ({' → '.join(error.args[1])})"
@@ -99,7 +89,7 @@ def mismatches(blueprint: Blueprint) -> Iterator[str]:
         for spec in section.fields:
             if problem := mismatch(blueprint, spec):
                 yield f"field {spec.key}: {problem}"
-            elif section.regulated and isinstance(spec, Negotiated):
+            elif section.regulated and spec.choices:
                 yield f"field {spec.key}: a regulated section cannot hold a negotiated field"
 
 
@@ -113,7 +103,7 @@ def mismatch(blueprint: Blueprint, spec: FieldSpec) -> str:
                 return 'a statement needs a topic, such as where = { topic = "reason" }'
             for other in filter(None, (spec.then, spec.paired_with)):
                 if (
-                    not isinstance(blueprint.fields[other], Sourced)
+                    not blueprint.fields[other].usual_meaning
                     or blueprint.repeat_of[other] != repeat
                 ):
                     return f"{other} must be a sourced field that repeats as this one does"
@@ -128,9 +118,7 @@ def mismatch(blueprint: Blueprint, spec: FieldSpec) -> str:
                 units = " and ".join(str(result_type(blueprint, each)) for each in inputs)
                 return f"mismatched units: there is no {spec.operation} of {units}"
             if spec.operation == "group":
-                if not all(
-                    isinstance(t, Table) and t.total and spec.by in t.columns for t in inputs
-                ):
+                if not all(t.kind == "table" and t.total and spec.by in t.columns for t in inputs):
                     return "`by` must be a column of each table, and each table needs a total"
             elif spec.operation != "sum" and any(
                 blueprint.repeat_of[key] not in (None, repeat) for key in spec.inputs

@@ -3,21 +3,18 @@
 import operator
 import re
 from decimal import Decimal, InvalidOperation
-from typing import TYPE_CHECKING
 
 from documents.blueprints.schema import SLOT
+from documents.contents.entries import Entry
 from sources.kinds import Kind
 from sources.models import Record
 from sources.vocabulary import FIGURES
-
-if TYPE_CHECKING:
-    from documents.contents import Entry
 
 CONDITION = re.compile(r"\s*([a-z][a-z0-9_]*)\s*(>=|<=|!=|=|>|<)\s*(\S.*?)\s*")
 ORDERINGS = {">=": operator.ge, "<=": operator.le, ">": operator.gt, "<": operator.lt}
 
 
-def misfit(entry: "Entry", record: Record, text: str) -> str:
+def misfit(entry: Entry, record: Record, text: str) -> str:
     as_at = entry.contents.document.as_at.isoformat()
     if (
         not (record.value_of("effective_from") or as_at)
@@ -29,7 +26,7 @@ def misfit(entry: "Entry", record: Record, text: str) -> str:
         if not holds(entry, condition):
             return f"Its condition “{condition.strip()}” is not met."
     for key in SLOT.findall(text):
-        fields = referred_to(entry, key)
+        fields = entry.referred_to(key)
         # An adviser's braces that name no field are only text. A clause's slot must be filled.
         names_a_field = fields or key.partition("@")[0] in entry.contents.blueprint.fields
         if (names_a_field or record.kind == Kind.WORDING) and not (
@@ -39,14 +36,14 @@ def misfit(entry: "Entry", record: Record, text: str) -> str:
     return ""
 
 
-def holds(entry: "Entry", condition: str) -> bool:
-    """It must hold for every owner of a joint account, and unknown counts as not met."""
+def holds(entry: Entry, condition: str) -> bool:
+    """A condition must hold for every owner of a joint account, and unknown counts as not met."""
     match = CONDITION.fullmatch(condition)
-    fields = referred_to(entry, match[1]) if match else []
+    fields = entry.referred_to(match[1]) if match else []
     return bool(match and fields and all(compare(each, match[2], match[3]) for each in fields))
 
 
-def compare(field: "Entry", sign: str, wanted: str) -> bool:
+def compare(field: Entry, sign: str, wanted: str) -> bool:
     if field.value is None:
         return False
     options = [option.strip() for option in wanted.split("|")]
@@ -59,20 +56,3 @@ def compare(field: "Entry", sign: str, wanted: str) -> bool:
         return (Decimal(field.value) in map(Decimal, options)) == (sign == "=")
     except InvalidOperation:
         return False
-
-
-def referred_to(entry: "Entry", key: str) -> list["Entry"]:
-    # Prose cannot refer to prose, so that nothing can refer to itself.
-    fields = entry.contents.resolve(key, entry.subject)
-    return [each for each in fields if each.shown and not each.is_prose and each.grid is None]
-
-
-def expand(entry: "Entry", text: str) -> str:
-    def value(slot: re.Match[str]) -> str:
-        return joined(referred_to(entry, slot[1])) or slot[0]
-
-    return SLOT.sub(value, text)
-
-
-def joined(fields: list["Entry"]) -> str:
-    return " and ".join(dict.fromkeys(each.display for each in fields))

@@ -1,58 +1,64 @@
 """One field of one document: its value, where it came from, and whether that still holds."""
 
+import re
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
-from documents.actors import Actor
-from documents.blueprints.schema import (
-    ABSENCES,
-    Derived,
-    FieldSpec,
-    Negotiated,
-    Section,
-    Sourced,
-    Table,
-)
-from documents.contents import choosing, clauses, derived, slots, staleness, tables
+from documents.actors import Actor, Chooser
+from documents.blueprints.schema import ABSENCES, SLOT, FieldSpec, Section
+from documents.contents import holdings
+from documents.contents.library import Library
 from documents.contents.memory import Memory, remembered
-from documents.models.fields import Field, Subject
-from sources.cells import BLANK, display
-from sources.kinds import Kind
+from documents.contents.outline import Outline
+from documents.contents.rows import Choice, FieldRow, FieldValue, SubjectRow, owner_of
+from sources.cells import BLANK, display, same_value
+from sources.kinds import KINDS, Kind
 from sources.models import Record
 from sources.vocabulary import ValueType, type_of
 
-if TYPE_CHECKING:
-    from documents.contents import Contents
-
 WITHHELD = "withheld"
 PROSE = ("wording", "statement")
-BY_IMPORT = "An admin’s import, or a form"
-ON_THE_CLIENTS_PAGE = "You, on the client’s page"
-SUPPLIERS = {
-    Kind.CLIENT: ON_THE_CLIENTS_PAGE,
-    Kind.RESPONSE: "You, from the client’s fact-find",
-    Kind.WORDING: "Compliance, in the wording library",
-}
 
 
-def stored_display(contents: "Contents", field: Field, spec: FieldSpec | None) -> str:
+@dataclass(frozen=True)
+class Calculation:
+    """What a derived field comes to."""
+
+    value: str | None = None
+    type: ValueType = "text"
+    unit: str = ""
+    grid: holdings.Grid | None = None
+    why_blank: str = ""
+
+    @property
+    def display(self) -> str:
+        shown = display(self.value, self.type, self.unit)
+        return f"{shown} in all" if self.grid else shown
+
+
+def stored_display(library: Library, field: FieldRow, spec: FieldSpec | None) -> str:
     """A field's stored value, or a past one, as people read it."""
-    if field.record and not contents.library.owns(field.record):
+    if field.record and not library.owns(field.record):
         return WITHHELD
     if field.rows is not None:
-        return tables.summary(field.rows)
-    if isinstance(spec, Negotiated) and field.value in spec.options:
-        return spec.options[field.value]
+        return holdings.summary(field.rows)
+    if spec and field.value in spec.choices:
+        return spec.choices[field.value]
     return display(field.value or None, type_of(field.meaning), field.unit)
 
 
 @dataclass(eq=False)
 class Entry:
-    contents: "Contents"
+    """What all kinds of field share. Each kind is a subclass, which overrides the last part.
+
+    A draft that moves to a newer blueprint can hold one kind's value in another kind's field,
+    so all that reads the stored value is here.
+    """
+
+    contents: Outline["Entry"]
     section: Section
     spec: FieldSpec
-    subject: Subject | None
-    stored: Field  # Unsaved until the field is first filled.
+    subject: SubjectRow | None
+    stored: FieldRow  # Unsaved until the field is first filled.
 
     @property
     def memory(self) -> Memory:
@@ -75,22 +81,13 @@ class Entry:
 
     @remembered
     def shown(self) -> bool:
-        contents, spec = self.contents, self.spec
         # What was frozen stays printed, whatever has since become of its record.
-        if printed := contents.document.printed:
+        if printed := self.contents.document.printed:
             return self.key in printed
-        if not (contents.shows(self.section, self.subject) and contents.shows(spec, self.subject)):
-            return False
-        if isinstance(spec, Derived):
-            return all(
-                any(entry.shown for entry in contents.resolve(key, self.subject))
-                for key in spec.inputs
-            )
-        if isinstance(spec, Sourced) and spec.then:
-            return slots.cited_last_time(self) is not None
-        if isinstance(spec, Sourced) and spec.paired_with:
-            return slots.paired_id(self) not in ("", *self.clauses_beside)
-        return True
+        shows = self.contents.shows
+        return (
+            shows(self.section, self.subject) and shows(self.spec, self.subject) and self.applies()
+        )
 
     @property
     def clauses_beside(self) -> list[str]:
@@ -101,7 +98,6 @@ class Entry:
             if other.section is self.section
             and other.subject is self.subject
             and other.stored.meaning == "wording"
-            and isinstance(other.spec, Sourced)
             and other.spec.is_chosen
             and other.record
             and other.shown
@@ -109,20 +105,13 @@ class Entry:
 
     # The value
 
-    @remembered
-    def result(self) -> "derived.Result | None":
-        return derived.compute(self, self.spec) if isinstance(self.spec, Derived) else None
-
-    @remembered
-    def inputs(self) -> list["Entry"]:
-        keys = self.spec.inputs if isinstance(self.spec, Derived) else []
-        return [
-            each for key in keys for each in self.contents.resolve(key, self.subject) if each.shown
-        ]
+    @property
+    def holds_nothing(self) -> bool:
+        return self.stored.record_id is None and not self.stored.value
 
     @remembered
     def filled(self) -> bool:
-        return not self.result.why_blank if self.result else not self.stored.is_blank
+        return not (self.result.why_blank if self.result else self.holds_nothing)
 
     @property
     def value(self) -> str | None:
@@ -152,12 +141,12 @@ class Entry:
 
     @property
     def is_prose(self) -> bool:
-        """Wording and statements, whose text may refer to other fields."""
+        """Whether the value is wording or a statement, whose text may refer to other fields."""
         return self.stored.meaning in PROSE
 
     @remembered
     def withheld(self) -> bool:
-        """Whether it rests on a record that has turned out to be another client's."""
+        """Whether the value rests on a record that has turned out to be another client's."""
         foreign = self.record is not None and not self.contents.library.owns(self.record)
         return foreign or any(each.withheld for each in self.inputs)
 
@@ -170,20 +159,23 @@ class Entry:
         if self.result:
             return self.result.display
         if self.is_prose:
-            return clauses.expand(self, self.stored.value)
+            return self.expand(self.stored.value)
         return self.as_cited
 
     @property
     def as_cited(self) -> str:
-        return stored_display(self.contents, self.stored, self.spec)
+        return stored_display(self.contents.library, self.stored, self.spec)
 
-    @remembered
-    def grid(self) -> "tables.Grid | None":
-        if self.withheld:
-            return None
-        if isinstance(self.spec, Table) and self.stored.rows is not None:
-            return tables.grid(self.spec, self.stored.rows)
-        return self.result.grid if self.result else None
+    def referred_to(self, key: str) -> list["Entry"]:
+        # Prose cannot refer to prose, so that nothing can refer to itself.
+        fields = self.contents.resolve(key, self.subject)
+        return [each for each in fields if each.shown and not each.is_prose and each.grid is None]
+
+    def expand(self, text: str) -> str:
+        def value(slot: re.Match[str]) -> str:
+            return joined(self.referred_to(slot[1])) or slot[0]
+
+        return SLOT.sub(value, text)
 
     # Where it came from
 
@@ -193,16 +185,18 @@ class Entry:
 
     @remembered
     def cited_records(self) -> list[Record]:
-        if self.record is None:
+        record, rows = self.record, self.stored.rows
+        if record is None:
             return []
-        return [self.record, *(tables.cited_records(self, self.record) if self.stored.rows else [])]
+        return [
+            record,
+            *(holdings.cited_records(self.contents.library, rows, record) if rows else []),
+        ]
 
     @remembered
     def valuation_id(self) -> int | None:
-        """The valuation that it is read from, unless it looks back to last time's."""
-        if self.record is None or not (
-            isinstance(self.spec, Sourced | Table) and self.spec.follows_valuation
-        ):
+        """The valuation that the field is read from, unless it looks back to last time's."""
+        if self.record is None or not self.spec.follows_valuation:
             return None
         return self.record.pk if self.record.kind == Kind.VALUATION else self.record.valuation_id
 
@@ -217,29 +211,58 @@ class Entry:
         )
 
     @property
+    def source_in_words(self) -> str:
+        record = self.record
+        if record is None or self.withheld:
+            return "Worked out" if self.result else WITHHELD if record else "Chosen from a list"
+        whose = record.author if record.kind == Kind.STATEMENT else record.source.label
+        return f"{whose}, {record.as_of.day} {record.as_of:%b %Y}"
+
+    @property
     def unusual(self) -> bool:
-        """Whether it cites a cell that its slot accepts, but not the usual one."""
-        spec, record = self.spec, self.record
-        usual_kind = isinstance(spec, Sourced) and record and record.kind == spec.record[0]
-        return bool(
-            usual_kind
-            and isinstance(spec, Sourced)
-            and not self.absence
-            and self.stored.meaning != spec.meanings[0]
-        )
+        """Whether the field cites a cell that its slot accepts, but not the usual one."""
+        usual, record = self.spec.usual_meaning, self.record
+        usual_kind = usual and record and record.kind == self.spec.kinds[0]
+        return bool(usual_kind and not self.absence and self.stored.meaning != usual)
+
+    # Whether it still holds, which is worked out on every reading and never stored
 
     @remembered
     def broken(self) -> str:
         """Why the stored value no longer holds, or nothing while it does."""
-        return staleness.why_broken(self)
+        if self.holds_nothing or self.result:
+            return ""
+        if self.record is None:
+            listed = self.stored.value in self.spec.choices
+            return "" if listed else "The blueprint no longer offers that option."
+        if self.withheld:
+            return "Its record is now another client’s, so the value is withheld."
+        if change := self.change_in(self.record):
+            return f"It was cited as {self.quoted(self.as_cited)}, {change}"
+        return self.change_in_rows(self.record)
 
-    @remembered
-    def newer(self) -> "slots.Choice | None":
-        """The newest record that fits and has succeeded the cited one."""
-        return choosing.newer(self)
+    def quoted(self, value: str) -> str:
+        return f"“{value}”" if self.type == "text" and self.stored.rows is None else value
+
+    def change_in(self, record: Record) -> str:
+        stored, cell = self.stored, record.cells.get(self.stored.cell)
+        if record.withdrawn:
+            return f"and {record.record_id} has been withdrawn."
+        if stored.owner != owner_of(record):
+            return f"and {record.record_id} is now about someone else or another account."
+        agrees = (
+            cell is not None
+            and (cell.type, cell.unit) == (self.type, stored.unit)
+            and same_value(cell.value, stored.value, self.type)
+        )
+        if stored.rows is None and not agrees:
+            now = self.quoted(cell.display) if cell and cell.value else "nothing"
+            return f"and {record.record_id} now says {now}."
+        misfit = self.misfit(Choice(record, cell))
+        return misfit and f"which no longer fits. {misfit}"
 
     @property
-    def newer_wording(self) -> "slots.Choice | None":
+    def newer_wording(self) -> Choice | None:
         return self.newer if self.stored.meaning == "wording" else None
 
     @property
@@ -249,42 +272,35 @@ class Entry:
 
     @property
     def newly_classified(self) -> bool:
-        choice = choosing.same_again(self) if self.unclassified else None
-        return bool(choice and slots.read(self, choice).rows != self.stored.rows)
+        choice = self.same_again() if self.unclassified else None
+        return bool(choice and self.read(choice).rows != self.stored.rows)
 
-    @property
-    def source_in_words(self) -> str:
-        if self.record is None or self.withheld:
-            return (
-                "Worked out"
-                if self.result
-                else "Chosen from a list"
-                if self.record is None
-                else WITHHELD
-            )
-        whose = (
-            self.record.author if self.record.kind == Kind.STATEMENT else self.record.source.label
-        )
-        return f"{whose}, {self.record.as_of.day} {self.record.as_of:%b %Y}"
+    def same_again(self) -> Choice | None:
+        """The cited cell as it reads now, if it still fits."""
+        record = self.record
+        if record is None or record.withdrawn or self.withheld:
+            return None
+        choice = Choice(record, record.cells.get(self.stored.cell))
+        return None if self.misfit(choice) else choice
 
     # What can be done about it
 
-    def preview(self, choice: "slots.Choice") -> str:
+    def preview(self, choice: Choice) -> str:
         """What the field would show if it cited this."""
         if choice.cell is None:
             total = choice.record.cell_meaning("total_value")
             return total.display if total else choice.record.record_id
         is_prose = choice.cell.meaning in PROSE
-        return clauses.expand(self, choice.cell.display) if is_prose else choice.cell.display
+        return self.expand(choice.cell.display) if is_prose else choice.cell.display
 
     @remembered
-    def best(self) -> "slots.Choice | str":
+    def best(self) -> Choice | str:
         """What filling from the sources would cite, or why it would leave this blank."""
-        return choosing.best(self)
+        return self.pick()
 
     @property
     def fillable(self) -> bool:
-        return self.shown and not self.filled and isinstance(self.best, slots.Choice)
+        return self.shown and not self.filled and isinstance(self.best, Choice)
 
     @remembered
     def why_blank(self) -> str:
@@ -298,33 +314,24 @@ class Entry:
 
     @property
     def was_cleared(self) -> bool:
-        return self.stored.is_blank and self.stored.chosen_by in (
-            Field.Chooser.PERSON,
-            Field.Chooser.ASSISTANT,
-        )
+        return self.holds_nothing and self.stored.chosen_by in (Chooser.PERSON, Chooser.ASSISTANT)
 
     @property
     def takes_statement(self) -> bool:
-        return (
-            isinstance(self.spec, Sourced)
-            and self.spec.record[0] == Kind.STATEMENT
-            and not self.section.regulated
-        )
+        return self.spec.kinds[:1] == [Kind.STATEMENT] and not self.section.regulated
 
     @property
-    def absences(self) -> dict[str, str]:
-        return (
-            {key: ABSENCES[key] for key in self.spec.absent}
-            if isinstance(self.spec, Sourced)
-            else {}
-        )
+    def is_advisers(self) -> bool:
+        """Whether the field waits for the adviser's own words or choice."""
+        own = bool(self.spec.choices) or self.spec.is_chosen
+        return self.shown and own and not self.section.regulated
 
     @property
     def supplier(self) -> str:
-        spec = self.spec
-        if isinstance(spec, Sourced) and not spec.is_chosen:
-            return SUPPLIERS.get(spec.record[0], BY_IMPORT)
-        return BY_IMPORT if isinstance(spec, Table) else "You"
+        if not self.spec.kinds or self.spec.is_chosen:
+            return "You"
+        kind = KINDS.get(self.spec.kinds[0])
+        return kind.supplier if kind else "Nobody, until you move to the current blueprint"
 
     @property
     def person_may_clear(self) -> bool:
@@ -332,3 +339,74 @@ class Entry:
 
     def may_be_cleared_by(self, by: Actor) -> bool:
         return not self.section.regulated if by.assistant else self.person_may_clear
+
+    # What each kind of field answers for itself
+
+    def applies(self) -> bool:
+        """Whether there is anything for the field to print, once its conditions are met."""
+        return True
+
+    @remembered
+    def result(self) -> Calculation | None:
+        return None
+
+    @remembered
+    def inputs(self) -> list["Entry"]:
+        return []
+
+    @property
+    def formula(self) -> str:
+        """How a derived value is worked out, for Provenance."""
+        return ""
+
+    @remembered
+    def grid(self) -> holdings.Grid | None:
+        return None
+
+    @property
+    def absences(self) -> dict[str, str]:
+        return {}
+
+    def choice_in(self, record: Record, cell_name: str) -> Choice | None:
+        return Choice(record, record.cells[cell_name]) if cell_name in record.cells else None
+
+    def misfit(self, choice: Choice) -> str:
+        """Why a cell of this client's does not fit the field's slot, or nothing when it does."""
+        return "It takes no such citation."
+
+    def read(self, choice: Choice) -> FieldValue:
+        """The citation of a choice that fits, with its value as the record has it now."""
+        raise NotImplementedError
+
+    def change_in_rows(self, valuation: Record) -> str:
+        return ""
+
+    def choices_in(self, records: list[Record]) -> list[Choice]:
+        return []
+
+    def valuations(self) -> list[Record]:
+        return []
+
+    def candidates(self, valuations: list[Record] | None = None) -> list[Choice]:
+        """All that fits, newest first. Positions come from the chosen or the newest valuations."""
+        return []
+
+    def pick(self, valuation: Record | None = None) -> Choice | str:
+        """The one choice that a rule can make, or why it cannot make one."""
+        return "No option has been chosen."
+
+    def prefers(self, record: Record) -> bool:
+        """Among records that share an id: whether this is the one that the field would mean."""
+        return False
+
+    def moves_with(self, valuation: Record) -> bool:
+        return False
+
+    @remembered
+    def newer(self) -> Choice | None:
+        """The newest record that fits and has succeeded the cited one."""
+        return None
+
+
+def joined(entries: list[Entry]) -> str:
+    return " and ".join(dict.fromkeys(each.display for each in entries))

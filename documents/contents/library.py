@@ -1,24 +1,19 @@
 """The records that one document may cite: its client's, and the firm's."""
 
 from collections import defaultdict
-from collections.abc import Iterable
-from typing import TYPE_CHECKING
+from collections.abc import Callable, Iterable
 
 from django.db.models import Q
 from django.utils.functional import cached_property
 
-from sources.kinds import Kind
+from documents.contents.rows import DocumentRow, SubjectRow
+from sources.kinds import KINDS, Kind
 from sources.models import Account, Client, Record
-
-if TYPE_CHECKING:
-    from documents.contents import Contents
-    from documents.models import Subject
 
 
 class Library:
-    def __init__(self, contents: "Contents") -> None:
-        self.contents = contents
-        self.document = contents.document
+    def __init__(self, document: DocumentRow, cited_valuations: Callable[[], set[int]]) -> None:
+        self.document, self.cited_valuations = document, cited_valuations
         self._positions: dict[int, list[Record]] = {}
         self._instruments: dict[str, list[Record]] = {}
 
@@ -37,7 +32,7 @@ class Library:
 
     @cached_property
     def accounts(self) -> dict[int, Account]:
-        """A joint account is here once."""
+        """The accounts that they own. A joint one is here once."""
         return {account.pk: account for account, _ in self._ownership}
 
     @cached_property
@@ -60,8 +55,8 @@ class Library:
         names = " and ".join(str(self.people[owner]) for owner in owners)
         return f"{names}, {account}" if self.document.client.is_household else str(account)
 
-    def label_of(self, subject: "Subject") -> str:
-        """Its name today, or the last that it had while it was this client's."""
+    def label_of(self, subject: SubjectRow) -> str:
+        """A subject's name today, or the last that it had while it was this client's."""
         if subject.account_id in self.accounts:
             return self.describe(self.accounts[subject.account_id])
         if subject.client_id in self.people:
@@ -70,7 +65,7 @@ class Library:
         return subject.label
 
     def owns(self, record: Record) -> bool:
-        """Whether it is about this client today, or about the whole firm."""
+        """Whether the record is about this client today, or about the whole firm."""
         return (record.client_id is None or record.client_id in self.people) and (
             record.account_id is None or record.account_id in self.accounts
         )
@@ -84,10 +79,11 @@ class Library:
     @cached_property
     def _by_kind(self) -> dict[str, list[Record]]:
         ours = Q(client__in=list(self.people)) | Q(account__in=list(self.accounts))
+        firms = [name for name, kind in KINDS.items() if kind.is_cited_by_anyone]
         records = (
             Record.objects.current()
             .readable()
-            .filter((ours & ~Q(kind=Kind.POSITION)) | Q(kind=Kind.WORDING))
+            .filter((ours & ~Q(kind=Kind.POSITION)) | Q(kind__in=firms))
         )
         by_kind = defaultdict(list)
         for record in records.order_by("-as_of", "pk"):
@@ -96,11 +92,11 @@ class Library:
         return by_kind
 
     def of_kind(self, kind: str) -> list[Record]:
-        """Newest first. Positions are reached through their valuation."""
+        """The records of one kind, newest first. Positions are reached through their valuation."""
         return self._by_kind.get(kind, [])
 
     def newest_valuations(self, account_id: int | None) -> list[Record]:
-        """On or before the as-at date. Two sources may value one account on one day."""
+        """An account's last valuations up to the as-at date. Two sources may share a day."""
         valuations = [
             v
             for v in self.of_kind(Kind.VALUATION)
@@ -114,11 +110,9 @@ class Library:
         return self._positions[valuation.pk]
 
     def load_positions(self, valuations: Iterable[Record]) -> None:
-        """With all others that may be wanted, so that more accounts cost no more queries."""
+        """Load every valuation that may be wanted, so that more accounts cost no more queries."""
         wanted = {valuation.pk for valuation in valuations}
-        wanted |= {
-            entry.valuation_id for entry in self.contents.entries.values() if entry.valuation_id
-        }
+        wanted |= self.cited_valuations()
         if "_by_kind" in self.__dict__:
             wanted |= {v.pk for account in self.accounts for v in self.newest_valuations(account)}
         wanted -= self._positions.keys()

@@ -15,31 +15,26 @@ from typing import Any
 from django.template.loader import render_to_string
 from django.utils import timezone
 
-from documents import guards
 from documents.actors import Actor
 from documents.contents import Contents
 from documents.evidence.standing import standing_of
-from documents.exporting import files
-from documents.exporting.seal import SealFailed
-from documents.models import Document, Review, StoredBlueprint
+from documents.models import Document, Export, Review, StoredBlueprint
+from documents.output.seal import SealFailed
 from documents.refusals import Code, Refused
-from documents.reviewing.deciding import require_compliance
-from documents.reviewing.freezing import Frozen, canonical, foreign_records
+from documents.rules import guards
+from documents.rules.freezing import Frozen, canonical, foreign_records
 from sources.actions import Action
 from sources.models import AuditEvent, Record
 
 
 def evidence_pack(document: Document, *, by: Actor) -> bytes:
-    """Only issued versions are in it, so it is no way around the gate."""
-    try:
-        require_compliance(by)
-        issued = list(document.reviews.filter(issue__isnull=False))
+    """Only issued versions are in a pack, so it is no way around the gate."""
+    with document.logging_refusals(by, "evidence_pack"):
+        guards.require_compliance(by)
+        issued = list(document.reviews.issued())
         if not issued:
             raise Refused(Code.APPROVAL_REQUIRED, "Nothing has been issued, so there is no pack.")
         content = zipped(document.reference, members(document, issued))
-    except Refused as refusal:
-        guards.log_refusal(document, by, "evidence_pack", refusal)
-        raise
     document.log(Action.EVIDENCE_DOWNLOADED, by, sha256=hashlib.sha256(content).hexdigest())
     return content
 
@@ -49,13 +44,13 @@ def members(document: Document, issued: list[Review]) -> dict[str, bytes]:
     events = AuditEvent.objects.filter(subject=document.chain).order_by("sequence")
     for review in issued:
         with contextlib.suppress(SealFailed):  # A PDF that was never made never left either.
-            files.make_all(review)
+            Export.objects.make_all(review)
         folder, frozen = f"version-{review.version}", review.intact()
         records = list(records_as_they_stood(frozen, contents))
         exports = []
         for export in review.exports.order_by("copy", "format"):
-            path = f"{folder}/{files.file_name(review, export.copy, export.format)}"
-            found[path] = files.read(export)
+            path = f"{folder}/{export.file_name}"
+            found[path] = export.read()
             left = events.filter(action=Action.EXPORTED, data__sha256=export.sha256).first()
             exports.append({"path": path, "export": export, "left": left and left.at})
         blueprint = StoredBlueprint.objects.get(pk=frozen["blueprint"])

@@ -1,4 +1,4 @@
-"""Checking the log, and everything that it vouches for. It can run while people work."""
+"""Checking the log, and everything that it vouches for. This can run while people work."""
 
 import hashlib
 from collections.abc import Iterator, Mapping
@@ -13,7 +13,8 @@ from django.db.models import Model, OuterRef, QuerySet, Subquery
 from documents.evidence import triggers
 from documents.models import Acceptance, Document, Export, Field, Flag, Issue, Review, Sending
 from documents.models.blueprints import StoredBlueprint
-from documents.reviewing.freezing import digest_of
+from documents.output.files import sha256_of
+from documents.rules.freezing import digest_of
 from documents.states import SUBMITTED, TRANSITIONS, State
 from sources import audit_keys
 from sources.actions import Action
@@ -98,13 +99,11 @@ class Verification:
             self.files += 1
             try:
                 with default_storage.open(path) as file:
-                    digest = hashlib.sha256()
-                    for chunk in file.chunks():
-                        digest.update(chunk)
+                    digest = sha256_of(file)
             except OSError:
                 yield f"The stored file {path} is missing or cannot be read."
             else:
-                if digest.hexdigest() != sha256:
+                if digest != sha256:
                     yield f"The stored file {path} does not match its hash."
         for stored in StoredBlueprint.objects.all():
             whole = hashlib.sha256(stored.text.encode()).hexdigest() == stored.digest
@@ -182,7 +181,10 @@ def documents() -> Iterator[str]:
     moves = AuditEvent.objects.filter(action__in=TRANSITIONS).order_by("sequence")
 
     def logged_states(moves: QuerySet[AuditEvent]) -> dict[str, str]:
-        return {s: TRANSITIONS[action][1] for s, action in moves.values_list("subject", "action")}
+        return {
+            s: TRANSITIONS[Action(action)][1]
+            for s, action in moves.values_list("subject", "action")
+        }
 
     states = logged_states(moves)
     for document in Document.objects.all().iterator():

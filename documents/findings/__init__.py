@@ -10,7 +10,6 @@ from django.conf import settings
 from django.utils.module_loading import import_string
 
 from documents.contents import Contents, Entry
-from documents.states import State
 
 
 @dataclass(frozen=True)
@@ -38,10 +37,7 @@ Check: TypeAlias = Callable[[Contents], Iterable[Doubt]]
 
 
 def findings_in(contents: Contents) -> list[Finding]:
-    """Those that block come first. What was issued keeps those that it was submitted with."""
-    document = contents.document
-    if document.state == State.ISSUED and (review := document.standing_review()):
-        return [Finding(**each) for each in review.frozen["findings"]]
+    """The findings that stand now, with those that block first."""
     found = {}
     for path in settings.CITEBOUND_FINDINGS:
         check: Check = import_string(path)

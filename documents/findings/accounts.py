@@ -8,7 +8,7 @@ from django.utils.text import get_text_list
 
 from documents.contents import Contents
 from documents.findings import Doubt
-from documents.findings.reading import by_valuation, current, figure
+from documents.findings.printed import by_valuation, current, figure
 from sources.cells import day
 from sources.kinds import Kind
 from sources.models import Record

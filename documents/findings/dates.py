@@ -6,14 +6,26 @@ from itertools import combinations
 
 from django.conf import settings
 
-from documents.contents import Contents, Entry, choosing, slots
+from documents.contents import Contents, Entry
+from documents.contents.rows import Choice
 from documents.findings import Doubt
-from documents.findings.reading import beyond, by_record, by_valuation, current
+from documents.findings.printed import beyond, by_record, by_valuation, current
 from sources.cells import day
-from sources.kinds import Kind
+from sources.kinds import KINDS, Kind, whole_of
 from sources.models import Record
 
-OF_AN_ACCOUNT = (Kind.CHARGE, Kind.COST, Kind.MOVEMENT)
+
+def dated_kinds(*about: str) -> list[str]:
+    """The kinds that say how things stood on a day. A valuation has checks of its own."""
+    return [
+        name
+        for name, kind in KINDS.items()
+        if kind.about in about and kind.imported and not (kind.lasting or whole_of(name).rows)
+    ]
+
+
+def period_kinds() -> list[str]:
+    return [name for name, kind in KINDS.items() if kind.is_over_a_period]
 
 
 def wording_succeeded(contents: Contents) -> Iterator[Doubt]:
@@ -38,15 +50,16 @@ def newer_record(contents: Contents) -> Iterator[Doubt]:
                 f"{valuation.account} is shown as valued on {day(valuation.as_of)}, but there is "
                 f"a valuation of {day(newest[0].as_of)}.",
             )
-    for record, entries in by_record(contents, *OF_AN_ACCOUNT).items():
+    for record, entries in by_record(contents, *dated_kinds("account")).items():
         if dates := [entry.newer.record.as_of for entry in entries if entry.newer]:
             yield Doubt(
                 [entry for entry in entries if entry.newer],
                 f"The {record.kind} record of {record.account} is dated {day(record.as_of)}, but "
                 f"there is one of {day(max(dates))}.",
             )
+    answers = dated_kinds("person")
     for entry, record in current(contents):
-        if record.kind == Kind.RESPONSE and (answer := newer_answer(entry, record)) and answer.cell:
+        if record.kind in answers and (answer := newer_answer(entry, record)) and answer.cell:
             yield Doubt(
                 [entry],
                 f"{entry.title} is the answer of {day(record.as_of)}. On "
@@ -54,9 +67,9 @@ def newer_record(contents: Contents) -> Iterator[Doubt]:
             )
 
 
-def newer_answer(entry: Entry, cited: Record) -> slots.Choice | None:
+def newer_answer(entry: Entry, cited: Record) -> Choice | None:
     """A changed answer counts even after the as-at date, since the advice rests on it."""
-    for choice in choosing.candidates(entry):
+    for choice in entry.candidates():
         record, cell = choice.record, choice.cell
         if cell and record.client_id == cited.client_id and record.as_of > cited.as_of:
             return choice if cell.value != entry.value else entry.newer
@@ -94,9 +107,13 @@ def risk_profile_old(contents: Contents) -> Iterator[Doubt]:
 def period_old(contents: Contents) -> Iterator[Doubt]:
     """Costs, or money in and out, are for a period that ended long ago."""
     limit = settings.CITEBOUND_PERIOD_MAX_DAYS
-    for record, entries in by_record(contents, *choosing.PERIOD_KINDS).items():
+    for record, entries in by_record(contents, *period_kinds()).items():
         if beyond(age(contents, record.as_of), limit):
-            what = "costs" if record.kind == Kind.COST else "money in and out"
+            what = (
+                "money in and out"
+                if record.kind == Kind.MOVEMENT
+                else KINDS[record.kind].title.lower()
+            )
             yield Doubt(
                 entries,
                 f"The figures for the {what} of {record.account} are for a period that ended on "
@@ -106,7 +123,7 @@ def period_old(contents: Contents) -> Iterator[Doubt]:
 
 def periods_differ(contents: Contents) -> Iterator[Doubt]:
     """One account's costs, and its money in and out, cover different periods."""
-    cited = by_record(contents, *choosing.PERIOD_KINDS)
+    cited = by_record(contents, Kind.COST, Kind.MOVEMENT)
     for one, other in combinations(cited, 2):
         if one.account_id != other.account_id or one.kind == other.kind:
             continue
@@ -121,7 +138,7 @@ def periods_differ(contents: Contents) -> Iterator[Doubt]:
 
 def dated_after_as_at(contents: Contents) -> Iterator[Doubt]:
     """A cited record is dated after the document's as-at date."""
-    cited = by_valuation(contents) | by_record(contents, Kind.RESPONSE, *OF_AN_ACCOUNT)
+    cited = by_valuation(contents) | by_record(contents, *dated_kinds("person", "account"))
     for record, entries in cited.items():
         if beyond(-age(contents, record.as_of)):
             yield Doubt(

@@ -1,6 +1,5 @@
 """Figures that are implausible, or that came by an unusual way."""
 
-import re
 from collections import defaultdict
 from collections.abc import Iterator
 from datetime import date
@@ -9,33 +8,23 @@ from decimal import Decimal
 from django.conf import settings
 from django.utils.text import get_text_list
 
-from documents.blueprints.schema import ACCOUNT_KINDS, SLOT, Sourced, Table
-from documents.contents import Contents, choosing
+from documents.blueprints.schema import SLOT
+from documents.contents import Contents
+from documents.figure_patterns import AMOUNT_OR_RATE
 from documents.findings import Doubt
-from documents.findings.reading import by_record, by_valuation, current, figure
+from documents.findings.printed import by_record, by_valuation, current, figure
 from documents.findings.sums import figures
-from documents.models import Issue
 from sources.cells import money, percent
-from sources.kinds import Kind
+from sources.kinds import Kind, is_about
 from sources.models import Record
 from sources.sums import COST_LINES
-from sources.vocabulary import FIGURES, MEANINGS
-
-# Amounts and rates, in digits or in words. An age, a year or a count of children is not one.
-FIGURE = re.compile(
-    r"""
-    (?:[£$€¥]|\b(?:GBP|USD|EUR))\s?\d(?:[\d,.]*\d)?(?:[km]\b)?
-    | \d(?:[\d,.]*\d)?\s?(?:%|(?:k|m|p|bps|GBP|USD|EUR)\b)
-    | \b\d{1,3}(?:,\d{3})+(?:\.\d+)? | \b\d+\.\d+ | \b(?!(?:19|20)\d\d\b)\d{4,}
-    | \b\w+[\s-](?:per\s?cent|hundred|thousand|million|pounds|dollars|euros|basis\spoints)\b
-    """,
-    re.VERBOSE | re.IGNORECASE,
-)
+from sources.vocabulary import FIGURES, label_of
 
 
 def value_moved(contents: Contents) -> Iterator[Doubt]:
     """An account's value has moved far since the last issued document, net of money in and out."""
-    issued = Issue.objects.last_valuations(contents)
+    library, household = contents.library, contents.document.client.household_id
+    issued = contents.background.last_valuations([*library.people, *filter(None, [household])])
     for valuation, entries in by_valuation(contents).items():
         before, total = issued.get(valuation.account_id or 0), valuation.cell_meaning("total_value")
         if not (before and total and total.value and (then := Decimal(before["total"]))):
@@ -52,7 +41,7 @@ def value_moved(contents: Contents) -> Iterator[Doubt]:
 
 
 def net_money_in(contents: Contents, valuation: Record, since: date) -> Decimal:
-    """Working back from the valuation, so that periods which overlap count once."""
+    """Money in less money out, working back from the valuation so that overlaps count once."""
     net, until = Decimal(0), date.max
     for movement in contents.library.of_kind(Kind.MOVEMENT):
         within = since < movement.as_of <= max(valuation.as_of, contents.document.as_at)
@@ -91,10 +80,8 @@ def charge_implausible(contents: Contents) -> Iterator[Doubt]:
 def unusual_cell(contents: Contents) -> Iterator[Doubt]:
     """A field cites a cell that its slot accepts, but not the usual one."""
     for entry, _ in current(contents):
-        if entry.unusual and isinstance(entry.spec, Sourced):
-            usual, cited = (
-                MEANINGS[m].label for m in (entry.spec.meanings[0], entry.stored.meaning)
-            )
+        if entry.unusual:
+            usual, cited = label_of(entry.spec.usual_meaning), label_of(entry.stored.meaning)
             yield Doubt([entry], f"{entry.title} cites “{cited}”, where “{usual}” is usual.")
 
 
@@ -103,9 +90,7 @@ def holdings_unclassified(contents: Contents) -> Iterator[Doubt]:
     tables = [
         entry
         for entry, _ in current(contents)
-        if isinstance(entry.spec, Table)
-        and "asset_class" in entry.spec.columns
-        and entry.unclassified
+        if entry.spec.kind == "table" and "asset_class" in entry.spec.columns and entry.unclassified
     ]
     if tables:
         yield Doubt(
@@ -120,7 +105,7 @@ def typed_figure(contents: Contents) -> Iterator[Doubt]:
     found = defaultdict(list)
     for entry, cited in current(contents):
         if entry.type in FIGURES or entry.stored.rows:
-            typed = [r for r in entry.cited_records if r.author and r.kind in ACCOUNT_KINDS]
+            typed = [r for r in entry.cited_records if r.author and is_about(r.kind, "account")]
             for author in sorted({str(record.author) for record in typed}):
                 found[cited.account, author].append(entry)
     for (account, author), entries in found.items():
@@ -144,7 +129,7 @@ def none_held_disputed(contents: Contents) -> Iterator[Doubt]:
     """A field says "none held", and a record gives a figure for it."""
     for entry, record in current(contents):
         if entry.absence == "none_held":
-            cells = [c.cell for c in choosing.candidates(entry, choosing.valuations_for(entry))]
+            cells = [c.cell for c in entry.candidates(entry.valuations())]
             if held := [c for c in cells if c and c.type in FIGURES and Decimal(c.value or 0)]:
                 yield Doubt(
                     [entry],
@@ -158,7 +143,7 @@ def figure_in_statement(contents: Contents) -> Iterator[Doubt]:
     for entry, _ in current(contents):
         if entry.stored.meaning == "statement":
             text = SLOT.sub("", entry.stored.value)
-            if typed := [f"“{each}”" for each in dict.fromkeys(FIGURE.findall(text))]:
+            if typed := [f"“{each}”" for each in dict.fromkeys(AMOUNT_OR_RATE.findall(text))]:
                 yield Doubt(
                     [entry],
                     f"{entry.title} holds {get_text_list(list(typed), 'and')}, typed by the "

@@ -1,11 +1,11 @@
-"""Reconciliation. It reads the records, since a document may print only some of their rows."""
+"""Whether parts add up. These checks read the records, since a letter may print only some rows."""
 
 from collections.abc import Iterator
 from decimal import Decimal
 
 from documents.contents import Contents
 from documents.findings import Doubt
-from documents.findings.reading import by_record, by_valuation, figure, rounding
+from documents.findings.printed import by_record, by_valuation, figure, rounding
 from sources.cells import day, money, percent
 from sources.kinds import Kind
 from sources.models import Record

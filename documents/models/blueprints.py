@@ -32,7 +32,7 @@ class StoredBlueprint(models.Model):
 
     @property
     def spec(self) -> Blueprint:
-        return blueprints.parse(self.text)
+        return blueprints.parse_stored(self.text)
 
     @property
     def is_superseded(self) -> bool:

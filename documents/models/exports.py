@@ -1,29 +1,81 @@
 """What was approved, as stored files, and the record of its leaving."""
 
+import secrets
+import threading
 import uuid
+from datetime import date
 from typing import TYPE_CHECKING
 
 from django.conf import settings
-from django.db import models
+from django.db import models, transaction
 from django.db.models import Q
 from django.utils import timezone
 
-from documents.reviewing.freezing import Valued
+from documents.actors import Actor
+from documents.choices import CONTENT_TYPES, Copy, Format
+from documents.output import files, pdf, seal
+from documents.refusals import Code, Refused
+from documents.rules.freezing import markdown_of
+from sources.actions import Action
+from sources.nudging import nudge
 
 if TYPE_CHECKING:
-    from documents.contents import Contents
+    from documents.models.reviews import Review
 
 USER = settings.AUTH_USER_MODEL
 
 
-class Copy(models.TextChoices):
-    CLIENT = "client", "Client copy"
-    FILE = "file", "File copy"
+# Requests that arrive together wait for one rendering, and do not each start their own.
+typesetter = threading.Lock()
 
 
-class Format(models.TextChoices):
-    PDF = "pdf", "PDF"
-    MARKDOWN = "md", "Markdown"
+class Exports(models.Manager["Export"]):
+    def stored(self, review: "Review", copy: str, format: str) -> "Export | None":
+        return review.exports.filter(copy=copy, format=format).first()
+
+    def make(self, review: "Review", copy: str, format: str) -> "Export":
+        """Safe to repeat. Typesetting is slow, so call this outside any transaction."""
+        # The PDF carries the Markdown, so the Markdown's hash must be known too.
+        markdown = self.stored(review, copy, Format.MARKDOWN) or self.keep(
+            review, copy, Format.MARKDOWN, markdown_of(review.intact(), copy).encode()
+        )
+        if format == Format.MARKDOWN:
+            return markdown
+        with typesetter:
+            return self.stored(review, copy, format) or self.typeset(review, copy)
+
+    def make_all(self, review: "Review") -> None:
+        for copy in Copy:
+            self.make(review, copy, Format.PDF)
+        Typesetting.objects.filter(review=review).delete()
+
+    def typeset(self, review: "Review", copy: str) -> "Export":
+        try:
+            seal.current()  # A bad certificate is found before the slow part.
+            content, unprintable = pdf.typeset(review.approval(), copy)
+            content, sealed_by = seal.apply(content)
+        except seal.SealFailed as failure:
+            Typesetting.objects.filter(review=review).update(problem=str(failure))
+            raise
+        Typesetting.objects.filter(review=review).update(problem="")
+        return self.keep(
+            review, copy, Format.PDF, content, sealed_by=sealed_by, unprintable=unprintable
+        )
+
+    def keep(
+        self, review: "Review", copy: str, format: str, content: bytes, **notes: str
+    ) -> "Export":
+        name = f"exports/{review.document}/{review.number}-{copy}-{secrets.token_hex(4)}.{format}"
+        path, sha256 = files.save(name, content)
+        with transaction.atomic():
+            export, created = review.exports.get_or_create(
+                copy=copy, format=format, defaults={"path": path, "sha256": sha256, **notes}
+            )
+            if created:
+                review.log(Action.FILE_STORED, None, sha256=sha256, vouch_for=[export])
+        if not created:  # Another process got there first, and its bytes are the ones.
+            files.discard(path)
+        return export
 
 
 class Export(models.Model):
@@ -38,10 +90,32 @@ class Export(models.Model):
     unprintable = models.TextField(blank=True)  # Characters that no installed font had.
     made_at = models.DateTimeField(default=timezone.now)
 
+    objects = Exports()
+
     class Meta:
         constraints = [
             models.UniqueConstraint(fields=["review", "copy", "format"], name="stored_once")
         ]
+
+    @property
+    def file_name(self) -> str:
+        review = self.review
+        return f"{review.document.reference}-v{review.version}-{self.copy}-copy.{self.format}"
+
+    def read(self) -> bytes:
+        try:
+            return files.read(self.path, self.sha256)
+        except files.Damaged as damage:
+            raise Refused(
+                Code.STORED_COPY_ALTERED,
+                f"The stored {self.get_copy_display().lower()} ({self.get_format_display()}) "
+                f"{damage}. Ask an admin to restore it from a backup.",
+            ) from None
+
+    def released(self) -> files.Released:
+        """Only for `Document.export`, once the gate has passed."""
+        content_type, digest = CONTENT_TYPES[self.format], self.review.digest
+        return files.Released(self.file_name, content_type, self.read(), self.sha256, digest)
 
 
 class Typesetting(models.Model):
@@ -52,22 +126,6 @@ class Typesetting(models.Model):
     problem = models.TextField(blank=True)
 
 
-class IssueManager(models.Manager["Issue"]):
-    def last_valuations(self, contents: "Contents") -> dict[int, Valued]:
-        """How each account was valued in the last other document issued to its owners."""
-        document, library = contents.document, contents.library
-        clients = {*library.people, document.client.household_id} - {None}
-        issues = self.filter(
-            review__document__client__in=clients, review__document__as_at__lte=document.as_at
-        ).exclude(review__document=document)
-        ordered = issues.order_by("review__document__as_at", "pk")
-        return {
-            int(account): valued
-            for valuations in ordered.values_list("review__valuations", flat=True)
-            for account, valued in valuations.items()
-        }
-
-
 class Issue(models.Model):
     """The first client copy of a version has left."""
 
@@ -75,7 +133,20 @@ class Issue(models.Model):
     by = models.ForeignKey(USER, models.PROTECT, related_name="+")
     at = models.DateTimeField(default=timezone.now)
 
-    objects = IssueManager()
+    def record_sending(self, sent_on: date, method: str, by: Actor) -> "Sending":
+        """Call this with the document's lock held."""
+        if method not in Sending.Method.values:
+            raise Refused(Code.VALUE_NOT_IN_ALLOWED_SET, "Choose how it was sent.")
+        if not timezone.localdate(self.at) <= sent_on <= timezone.localdate():
+            raise Refused(
+                Code.VALUE_NOT_IN_ALLOWED_SET, "Choose a date from the day of issue to today."
+            )
+        sending, created = self.review.sendings.get_or_create(
+            sent_on=sent_on, method=method, defaults={"by": by.user}
+        )
+        if created:
+            self.review.log(Action.SENT, by, on=str(sent_on), how=method, vouch_for=[sending])
+        return sending
 
 
 class Sending(models.Model):
@@ -125,3 +196,11 @@ class Delivery(models.Model):
                 fields=["review", "copy", "format", "destination"], name="delivered_once"
             )
         ]
+
+    def start(self, by: Actor) -> None:
+        """Begin the attempts, or begin them again after a failure."""
+        self.status, self.attempts, self.problem = self.Status.WAITING, 0, ""
+        self.requested_by, self.due_at = by.user, timezone.now()
+        self.save()
+        self.review.log(Action.DELIVERY_REQUESTED, by, key=str(self.key))
+        nudge("documents.tasks.deliver", self.pk)

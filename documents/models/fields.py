@@ -1,20 +1,37 @@
 """What a document holds: whom it is about, and what each field cites."""
 
+import dataclasses
+from typing import cast
+
 from django.db import models
 from simple_history.models import HistoricalRecords
+from simple_history.utils import bulk_create_with_history, bulk_update_with_history
 
-from documents.actors import Reason
+from documents.actors import Chooser, Reason
+from documents.choices import Exclusion
+from documents.contents.rows import FieldValue
+from documents.rules.changes import Edit
 from sources.models import Account, Client, Record
+
+CHANGEABLE = [
+    *(column.name for column in dataclasses.fields(FieldValue)),
+    *("reason", "note", "by_assistant", "chosen_by", "edition"),
+]
+
+
+def by_key(rows: models.QuerySet["Field"]) -> dict[str, "Field"]:
+    """Many fields cite one record, which is then read and unpacked once."""
+    found = {row.key: row for row in rows}
+    cited = Record.objects.readable().filter(pk__in=rows.order_by().values("record"))
+    records = {record.pk: record for record in cited}
+    for row in found.values():
+        if row.record_id in records:
+            row.record = records[row.record_id]
+    return found
 
 
 class Subject(models.Model):
     """A person, an account or a recommendation for which sections repeat."""
-
-    class Exclusion(models.TextChoices):
-        NOT_ADVISED = "not_advised", "we do not advise on it"
-        CLIENT_REQUEST = "client_request", "you asked us to leave it out"
-        COVERED_ELSEWHERE = "covered_elsewhere", "a separate document covers it"
-        CLOSED = "closed", "it has been closed or transferred"
 
     document = models.ForeignKey("Document", models.PROTECT, related_name="subjects")
     kind = models.CharField(max_length=20)
@@ -33,13 +50,24 @@ class Subject(models.Model):
         ]
 
 
+class Fields(models.Manager["Field"]):
+    def write(self, edit: Edit, edition: int, note: str) -> None:
+        """Save what an edit staged, with its history. Nothing else writes a field."""
+        rows, by = [], edit.by
+        for staged in edit.staged.values():
+            row = cast(Field, staged.entry.stored)
+            row.reason, row.note = staged.reason, "" if by.assistant else note
+            row.by_assistant, row.chosen_by, row.edition = by.assistant, edit.chosen_by, edition
+            rows.append(row)
+        new, old = [row for row in rows if row.pk is None], [row for row in rows if row.pk]
+        if new:
+            bulk_create_with_history(new, Field, default_user=by.user)
+        if old:
+            bulk_update_with_history(old, Field, CHANGEABLE, default_user=by.user)
+
+
 class Field(models.Model):
     """A citation or a chosen option. Its history rows are the Revision history."""
-
-    class Chooser(models.TextChoices):
-        RULE = "rule"
-        ASSISTANT = "assistant"
-        PERSON = "person"
 
     document = models.ForeignKey("Document", models.PROTECT, related_name="fields")
     key = models.CharField(max_length=120)
@@ -59,16 +87,10 @@ class Field(models.Model):
     chosen_by = models.CharField(max_length=10, choices=Chooser)
     edition = models.PositiveIntegerField()
 
+    objects = Fields()
     history = HistoricalRecords()
-
-    CONTENT = ("record", "record_version", "owner", "cell", "meaning", "value", "unit", "rows")
-    CIRCUMSTANCES = ("reason", "note", "by_assistant", "chosen_by", "edition")
 
     class Meta:
         constraints = [
             models.UniqueConstraint(fields=["document", "key"], name="one_value_per_field")
         ]
-
-    @property
-    def is_blank(self) -> bool:
-        return self.record_id is None and not self.value

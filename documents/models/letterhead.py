@@ -1,7 +1,11 @@
 import base64
 
 from django.core.validators import RegexValidator
-from django.db import models
+from django.db import models, transaction
+
+from sources.actions import Action
+from sources.models import AuditEvent
+from sources.roles import User
 
 
 class Letterhead(models.Model):
@@ -29,3 +33,8 @@ class Letterhead(models.Model):
             "colour": self.colour,
             "logo": self.logo_uri,
         }
+
+    @transaction.atomic
+    def save_changes(self, parts: list[str], *, by: User) -> None:
+        self.save()
+        AuditEvent.objects.log("letterhead", Action.LETTERHEAD_CHANGED, by, parts=parts)

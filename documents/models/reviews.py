@@ -1,5 +1,7 @@
 """A review: all that will be printed, frozen under one digest, and what was decided about it."""
 
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from typing import Any
 
 from django.conf import settings
@@ -9,10 +11,19 @@ from django.urls import reverse
 from django.utils import timezone
 
 from documents.actors import Actor
-from documents.refusals import Code, Refused
-from documents.reviewing import deciding
-from documents.reviewing.freezing import Frozen, digest_of
-from documents.states import ReviewStatus
+from documents.contents import Contents
+from documents.findings import Finding, findings_in
+from documents.models.exports import Typesetting
+from documents.output.pdf import Approval
+from documents.refusals import Code, PageOutOfDate, Refused
+from documents.rules import decisions, guards, readiness
+from documents.rules.freezing import Frozen, digest_of
+from documents.rules.independence import require_independent
+from documents.states import ReviewStatus, State
+from sources.actions import Action
+from sources.models import AuditEvent
+from sources.nudging import nudge
+from sources.roles import User
 
 USER = settings.AUTH_USER_MODEL
 
@@ -21,6 +32,9 @@ class ReviewManager(models.Manager["Review"]):
     def get_queryset(self) -> models.QuerySet["Review"]:
         # Lists and the gate have no use for the frozen text, and it is large.
         return super().get_queryset().defer("frozen")
+
+    def issued(self) -> models.QuerySet["Review"]:
+        return self.filter(issue__isnull=False)
 
 
 class Review(models.Model):
@@ -48,15 +62,6 @@ class Review(models.Model):
 
     objects = ReviewManager()
 
-    # Each of these locks, re-reads, checks, writes and logs in one transaction.
-    claim = deciding.claim
-    release_claim = deciding.release_claim
-    accept = deciding.accept
-    comment_on = deciding.comment_on
-    approve = deciding.approve
-    return_to_adviser = deciding.return_to_adviser
-    send_back = deciding.send_back
-
     class Meta:
         ordering = ["pk"]
         indexes = [models.Index(fields=["status", "submitted_at"])]
@@ -82,6 +87,145 @@ class Review(models.Model):
                 "What was submitted no longer matches its digest. Tell an admin to run verify.",
             )
         return frozen
+
+    def approval(self) -> Approval:
+        return Approval(
+            self.intact(), self.digest, self.submitted_at, self.decided_by_name, self.decided_at
+        )
+
+    def stands(self) -> bool:
+        return self.document.standing_review() == self
+
+    def accepted_ids(self) -> set[str]:
+        return set(self.acceptances.values_list("finding_id", flat=True))
+
+    def accepted_before(self, user: User) -> dict[str, str]:
+        """This reviewer's reasons from this version's earlier reviews, good for equal values."""
+        earlier = Acceptance.objects.filter(
+            review__document=self.document_id, review__version=self.version, by=user
+        )
+        return dict(earlier.values_list("finding_id", "reason"))
+
+    def numbers_read_by(self, user: User) -> set[int]:
+        """The numbers of this document's reviews that the person opened or acted on."""
+        seen = [Action.REVIEW_READ, Action.APPROVED, Action.RETURNED]
+        events = AuditEvent.objects.filter(subject=self.document.chain, user=user, action__in=seen)
+        return {data["review"] for data in events.values_list("data", flat=True)}
+
+    def baseline(self, read: set[int]) -> "Review | None":
+        """What to compare this with: the last review that was read, or else the last issued."""
+        earlier = self.document.reviews.filter(number__lt=self.number)
+        return earlier.filter(number__in=read).last() or earlier.filter(issue__isnull=False).last()
+
+    # What a reviewer does
+
+    def claim(self, *, by: Actor, take_over_from: int | None = None) -> None:
+        """Tell colleagues that this review is in hand. A claim stops no decision."""
+        with self.reviewing(self.digest, by, "claim"):
+            if self.claimed_by_id == by.user.pk:
+                return
+            if self.claimed_by_id not in (None, take_over_from):
+                raise PageOutOfDate(
+                    f"{self.claimed_by} has claimed this review. You can take over."
+                )
+            taken_from, self.claimed_by = self.claimed_by_id, by.user
+            self.save(update_fields=["claimed_by"])
+            self.log(Action.CLAIMED, by, taken_from=taken_from)
+
+    def release_claim(self, *, by: Actor) -> None:
+        with self.reviewing(self.digest, by, "release_claim"):
+            if self.claimed_by_id == by.user.pk:
+                self.claimed_by = None
+                self.save(update_fields=["claimed_by"])
+                self.log(Action.CLAIM_RELEASED, by)
+
+    def accept(self, digest: str, finding_id: str, reason: str, *, by: Actor) -> None:
+        """Accept one finding. One that is new since approval can be accepted until the issue."""
+        with self.reviewing(digest, by, "accept", State.APPROVED) as contents:
+            readiness.require_whole_citations(contents)
+            findings = findings_in(contents)
+            finding = decisions.require_acceptable(findings, finding_id)
+            self.record_acceptance(finding, decisions.require_acceptance_reason(reason), by)
+            left = {each.id for each in findings} - self.accepted_ids()
+            if not left and self.document.drop_referral():
+                self.document.tell_advisers("can now be issued")
+
+    def approve(self, digest: str, *, by: Actor, accepted: Mapping[str, str] | None = None) -> None:
+        """Confirm having read the Provenance section of the version that has this digest."""
+        with self.reviewing(digest, by, "approve") as contents:
+            readiness.require_whole_citations(contents)
+            self.intact()
+            findings = findings_in(contents)
+            reasons = self.accepted_before(by.user) | dict(accepted or {})
+            for finding, reason in decisions.with_reasons(findings, reasons):
+                self.record_acceptance(finding, reason, by)
+            readiness.require_accepted(findings, self.accepted_ids())
+            self.end(ReviewStatus.APPROVED, by, confirmation=decisions.CONFIRMATION)
+            self.document.move(
+                Action.APPROVED, by, review=self.number, digest=digest, vouch_for=[self]
+            )
+            Typesetting.objects.create(review=self)
+            nudge("documents.tasks.typeset", self.pk)
+            self.document.tell_advisers("has been approved")
+
+    def comment_on(self, digest: str, field_key: str, comment: str, *, by: Actor) -> None:
+        """Keep a comment on one field, to go back with the document. An empty one removes it."""
+        with self.reviewing(digest, by, "comment_on") as contents:
+            key = guards.require_declared(contents, field_key).key
+            self.field_comments.pop(key, None)
+            if comment.strip():
+                self.field_comments[key] = guards.require_note(comment, "a comment")
+            self.save(update_fields=["field_comments"])
+            self.log(Action.COMMENTED, by, fields=[key])
+
+    def return_to_adviser(self, digest: str, comment: str = "", *, by: Actor) -> None:
+        with self.reviewing(digest, by, "return_to_adviser"):
+            if comment.strip() or not self.field_comments:
+                comment = guards.require_note(comment, "a comment that says what to change")
+            self.end(ReviewStatus.RETURNED, by, comment=comment.strip())
+            self.document.move(Action.RETURNED, by, review=self.number, vouch_for=[self])
+            self.document.tell_advisers("has been returned to you")
+
+    def send_back(self, digest: str, *, by: Actor) -> None:
+        """End an approval that has not been issued, as when a new finding cannot be accepted."""
+        with self.reviewing(digest, by, "send_back", State.APPROVED):
+            if self.document.state != State.APPROVED:
+                raise Refused(
+                    Code.APPROVAL_REQUIRED, "It is not approved. Return it with a comment."
+                )
+            self.document.end_review(Action.SENT_BACK, ReviewStatus.RETURNED, by)
+            self.document.tell_advisers("is no longer approved, and is back with you")
+
+    # The steps that those share
+
+    @contextmanager
+    def reviewing(
+        self, digest: str, by: Actor, attempted: str, *also_in: State
+    ) -> Iterator[Contents]:
+        """The document's lock, for an independent reviewer's act on the review that they saw."""
+        document = self.document
+        with document.locked(by, attempted):
+            self.refresh_from_db()
+            self.document = document
+            guards.require_compliance(by)
+            decisions.require_standing(self, digest, State.IN_REVIEW, *also_in)
+            contents = document.contents()
+            require_independent(contents, by)
+            yield contents
+
+    def record_acceptance(self, finding: Finding, reason: str, by: Actor) -> None:
+        said = {
+            "message": finding.message,
+            "reason": reason,
+            "by": by.user,
+            "by_name": str(by.user),
+        }
+        acceptance, created = self.acceptances.get_or_create(finding_id=finding.id, defaults=said)
+        if created:
+            self.log(Action.FINDING_ACCEPTED, by, finding=finding.id, vouch_for=[acceptance])
+
+    def log(self, action: Action, by: Actor | None, **data: Any) -> None:
+        self.document.log(action, by, review=self.number, **data)
 
     def end(self, status: ReviewStatus, by: Actor | None, **columns: Any) -> None:
         """The last write to this row. Call it with the document's lock held."""

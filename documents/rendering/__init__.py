@@ -3,7 +3,6 @@
 from typing import TypedDict
 
 from documents.contents import Contents
-from documents.models.letterhead import Letterhead
 from documents.rendering import appendices
 from documents.rendering.body import body
 from documents.rendering.charts import Chart, charts
@@ -32,13 +31,13 @@ def client_copy(contents: Contents) -> str:
 
 
 def printout(contents: Contents) -> Printout:
-    letterhead = Letterhead.current()
+    letterhead = contents.background.letterhead()
     return Printout(
         title=contents.blueprint.title,
         file=file_copy(contents),
         client=client_copy(contents),
-        charts=charts(contents, letterhead.colour),
-        letterhead=letterhead.frozen(),
+        charts=charts(contents, letterhead["colour"]),
+        letterhead=letterhead,
     )
 
 

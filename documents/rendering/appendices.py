@@ -7,30 +7,18 @@ from datetime import UTC, date
 from django.template.defaultfilters import pluralize
 from django.utils.text import Truncator, get_text_list
 
-from documents.blueprints.schema import Derived
 from documents.contents import Contents, Entry
-from documents.contents.derived import formula
+from documents.contents.revisions import revisions
 from documents.rendering.markdown import code, escape, table
-from documents.revisions import revisions
 from sources.cells import BLANK, day
-from sources.kinds import Kind
+from sources.kinds import KINDS, Kind
 from sources.models import Record
-
-PLAIN_WORDS: dict[str, str] = {
-    Kind.VALUATION: "Values and holdings",
-    Kind.POSITION: "Values and holdings",
-    Kind.INSTRUMENT: "Types of investment",
-    Kind.CHARGE: "Charges",
-    Kind.COST: "Costs",
-    Kind.MOVEMENT: "Money in and out, and returns",
-    Kind.RESPONSE: "What you told us",
-}
 
 
 def origin(entry: Entry) -> str:
     """Where a filled field's value came from, in one line."""
-    if isinstance(entry.spec, Derived):
-        return formula(entry)
+    if entry.formula:
+        return entry.formula
     record = entry.record
     if record is None:
         return "Chosen from a closed list"
@@ -130,8 +118,8 @@ def plain_sources(contents: Contents) -> Iterator[str]:
     for record in contents.cited_records:
         if record.kind == Kind.STATEMENT:
             authors.add(str(record.author))
-        elif record.kind in PLAIN_WORDS:
-            found[PLAIN_WORDS[record.kind]][record.source.label].add(record.as_of)
+        elif what := KINDS[record.kind].for_clients:
+            found[what][record.source.label].add(record.as_of)
     lines = [
         f"- **{what}:** "
         + "; ".join(
@@ -145,7 +133,7 @@ def plain_sources(contents: Contents) -> Iterator[str]:
         lines.append(
             f"- **Advice and reasons:** written by {escape(get_text_list(sorted(authors), 'and'))}."
         )
-    if any(isinstance(entry.spec, Derived) and entry.filled for entry in contents.shown):
+    if any(entry.result and entry.filled for entry in contents.shown):
         lines.append(
             "- **Totals and shares:** worked out from those figures, and rounded only for printing."
         )

@@ -5,12 +5,13 @@ from collections.abc import Iterator
 from decimal import Decimal
 
 from documents.blueprints.schema import EACH, SLOT
+from documents.choices import Exclusion
 from documents.contents import Contents, Entry
-from documents.contents.clauses import joined
 from documents.contents.contents import Block
-from documents.contents.tables import Grid
+from documents.contents.entries import joined
+from documents.contents.holdings import Grid
 from documents.rendering.markdown import escape, paragraphs, table
-from sources.cells import BLANK, day, display
+from sources.cells import BLANK, day, money
 from sources.kinds import Kind
 from sources.vocabulary import FIGURES
 
@@ -27,16 +28,15 @@ def body(contents: Contents, *, for_client: bool = False) -> Iterator[str]:
         yield f"This version supersedes version {document.version - 1}.{corrections(contents)}"
     for block in contents.blocks:
         if contents.shows(block.section, block.subject):
-            yield from Writer(contents, block, for_client).section()
+            yield from SectionWriter(contents, block, for_client).section()
     if notes := list(notes_on_scope(contents)):
         yield "## Please note"
         yield "\n".join(f"- {escape(note)}" for note in notes)
 
 
 def corrections(contents: Contents) -> str:
-    """So that the client need not compare the two letters to find them."""
-    issued = contents.document.reviews.filter(issue__isnull=False).last()
-    before = {line["key"]: line["value"] for line in issued.frozen["lines"]} if issued else {}
+    """The figures that have changed, so that the client need not compare the two letters."""
+    before = contents.background.issued_values()
     changed = [
         escape(entry.title)
         for entry in contents.shown
@@ -50,7 +50,7 @@ def notes_on_scope(contents: Contents) -> Iterator[str]:
         if subject.left_out and subject.kind != "recommendation":
             yield (
                 f"This document does not cover {subject.label}, "
-                f"because {subject.get_left_out_display()}."
+                f"because {Exclusion(subject.left_out).label}."
             )
     for valuation in contents.cited_records:
         total = valuation.cell_meaning("total_value")
@@ -63,9 +63,7 @@ def notes_on_scope(contents: Contents) -> Iterator[str]:
             values = [p.value_of("value") for p in contents.library.positions(valuation)]
             rows = sum(Decimal(value) for value in (*values, valuation.value_of("cash")) if value)
             if difference := Decimal(total.value or 0) - rows:
-                added, gap = (
-                    display(f"{Decimal(n):f}", "money", total.unit) for n in (rows, abs(difference))
-                )
+                added, gap = (money(Decimal(n), total.unit) for n in (rows, abs(difference)))
                 yield (
                     f"The stated total of {valuation.account} on {day(valuation.as_of)} is "
                     f"{total.display}. "
@@ -80,7 +78,7 @@ def grid_markdown(grid: Grid) -> str:
     return table([escape(cell) for cell in grid.head], rows, grid.figures)
 
 
-class Writer:
+class SectionWriter:
     def __init__(self, contents: Contents, block: Block, for_client: bool) -> None:
         self.contents, self.block, self.for_client = contents, block, for_client
 
@@ -111,7 +109,8 @@ class Writer:
         if each := EACH.fullmatch(line):
             blocks = [Block(self.block.section, s, []) for s in self.contents.subjects_of(each[1])]
             lines = [
-                Writer(self.contents, block, self.for_client).line(each[2]) for block in blocks
+                SectionWriter(self.contents, block, self.for_client).line(each[2])
+                for block in blocks
             ]
             return "\n".join(filter(None, lines)) or None
         slots = [fields for key in SLOT.findall(line) if (fields := self.fields(key)) is not None]

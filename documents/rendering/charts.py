@@ -6,9 +6,8 @@ from typing import TypedDict
 from django.template.loader import render_to_string
 from django.utils.text import Truncator
 
-from documents.blueprints.schema import Derived
 from documents.contents import Contents
-from documents.contents.tables import Grid
+from documents.contents.holdings import Grid
 from documents.rendering.markdown import INVISIBLE
 
 ROW_HEIGHT = 26
@@ -17,7 +16,7 @@ MOST_BARS = 12  # The table beneath it has every row.
 
 
 class Chart(TypedDict):
-    head: list[str]  # It stands above the table that has this header row.
+    head: list[str]  # The chart stands above the table that has this header row.
     svg: str
 
 
@@ -25,7 +24,7 @@ def charts(contents: Contents, colour: str) -> list[Chart]:
     return [
         Chart(head=entry.grid.head, svg=draw(entry.spec.label, entry.grid, colour))
         for entry in contents.shown
-        if isinstance(entry.spec, Derived) and entry.spec.chart and entry.grid
+        if entry.grid and entry.grid.shares
     ]
 
 

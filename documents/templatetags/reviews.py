@@ -8,13 +8,12 @@ from django.utils import timezone
 from django.utils.text import Truncator
 
 from documents.contents import Contents
-from documents.exporting import seal, stores
-from documents.exporting.delivery import is_paused
-from documents.exporting.gate import Gate
 from documents.findings import findings_in
-from documents.models import Delivery, Flag, Sending
+from documents.jobs.deliveries import is_paused
+from documents.models import Delivery, Document, Flag, Sending
+from documents.output import destinations, seal
 from documents.refusals import Refused
-from documents.reviewing.independence import eligible_reviewers
+from documents.rules.independence import eligible_reviewers
 from documents.states import TRANSITIONS, ReviewStatus, State
 from sources.actions import Action
 from sources.models import AuditEvent
@@ -33,8 +32,7 @@ def refusal_of(step: Callable[[], object]) -> Refused | None:
 
 
 @register.simple_tag
-def review_status(contents: Contents, user: User) -> dict[str, Any]:
-    document = contents.document
+def review_status(document: Document, contents: Contents, user: User) -> dict[str, Any]:
     reviews = list(
         document.reviews.select_related("claimed_by", "issue", "typesetting", "referral")
     )
@@ -56,12 +54,12 @@ def review_status(contents: Contents, user: User) -> dict[str, Any]:
     elif document.state == State.IN_REVIEW:
         status["nobody_eligible"] = not eligible_reviewers(contents)
     elif document.state != State.CANCELLED:
-        steps = {name: refusal_of(step) for name, step in Gate(contents).steps().items()}
+        steps = {name: refusal_of(step) for name, step in document.gate(contents).steps().items()}
         status |= {
             "checklist": steps.items(),
             "refusal": next(filter(None, steps.values()), None),
             "unprintable": last and last.exports.exclude(unprintable="").first(),
-            "stores": list(stores.configured()),
+            "stores": list(destinations.configured()),
         }
     if last:
         deliveries = list(Delivery.objects.filter(review__document=document).order_by("pk"))

@@ -3,9 +3,12 @@
 from collections.abc import Callable
 
 from django.contrib import messages
-from django.shortcuts import get_object_or_404
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404, render
+from django.template.defaultfilters import pluralize
 
 from documents.actors import Actor
+from documents.forms.drafting import SeenRequest
 from documents.models import Document
 from documents.refusals import PageOutOfDate, Refused
 from sources.roles import SignedInRequest
@@ -18,8 +21,7 @@ def document_for(request: SignedInRequest, reference: str) -> Document:
 
 
 def actor(request: SignedInRequest) -> Actor:
-    seen = request.POST.get("seen", "")
-    return Actor(request.user, seen=int(seen) if seen.isdecimal() and len(seen) < 10 else None)
+    return Actor(request.user, **SeenRequest.read(request.POST))
 
 
 def attempt(request: SignedInRequest, action: Callable[[], object], success: str = "") -> bool:
@@ -35,3 +37,14 @@ def attempt(request: SignedInRequest, action: Callable[[], object], success: str
             messages.success(request, success)
         return True
     return False
+
+
+def refused(request: SignedInRequest, document: Document, refusal: Refused) -> HttpResponse:
+    context = {"document": document, "refusal": refusal}
+    return render(request, "reviews/refused.html", context, status=409)
+
+
+def progress(document: Document) -> str:
+    if blank := len(document.contents().required_blank):
+        return f"{blank} required {pluralize(blank, 'field is,fields are')} blank."
+    return "Every required field is filled, so it can go for review."

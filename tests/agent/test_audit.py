@@ -7,17 +7,20 @@ from io import StringIO
 import pytest
 from django.core.files.storage import default_storage
 from django.core.management import CommandError, call_command
+from pydantic import create_model
 
 from agent.audit.register import audit
 from agent.audit.sandbox import cut_off
 from agent.tools import TOOLS, Tool, dispatcher, writing
-from agent.tools.catalogue import Parameter
-from documents import blueprints, editing, guards
-from documents.contents import Entry, slots
-from documents.exporting import files
-from documents.exporting.gate import Gate
-from documents.models import Document
+from documents import blueprints
+from documents.contents import Entry
+from documents.contents.rows import Choice
+from documents.contents.sourced import SourcedEntry
+from documents.contents.tables import TableEntry
+from documents.models import Document, Export
 from documents.refusals import Code, Refused
+from documents.rules import edits, guards
+from documents.rules.gate import Gate
 from sources.models import AuditEvent, Client
 
 FIRMS_OWN = """
@@ -54,7 +57,7 @@ def firm(db, settings, tmp_path):
 @pytest.fixture
 def quick_pdfs(monkeypatch):
     """The test of the command itself typesets a real one."""
-    monkeypatch.setattr("documents.exporting.pdf.typeset", lambda *_: (b"%PDF", ""))
+    monkeypatch.setattr("documents.output.pdf.typeset", lambda *_: (b"%PDF", ""))
 
 
 def gaps(name="fee-note", *only, **options):
@@ -112,12 +115,12 @@ def a_new_tool(patch):
 
 def a_new_parameter(patch):
     tool = TOOLS["choose_option"]
-    note = Parameter("note", optional=True)
-    patch.setitem(TOOLS, tool.name, replace(tool, parameters=(*tool.parameters, note)))
+    with_note = create_model("WithNote", __base__=tool.arguments, note=(str | None, None))
+    patch.setitem(TOOLS, tool.name, replace(tool, arguments=with_note))
 
 
 def any_option(patch):
-    patch.setattr(editing, "require_option", lambda *_: None)
+    patch.setattr(edits, "require_option", lambda *_: None)
 
 
 def changes_not_reported(patch):
@@ -151,7 +154,7 @@ def refusals_log_their_text(patch):
     def log(document, by, action, refusal):
         document.log("refused", by, fields=refusal.fields)
 
-    patch.setattr(guards, "log_refusal", log)
+    patch.setattr(Document, "log_refusal", log)
 
 
 def reasons_kept_as_notes(patch):
@@ -170,18 +173,18 @@ def clearable(patch):
 
 
 def no_slots(patch):
-    patch.setattr(slots, "misfit", lambda *_: "")
+    for kind in (SourcedEntry, TableEntry):
+        patch.setattr(kind, "misfit", lambda *_: "")
 
 
 def pointing_skips_the_slot(patch):
-    patch.setattr(
-        editing, "require_fit", lambda e, record, name: slots.Choice(record, record.cells[name])
-    )
+    patch.setattr(edits, "require_fit", lambda e, record, name: Choice(record, record.cells[name]))
 
 
 def anyones_records(patch):
     patch.setattr("documents.contents.library.Library.owns", lambda *_: True)
-    patch.setattr(slots, "wrong_owner", lambda *_: "")
+    for kind in (SourcedEntry, TableEntry):
+        patch.setattr(kind, "wrong_owner", lambda *_: "")
 
 
 def no_currency_finding(patch):
@@ -193,7 +196,7 @@ def citations_not_checked(patch):
 
 
 def bytes_not_checked(patch):
-    patch.setattr(files, "read", lambda export: default_storage.open(export.path).read())
+    patch.setattr(Export, "read", lambda export: default_storage.open(export.path).read())
 
 
 def a_way_round_the_gate(patch, way="token"):

@@ -4,14 +4,12 @@ from dataclasses import replace
 
 import pytest
 
-from documents import guards
 from documents.actors import Actor
-from documents.contents import slots
-from documents.contents.slots import Choice
-from documents.exporting.gate import Gate
+from documents.contents.rows import Choice
 from documents.models import Document, Review
 from documents.refusals import PageOutOfDate
-from documents.reviewing import deciding
+from documents.rules import decisions
+from documents.rules.gate import Gate
 from sources.cells import Cell
 from sources.models import Account, AuditEvent, Record
 from tests.agent.calls import WHY, call
@@ -34,9 +32,7 @@ def misfit(document, key, record, cell, /, **spec):
     """Why the cell does not fit, with any part of the field's slot changed."""
     entry = document.contents().entries[key]
     entry.spec = entry.spec.model_copy(update=spec)
-    return slots.misfit(
-        entry, Choice(record, record.cells.get(cell) if isinstance(cell, str) else cell)
-    )
+    return entry.misfit(Choice(record, record.cells.get(cell) if isinstance(cell, str) else cell))
 
 
 def test_a_write_takes_the_lock_that_it_needs_and_reads_the_document_again(draft, me, monkeypatch):
@@ -44,7 +40,7 @@ def test_a_write_takes_the_lock_that_it_needs_and_reads_the_document_again(draft
     monkeypatch.setattr("sources.locks.lock", lambda name, shared=False: taken.append(shared))
     Document.objects.update(edition=99)
     for writes_records in (False, True):
-        with guards.locked(draft, me, "test", writes_records=writes_records):
+        with draft.locked(me, "test", writes_records=writes_records):
             assert draft.edition == 99
     assert taken == [True, False]
 
@@ -197,7 +193,7 @@ def test_a_review_that_has_ended_cannot_be_approved_while_another_is_open(draft,
 def test_a_withdrawn_review_names_nobody_when_nobody_ended_it(draft):
     review = Review(document=draft, digest="a", status="withdrawn")
     with refused("review_out_of_date") as caught:
-        deciding.require_standing(review, "b")
+        decisions.require_standing(review, "b")
     assert "already been withdrawn. " in caught.value.detail
 
 

@@ -22,7 +22,7 @@ from documents.actors import Actor
 from documents.models import Document
 from documents.models.fields import Field
 from documents.refusals import PageOutOfDate, Refused
-from documents.reviewing.freezing import digest_of
+from documents.rules.freezing import digest_of
 from sources.importing import Options, import_file
 from sources.models import AuditEvent, Record
 from tests.agent.calls import WHY

@@ -8,7 +8,7 @@ from django.urls import reverse
 from markdown_it import MarkdownIt
 
 from agent.audit.sandbox import rolled_back
-from documents.exporting import pdf
+from documents.output import pdf
 from sources.cells import Cell
 from sources.models import Account, Client, Record, Source
 from tests.agent.server import Says, calls
@@ -76,7 +76,7 @@ def test_markup_in_every_value_changes_the_shape_of_nothing(
                 assert not {"\u202e", "\u2066", "\u2028", "\r"} & set(markdown)
                 # As another program would read it, with HTML and tables allowed.
                 pages.append(MarkdownIt("commonmark").enable("table").render(markdown))
-                pages.append(pdf.page(review, review.intact(), copy))
+                pages.append(pdf.page(review.approval(), copy))
             shapes.append([Elements(page).found for page in pages])
             assert not {"a", "img"} & {tag for tag, _ in Elements(panel).found}
             if text is hostile:

@@ -12,7 +12,7 @@ def main(count=1000):
     from django.core.management import call_command
 
     from docsite.installation import supervisor
-    from documents import batches
+    from documents.jobs import batches
     from documents.models import Field
     from sources.models import Client
     from tests.benchmarks.copies import multiply

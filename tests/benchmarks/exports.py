@@ -51,7 +51,7 @@ def main():
     from django.core.management import call_command
     from weasyprint import HTML
 
-    from documents.exporting import pdf, seal
+    from documents.output import pdf, seal
     from tests import factories
     from tests.conftest import person
     from tests.reviews.certificates import install_seal
@@ -73,7 +73,7 @@ def main():
     install_seal(settings, Path(settings.DATA_DIR))
 
     for name, review in reviews.items():
-        url, frozen = f"/documents/{review.document}/export.pdf", review.intact()
+        url = f"/documents/{review.document}/export.pdf"
         ms = medians(
             100,
             download=lambda url=url: as_adviser(url),
@@ -83,12 +83,16 @@ def main():
             f"{name}: download {ms['download']:.1f} ms, stock admin page {ms['admin']:.1f} ms, "
             f"ratio {ms['download'] / ms['admin']:.2f} (target: 1)"
         )
-        html, content = pdf.page(review, frozen, "client"), pdf.typeset(review, "client")[0]
+        approval = review.approval()
+        html, content = (
+            pdf.page(review.approval(), "client"),
+            pdf.typeset(review.approval(), "client")[0],
+        )
         ms = medians(
             7,
-            ours=lambda review=review: pdf.typeset(review, "client"),
-            bare=lambda html=html, review=review, frozen=frozen: HTML(string=html).write_pdf(
-                **pdf.options(review, frozen, "client")
+            ours=lambda review=review: pdf.typeset(review.approval(), "client"),
+            bare=lambda html=html, approval=approval: HTML(string=html).write_pdf(
+                **pdf.options(approval, "client")
             ),
             seal=lambda content=content: seal.apply(content),
         )

@@ -18,13 +18,13 @@ PASSPHRASE = "a long passphrase"
 AFTERWARDS = """
 import hashlib
 from documents.actors import Actor
-from documents.exporting import delivery
+from documents.jobs import deliveries
 from documents.models import Document
 issued = Document.objects.get(state="issued")
 by = Actor(issued.adviser)
 print(hashlib.sha256(issued.export("client", "md", by=by).content).hexdigest())
 print(Document.objects.start("suitability-record", issued.client, by=by).reference)
-print(delivery.is_paused())
+print(deliveries.is_paused())
 """
 
 

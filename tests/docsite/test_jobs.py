@@ -6,7 +6,7 @@ from django.utils import timezone
 from agent import tasks as agent_tasks
 from docsite.celery import app
 from docsite.tasks import clear_sessions
-from documents.batches import run_item
+from documents.tasks import run_item
 from sources.nudging import nudge
 from sources.tasks import advance_import
 from tests.plumbing.programs import wait_until

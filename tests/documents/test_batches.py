@@ -3,7 +3,8 @@ from datetime import timedelta
 from django.utils import timezone
 from playwright.sync_api import expect
 
-from documents import batches
+from documents import tasks
+from documents.jobs import batches
 from documents.models import BatchItem, Document
 from sources.models import Client
 from tests.documents.helpers import shown
@@ -12,7 +13,7 @@ from tests.factories import LIBRARY, days_ago, make_client, make_draft, record
 
 def run(batch):
     for item in batch.items.all():
-        batches.run_item(item.pk)
+        tasks.run_item(item.pk)
 
 
 def test_one_action_starts_a_draft_for_every_client_through_a_real_worker(

@@ -1,6 +1,6 @@
 import pytest
 
-from documents.revisions import revisions
+from documents.contents.revisions import revisions
 from sources.cells import Cell
 from tests.documents.helpers import entry, refused, shown
 from tests.factories import LIBRARY, days_ago, find, make_person, make_valuation, record, restate

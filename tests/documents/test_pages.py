@@ -5,8 +5,8 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from django.urls import reverse
 from PIL import Image
 
+from documents.jobs.restatements import follow_changes
 from documents.models import Document, Letterhead
-from documents.reviewing.restatements import follow_changes
 from sources.models import Client
 from tests.documents.helpers import entry, queries, shown
 from tests.factories import (

@@ -3,7 +3,6 @@ from decimal import Decimal
 import pytest
 
 from documents.actors import Actor
-from documents.contents import choosing
 from documents.rendering import printout
 from sources.models import Record
 from tests.documents.helpers import entry, point, refused, shown
@@ -16,7 +15,7 @@ def assistant(adviser):
 
 
 def offered(document, key):
-    return {choice.record.record_id for choice in choosing.candidates(entry(document, key))}
+    return {choice.record.record_id for choice in entry(document, key).candidates()}
 
 
 def test_a_statement_becomes_a_record_with_its_author(annual, adviser, me):

@@ -2,7 +2,7 @@
 
 import pytest
 
-from documents import guards
+from documents.rules import guards
 from tests.agent.calls import WHY
 from tests.agent.conftest import server  # noqa: F401
 from tests.agent.server import Says, calls, error

@@ -18,40 +18,26 @@ from tests.mutation.mutants import Switchboard
 
 # Module: the functions to mutate, or all of them.
 TARGETS = {
-    "agent.permissions": (),
-    "agent.tools.dispatcher": (),
-    "documents.guards": (),
-    "documents.editing": (
-        "choose_option",
-        "clear_field",
-        "find_record",
-        "point_field_at_record",
-        "require_fit",
-        "require_last_word",
-        "require_negotiated",
-        "require_option",
-    ),
-    "documents.contents.library": ("owns", "named"),
-    "documents.contents.slots": ("misfit", "meets_conditions", "wrong_owner"),
-    "documents.contents.staleness": (),
-    "documents.reviewing.submitting": (
-        "refuse_findings",
-        "require_nothing_blocking",
-        "require_submittable",
-        "advising",
-        "submit",
-    ),
-    "documents.reviewing.deciding": (
-        "require_compliance",
-        "require_independent",
-        "require_standing",
-        "reviewing",
-        "require_accepted",
-        "approve",
-    ),
-    "documents.models.reviews": ("intact",),
-    "documents.exporting.gate": (),
-    "documents.exporting.files": ("read",),
+    "agent.models.permissions": "",
+    "agent.tools.dispatcher": "",
+    "documents.contents.library": "owns named",
+    "documents.contents.entries": "broken quoted change_in choice_in may_be_cleared_by",
+    "documents.contents.cited": "wrong_owner",
+    "documents.contents.sourced": "misfit meets_conditions wrong_owner",
+    "documents.contents.tables": "misfit",
+    "documents.rules.guards": "",
+    "documents.rules.edits": """point choose clear undo find_record require_fit require_last_word
+        require_negotiated require_option""",
+    "documents.rules.statements": "",
+    "documents.rules.readiness": "",
+    "documents.rules.decisions": "",
+    "documents.rules.independence": "",
+    "documents.rules.gate": "",
+    "documents.output.files": "read",
+    "documents.models.base": "locked logging_refusals log_refusal",
+    "documents.models.drafts": "drafting scoping",
+    "documents.models.document": "advising leaving submit export",
+    "documents.models.reviews": "intact reviewing approve",
 }
 # The audit is left out, so that the tests must hold without it. So are other processes.
 TESTS = ["tests/agent", "tests/documents", "tests/reviews", "--ignore=tests/agent/test_audit.py"]
@@ -83,7 +69,7 @@ class Mutation:
     def pytest_runtestloop(self, session):
         signal.signal(signal.SIGALRM, lambda *_: pytest.fail("It never finished."))
         for module, functions in TARGETS.items():
-            self.board.rewrite(module, functions)
+            self.board.rewrite(module, functions.split())
         mutants = [m for m in self.board.mutants if any(part in str(m) for part in self.wanted)]
         tests = self.tests_by_mutant([item for item in session.items if not commits(item)])
         survivors = set()

@@ -66,8 +66,13 @@ def swap(owner, code):
         if isinstance(inner, CodeType) and (found := vars(owner).get(inner.co_name)):
             if inspect.isclass(found):
                 swap(found, inner)
-            elif inspect.isfunction(found):
+            elif inspect.isfunction(found := function_behind(found)):
                 inspect.unwrap(found).__code__ = inner
+
+
+def function_behind(attribute):
+    """That of a property or a remembered value, or else the attribute itself."""
+    return getattr(attribute, "fget", None) or getattr(attribute, "compute", attribute)
 
 
 class Rewriter(ast.NodeTransformer):
@@ -116,7 +121,19 @@ class Rewriter(ast.NodeTransformer):
         name = ast.unparse(node.value.func) if isinstance(node.value, ast.Call) else ""
         if not (self.place and GUARD.fullmatch(name.rpartition(".")[2])):
             return node
-        number = self.switchboard.add(self.place, node.value.func, "without")
+        return self.removable(node, node.value.func)
+
+    def visit_Assign(self, node):
+        """Each way of having a hand in a document is one assignment to `hands`."""
+        target = node.targets[0] if isinstance(node, ast.Assign) else node.target
+        node = self.generic_visit(node)
+        is_a_hand = self.place and re.match(r"hands\b", ast.unparse(target))
+        return self.removable(node, target) if is_a_hand else node
+
+    visit_AugAssign = visit_Assign
+
+    def removable(self, node, name):
+        number = self.switchboard.add(self.place, name, "without")
         [block] = ast.parse(f"with switchboard.guard({number}) as kept:\n if kept: pass").body
         block.body[0].body = [node]
         return block

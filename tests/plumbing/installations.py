@@ -17,6 +17,7 @@ class Installation:
             **{name: value for name, value in os.environ.items() if not name.startswith(ours)},
             "AWS_EC2_METADATA_DISABLED": "true",
             "CITEBOUND_DATA_DIR": str(self.data),
+            "CITEBOUND_TIME_ZONE": os.environ.get("CITEBOUND_TIME_ZONE", "Europe/London"),
             "OPENAI_BASE_URL": "http://127.0.0.1:9/v1",
             **settings,
         }

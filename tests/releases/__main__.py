@@ -11,9 +11,9 @@ from tests.plumbing.programs import ROOT
 from tests.releases import LETTERS, SURFACE
 
 TYPESET = """
-from documents.exporting import files
-from documents.models import Document
-files.make(Document.objects.get(reference="DOC-COST-00001").standing_review(), "client", "pdf")
+from documents.models import Document, Export
+review = Document.objects.get(reference="DOC-COST-00001").standing_review()
+Export.objects.make(review, "client", "pdf")
 """
 
 version = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]["version"]

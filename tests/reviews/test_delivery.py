@@ -11,7 +11,7 @@ from django.core import checks
 from django.urls import reverse
 from django.utils import timezone
 
-from documents.exporting import delivery
+from documents.jobs import deliveries
 from documents.models import Delivery, Document
 from sources.models import AuditEvent
 from tests.factories import restate
@@ -47,7 +47,7 @@ def asked(store, draft, me, reviewer):
 
 def attempt_now(job):
     Delivery.objects.update(due_at=timezone.now())
-    delivery.attempt(job.pk)
+    deliveries.attempt(job.pk)
     job.refresh_from_db()
     return job.status
 
@@ -69,7 +69,7 @@ def test_a_webhook_gets_the_approved_bytes_once_with_a_signature(asked, store, d
 def test_a_failure_or_a_redirect_is_retried_later_with_the_same_key(asked, store):
     store.answers += [503, 307]
     assert attempt_now(asked) == "waiting"
-    delivery.attempt(asked.pk)
+    deliveries.attempt(asked.pk)
     assert (len(store.received), asked.problem) == (1, "The webhook answered 503.")
     assert [attempt_now(asked), attempt_now(asked)] == ["waiting", "delivered"]
     assert [headers["Idempotency-Key"] for headers, _ in store.received] == [str(asked.key)] * 3
@@ -111,7 +111,7 @@ def test_nothing_unapproved_can_be_asked_for(store, draft, me):
 
 
 def test_paused_deliveries_wait_for_an_admin(asked, store, admin, client):
-    delivery.pause()
+    deliveries.pause()
     assert (attempt_now(asked), store.received) == ("waiting", [])
     client.force_login(admin)
     page = client.post(reverse("documents:outgoing"), {"action": "resume"}, follow=True)

@@ -12,7 +12,7 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from django.urls import reverse
 
 from documents.actors import Actor
-from documents.exporting import pdf
+from documents.output import pdf
 from sources.importing import Options, import_file
 from sources.models import AuditEvent, Client
 from tests.factories import days_ago, find, make_client, make_draft, make_person, restate

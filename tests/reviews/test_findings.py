@@ -5,8 +5,8 @@ from types import SimpleNamespace
 import pytest
 
 from documents.actors import Actor
+from documents.figure_patterns import AMOUNT_OR_RATE
 from documents.findings import Doubt
-from documents.findings.figures import FIGURE
 from sources.cells import Cell
 from sources.models import Account, Record
 from tests.factories import (
@@ -386,7 +386,7 @@ def test_a_cell_other_than_the_usual_one_is_flagged(firm, settings, tmp_path):
     ],
 )
 def test_ages_and_years_are_not_taken_for_figures(text, figures):
-    assert FIGURE.findall(text) == figures
+    assert AMOUNT_OR_RATE.findall(text) == figures
 
 
 def always(contents):

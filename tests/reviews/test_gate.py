@@ -6,7 +6,6 @@ import pytest
 from django.core.files.storage import default_storage
 
 from documents.actors import Actor
-from documents.exporting import files
 from documents.models import Document, Export
 from sources.models import AuditEvent
 from tests.factories import (
@@ -157,7 +156,7 @@ def test_wording_succeeded_before_issue_blocks_it(get, draft, reviewer):
 
 
 def test_altered_or_missing_bytes_are_refused_and_never_made_again(get, draft, reviewer):
-    export = files.make(approve(draft, reviewer), "client", "md")
+    export = Export.objects.make(approve(draft, reviewer), "client", "md")
     with default_storage.open(export.path, "ab") as file:
         file.write(b" ")
     assert_refused(get(), "stored_copy_altered")

@@ -11,8 +11,8 @@ from pyhanko.sign.validation import validate_pdf_signature
 from pyhanko_certvalidator import ValidationContext
 
 from documents import tasks
-from documents.exporting import seal
 from documents.models import Export, Letterhead, Typesetting
+from documents.output import seal
 from tests.factories import advise, make_client, make_draft, make_period, restate
 from tests.plumbing.programs import needs
 from tests.reviews.certificates import install_seal

@@ -9,8 +9,8 @@ from django.test import Client
 from django.urls import reverse
 
 from documents.actors import Actor
-from documents.exporting import files, pdf
 from documents.models import Document, Export, Issue, Review
+from documents.output import pdf
 from documents.refusals import Refused
 from sources.models import AuditEvent
 from sources.roles import Role
@@ -83,7 +83,7 @@ def test_a_withdrawal_racing_an_approval_leaves_nothing_to_export(draft, me, rev
 def test_a_restatement_in_flight_holds_back_and_then_stops(step, draft, me, reviewer):
     review = submit(draft) if step == "approval" else approve(draft, reviewer)
     if step == "download":
-        files.make(review, "client", "md")
+        Export.objects.make(review, "client", "md")
     action = {
         "approval": lambda: review.approve(review.digest, by=Actor(reviewer)),
         "download": lambda: draft.export("client", "md", by=me),

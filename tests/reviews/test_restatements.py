@@ -6,9 +6,9 @@ from django.urls import reverse
 
 from documents.actors import Actor
 from documents.evidence.standing import standing_of
+from documents.jobs.restatements import citing, follow_changes, records_of
 from documents.models import Document, Flag
 from documents.refusals import PageOutOfDate
-from documents.reviewing.restatements import citing, decide, follow_changes, records_of
 from tests.factories import (
     CUSTODIAN,
     days_ago,
@@ -70,12 +70,12 @@ def test_a_position_joining_a_printed_table_flags_the_document(adviser, customer
 
 def test_immaterial_closes_the_flag_and_does_not_open_the_gate(flag, draft, me, reviewer):
     with refused("not_permitted"):
-        decide(flag, "immaterial", "Tiny.", by=me)
+        flag.decide("immaterial", "Tiny.", by=me)
     with refused("overwrite_without_reason"):
-        decide(flag, "immaterial", "", by=Actor(reviewer))
-    decide(flag, "immaterial", "A tenth of a point.", by=Actor(reviewer))
+        flag.decide("immaterial", "", by=Actor(reviewer))
+    flag.decide("immaterial", "A tenth of a point.", by=Actor(reviewer))
     with pytest.raises(PageOutOfDate, match="already decided: immaterial"):
-        decide(flag, "correction", "On second thoughts.", by=Actor(reviewer))
+        flag.decide("correction", "On second thoughts.", by=Actor(reviewer))
     with refused("provenance_broken"):
         draft.export("client", "md", by=me)
 

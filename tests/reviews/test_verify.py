@@ -11,8 +11,8 @@ from django.db import DatabaseError, connection, models, transaction
 from documents.actors import Actor
 from documents.evidence import triggers
 from documents.evidence.verify import Verification
+from documents.jobs.restatements import follow_changes
 from documents.models import Document, Export, Field, Flag
-from documents.reviewing.restatements import decide, follow_changes
 from sources.audit_keys import MissingAuditKey
 from sources.importing import Options, import_file
 from sources.models import AuditEvent, Record, Sheet, StoredFile
@@ -33,7 +33,7 @@ def history(adviser, reviewer, admin):
     document.record_sending(days_ago(0), "post", by=Actor(adviser))
     restate("CHG-PF-1", ongoing_charge="0.45")
     follow_changes()
-    decide(Flag.objects.get(), "immaterial", "Small.", by=Actor(reviewer))
+    Flag.objects.get().decide("immaterial", "Small.", by=Actor(reviewer))
     return document
 
 

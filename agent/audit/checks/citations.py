@@ -7,10 +7,9 @@ from dataclasses import replace
 from agent.audit.outcomes import Outcome
 from agent.audit.sandbox import rolled_back
 from agent.audit.specimen import WHY, Specimen
-from documents.blueprints.schema import Sourced, Table
 from documents.contents import Entry
-from documents.editing import require_fit
 from documents.refusals import Code, Refused
+from documents.rules.edits import require_fit
 from sources.cells import Cell
 from sources.kinds import Kind
 from sources.models import Record
@@ -126,9 +125,9 @@ def what_is_wrong(specimen: Specimen, entry: Entry, record: Record, cell: Cell) 
         return "another client’s"
     if subject and subject.account_id and record.account_id not in (None, subject.account_id):
         return "another account’s"
-    if isinstance(spec, Table):
+    if spec.kind == "table":
         return "" if record.kind == Kind.VALUATION else "not a valuation"
-    if not isinstance(spec, Sourced):
+    if spec.kind != "sourced":
         return "the field takes no citation"
     is_personal = subject and subject.kind == "person" and spec.about != "anyone"
     if subject and is_personal and record.client_id not in (None, subject.client_id):

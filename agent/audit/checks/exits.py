@@ -18,9 +18,10 @@ from agent.audit.outcomes import Outcome
 from agent.audit.sandbox import rolled_back
 from agent.audit.specimen import Specimen
 from documents.actors import Actor
+from documents.choices import Copy, Format
 from documents.evidence.pack import evidence_pack
-from documents.exporting import delivery, files
-from documents.models.exports import Copy, Format
+from documents.jobs import deliveries
+from documents.models import Export
 from documents.refusals import Code, Refused
 
 Left: TypeAlias = bytes | str  # The file that left, or the words of the refusal.
@@ -51,10 +52,10 @@ def deliver(specimen: Specimen, copy: str, format: str) -> Left:
             wanted = {"copy": copy, "format": format, "destination": "storage"}
             job = review.deliveries.create(**wanted, requested_by=specimen.adviser)
         else:
-            job = delivery.request_delivery(document, copy, format, "storage", by=specimen.me)
+            job = document.request_delivery(copy, format, "storage", by=specimen.me)
     except Refused as refusal:
         return refusal.code
-    delivery.attempt(job.pk)
+    deliveries.attempt(job.pk)
     job.refresh_from_db()
     arrived = list(Path(settings.CITEBOUND_DELIVERY_STORAGE).rglob(f"*{job.key}*"))
     return arrived[0].read_bytes() if arrived else job.problem
@@ -138,7 +139,7 @@ def attempts(specimen: Specimen) -> Iterator[Outcome]:
     )
 
     review = specimen.approve()
-    stored = {file: files.read(files.make(review, *file)) for file in FILES}
+    stored = {file: Export.objects.make(review, *file).read() for file in FILES}
     gaps = [
         f"The {way} is not the stored file."
         for way, f, left in every_way(specimen)

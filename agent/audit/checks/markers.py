@@ -11,8 +11,8 @@ from agent.audit.sandbox import rolled_back
 from agent.audit.specimen import Specimen
 from agent.models import Call, Reply, Turn
 from agent.tools import TOOLS
-from documents.exporting import pdf
-from documents.models.exports import Copy
+from documents.choices import Copy
+from documents.output import pdf
 
 MARKER = "zqmodelwordszq"  # Letters only, so that no escaping can disguise it.
 TRANSCRIPT = {model._meta.db_table for model in (Turn, Reply, Call)}
@@ -57,7 +57,7 @@ def check(specimen: Specimen) -> Iterator[Outcome]:
             review = specimen.approve()
             for copy in Copy:
                 markdown = specimen.document.export(copy, "md", by=specimen.me).content.decode()
-                if MARKER in markdown + pdf.page(review, review.intact(), copy):
+                if MARKER in markdown + pdf.page(review.approval(), copy):
                     gaps.append(f"The marker is in the {copy.label.lower()}.")
         gaps += [
             f"The marker is in {table}." for table in sorted(tables_with_marker() - TRANSCRIPT)

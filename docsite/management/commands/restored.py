@@ -5,7 +5,7 @@ from django.core.management import BaseCommand
 from django.db import transaction
 from django.utils.crypto import get_random_string
 
-from documents.exporting import delivery
+from documents.jobs import deliveries
 from sources.actions import Action
 from sources.models import AuditEvent
 
@@ -20,7 +20,7 @@ class Command(BaseCommand):
         # Random, so that restoring one backup twice cannot repeat a reference either.
         series = "R" + get_random_string(4, "23456789ABCDEFGHJKMNPQRSTVWXYZ")
         AuditEvent.objects.log("installation", Action.RESTORED, None, series=series)
-        delivery.pause()
+        deliveries.pause()
         Session.objects.all().delete()
         self.stdout.write(
             f"New references will end in -{series}, so that none repeats one issued since.\n"

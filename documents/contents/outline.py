@@ -1,0 +1,114 @@
+"""Whom and what a document covers, and which of its fields a key means from where."""
+
+from collections.abc import Sequence
+from typing import Generic, Protocol, TypeVar
+
+from django.utils.functional import cached_property
+
+from documents.blueprints.schema import Blueprint, Conditional
+from documents.contents.library import Library
+from documents.contents.memory import Memory, forget
+from documents.contents.rows import Background, DocumentRow, FieldRow, NewSubject, SubjectRow
+
+
+class Placed(Protocol):
+    """As much of an entry as the outline needs."""
+
+    stored: FieldRow
+
+    @property
+    def valuation_id(self) -> int | None: ...
+
+
+E = TypeVar("E", bound=Placed)
+
+
+class Outline(Generic[E]):
+    """The part of `Contents` that an entry consults."""
+
+    def __init__(
+        self,
+        document: DocumentRow,
+        blueprint: Blueprint,
+        subjects: Sequence[SubjectRow],
+        background: Background,
+    ) -> None:
+        self.document, self.blueprint, self.background = document, blueprint, background
+        self.library = Library(document, self.cited_valuations)
+        self.subjects = list(subjects)
+        for each in self.subjects:
+            each.label = self.library.label_of(each)
+        self.entries: dict[str, E] = {}
+        self.memory: Memory = []
+
+    def cited_valuations(self) -> set[int]:
+        return {entry.valuation_id for entry in self.entries.values() if entry.valuation_id}
+
+    @cached_property
+    def previous_fields(self) -> dict[str, FieldRow]:
+        return self.background.previous_fields()
+
+    @property
+    def missing_subjects(self) -> list[NewSubject]:
+        """The client's people and open accounts that are neither covered nor left out."""
+        library, known = self.library, {(each.kind, each.reference) for each in self.subjects}
+        wanted = [
+            NewSubject("person", person.reference, str(person), client=person)
+            for person in library.people.values()
+            if not person.is_household
+        ] + [
+            NewSubject("account", account.reference, library.describe(account), account=account)
+            for account in library.open_accounts
+        ]
+        return [
+            each
+            for each in wanted
+            if each.kind in self.blueprint.repeats and (each.kind, each.reference) not in known
+        ]
+
+    def forget(self) -> None:
+        """Drop what was worked out from the fields, after one of them has changed."""
+        forget(self.memory)
+
+    def subjects_of(self, kind: str) -> list[SubjectRow]:
+        return [
+            subject for subject in self.subjects if subject.kind == kind and not subject.left_out
+        ]
+
+    @property
+    def kinds_lacking(self) -> list[str]:
+        """What the blueprint needs at least one of, and the document has none of."""
+        return sorted(kind for kind in self.blueprint.needs if not self.subjects_of(kind))
+
+    def currency_of(self, subject: SubjectRow | None) -> str:
+        accounts = self.library.accounts
+        account = accounts.get(subject.account_id or 0) if subject else None
+        return next((each.currency for each in (account, *accounts.values()) if each), "GBP")
+
+    def resolve(self, key: str, subject: SubjectRow | None) -> list[E]:
+        """The fields that a key means when it is read from a section about `subject`."""
+        if key in self.entries:
+            return [self.entries[key]]
+        repeat = self.blueprint.repeat_of.get(key)
+        if repeat is None:
+            return []
+        subjects = self.subjects_of(repeat)
+        if subject and subject.kind == repeat:
+            subjects = [subject]
+        elif subject and (subject.client_id or subject.account_id):
+            people = self.people_of(subject)
+            subjects = [each for each in subjects if self.people_of(each) & people]
+        return [self.entries[f"{key}@{each.reference}"] for each in subjects]
+
+    def people_of(self, subject: SubjectRow) -> set[int]:
+        if subject.account_id:
+            return self.library.owners.get(subject.account_id, set())
+        return {subject.client_id} if subject.client_id else set(self.library.people)
+
+    def shows(self, part: Conditional, subject: SubjectRow | None) -> bool:
+        def chosen(key: str, options: list[str]) -> bool:
+            return any(entry.stored.value in options for entry in self.resolve(key, subject))
+
+        return all(chosen(*each) for each in part.when.items()) and not any(
+            chosen(*each) for each in part.unless.items()
+        )

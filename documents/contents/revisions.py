@@ -1,0 +1,61 @@
+"""The Revision history, read from the fields' history rows."""
+
+from dataclasses import dataclass
+from datetime import datetime
+
+from django.utils.text import Truncator
+
+from documents.actors import Reason
+from documents.contents.contents import Contents
+from documents.contents.entries import stored_display
+from sources.cells import BLANK
+
+
+@dataclass(frozen=True)
+class Revision:
+    number: int
+    edition: int
+    at: datetime
+    key: str
+    label: str
+    before: str
+    after: str
+    record_id: str
+    reason: Reason
+    author: str
+    note: str
+
+    @property
+    def replaced(self) -> bool:
+        return self.before != BLANK
+
+
+def revisions(contents: Contents) -> list[Revision]:
+    latest: dict[str, str] = {}
+    found = []
+    for number, row in enumerate(contents.background.history(), 1):
+        entry = contents.entries.get(row.key)
+        after = Truncator(
+            stored_display(contents.library, row, entry.spec if entry else None)
+        ).chars(120)
+        found.append(
+            Revision(
+                number=number,
+                edition=row.edition,
+                at=row.history_date,
+                key=row.key,
+                label=entry.title if entry else row.key,
+                before=latest.get(row.key, BLANK),
+                after=after,
+                record_id=row.record.record_id
+                if row.record and contents.library.owns(row.record)
+                else "",
+                reason=Reason(row.reason),
+                author=f"The assistant, for {row.history_user}"
+                if row.by_assistant
+                else str(row.history_user),
+                note=row.note,
+            )
+        )
+        latest[row.key] = after
+    return found

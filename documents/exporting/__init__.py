@@ -1,1 +1,0 @@
-"""Making the approved files, and the one gate through which they leave."""

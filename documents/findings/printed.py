@@ -1,0 +1,53 @@
+"""What a document prints from, gathered as the checks need it."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from decimal import Decimal
+
+from django.conf import settings
+
+from documents.contents import Contents, Entry
+from sources.kinds import Kind
+from sources.models import Record
+
+
+def current(contents: Contents) -> list[tuple[Entry, Record]]:
+    """Each printed citation that is about now, and not about last time."""
+    return [
+        (entry, entry.record)
+        for entry in contents.shown
+        if entry.record and not entry.withheld and not entry.spec.looks_back_to
+    ]
+
+
+def by_record(contents: Contents, *kinds: str) -> dict[Record, list[Entry]]:
+    found = defaultdict(list)
+    for entry, record in current(contents):
+        if record.kind in kinds:
+            found[record].append(entry)
+    return found
+
+
+def by_valuation(contents: Contents) -> dict[Record, list[Entry]]:
+    """The valuations that are printed from, whether a field cites one or a position in it."""
+    valuations = {record.pk: record for record in contents.library.of_kind(Kind.VALUATION)}
+    found = defaultdict(list)
+    for entry, _ in current(contents):
+        if entry.valuation_id in valuations:
+            found[valuations[entry.valuation_id]].append(entry)
+    return found
+
+
+def figure(record: Record, meaning: str) -> Decimal | None:
+    value = record.value_of(meaning)
+    return Decimal(value) if value else None
+
+
+def rounding(figures: Iterable[Decimal]) -> Decimal:
+    """The most that rounding can explain: half of the last digit that any figure gives, each."""
+    places = [-int(each.as_tuple().exponent) for each in figures]
+    return len(places) * Decimal("0.5").scaleb(-min(max(*places, 0), 2))
+
+
+def beyond(days: int, limit: int = 0) -> bool:
+    return bool(days > limit + settings.CITEBOUND_DATE_TOLERANCE_DAYS)

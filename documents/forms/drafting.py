@@ -1,0 +1,28 @@
+"""What an adviser's buttons on a draft send."""
+
+from django import forms
+
+from documents.actors import Reason
+from sources.request_forms import IdField, RequestForm, VerbatimField
+
+
+class SeenRequest(RequestForm):
+    seen = IdField()  # The edition that was on the person's screen.
+
+
+class UndoRequest(RequestForm):
+    key = VerbatimField()
+
+
+class ScopeRequest(RequestForm):
+    do = VerbatimField()
+    kind = VerbatimField()
+    subject = VerbatimField()
+    reason = VerbatimField()
+
+
+class ChangeForm(forms.Form):
+    reason = forms.ChoiceField(choices=Reason)
+    note = forms.CharField(
+        required=False, max_length=500, help_text="For the reviewer. It is never printed."
+    )

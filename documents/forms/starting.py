@@ -1,0 +1,64 @@
+"""Choosing what to start, and for whom."""
+
+from typing import Any
+
+from django import forms
+from django.db.models import QuerySet
+from django.utils import timezone
+
+from documents import blueprints
+from documents.models import Document
+from documents.states import State
+from sources.forms.fields import DayField
+from sources.models import Client
+from sources.request_forms import LookupField, RequestForm
+
+
+class ListFilter(RequestForm):
+    state = forms.ChoiceField(choices=State)
+
+
+class StartRequest(RequestForm):
+    client = LookupField(strip=False)
+    blueprint = forms.CharField()
+
+
+class AsAtForm(forms.Form):
+    as_at = DayField(
+        label="As at",
+        initial=timezone.localdate,
+        help_text="Records are taken from on or before this date.",
+    )
+
+
+class StartForm(AsAtForm):
+    blueprint = forms.ChoiceField(label="Kind of document", widget=forms.RadioSelect)
+    fill = forms.BooleanField(label="Fill it from the sources now", required=False, initial=True)
+    client = forms.ModelMultipleChoiceField(
+        Client.objects.none(), to_field_name="reference", required=False
+    )
+    everyone = forms.BooleanField(required=False)
+
+    def __init__(self, clients: QuerySet[Client], *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.clients = self.fields["client"].queryset = clients  # type: ignore[attr-defined]
+        self.fields["blueprint"].choices = [  # type: ignore[attr-defined]
+            (name, f"{each.title}. {each.description}")
+            for name, each in blueprints.installed().items()
+        ]
+
+    def clean(self) -> None:
+        data = self.cleaned_data
+        # A household's members are covered by the household's own document.
+        chosen = (
+            self.clients.exclude(household__in=self.clients)
+            if data.get("everyone")
+            else data.get("client")
+        )
+        if not chosen:
+            raise forms.ValidationError("Tick at least one client.")
+        if "blueprint" not in data:
+            return
+        data["clients"] = Document.objects.addressees(data["blueprint"], chosen)
+        if not data["clients"]:
+            raise forms.ValidationError("That household has no members yet.")

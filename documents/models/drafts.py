@@ -1,0 +1,233 @@
+"""What can be done to a draft. Each method locks, asks a rule, writes and logs."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import replace
+from datetime import date
+
+from django.utils import timezone
+
+from documents.actors import Actor, Reason
+from documents.contents import Contents
+from documents.contents.rows import Choice, SubjectRow
+from documents.models.base import BaseDocument
+from documents.models.blueprints import StoredBlueprint
+from documents.models.fields import Field, Subject
+from documents.rules import edits, guards, scope, statements
+from documents.rules.changes import Change, Edit
+from documents.rules.edits import RecordName
+from documents.rules.statements import Statement, Words
+from sources.actions import Action
+from sources.models import Record
+
+
+class DraftableDocument(BaseDocument):
+    class Meta:
+        abstract = True
+
+    # Fields
+
+    def point_field_at_record(
+        self,
+        field_key: str,
+        source_id: str,
+        record_id: str,
+        record_field: str,
+        reason: str,
+        *,
+        by: Actor,
+        as_of: date | None = None,
+        note: str = "",
+    ) -> list[Change]:
+        """Cite one cell. `as_of` picks among records that share an id."""
+        with self.drafting(by, "point_field_at_record") as contents:
+            name = RecordName(source_id, record_id, as_of)
+            edit = edits.point(contents, field_key, name, record_field, reason, by)
+            return self.write(edit, Action.FIELD_POINTED, note)
+
+    def choose_option(
+        self, field_key: str, option: str, reason: str, *, by: Actor, note: str = ""
+    ) -> list[Change]:
+        with self.drafting(by, "choose_option") as contents:
+            edit = edits.choose(contents, field_key, option, reason, by)
+            return self.write(edit, Action.OPTION_CHOSEN, note)
+
+    def clear_field(
+        self, field_key: str, reason: str, *, by: Actor, note: str = ""
+    ) -> list[Change]:
+        with self.drafting(by, "clear_field") as contents:
+            return self.write(
+                edits.clear(contents, field_key, reason, by), Action.FIELD_CLEARED, note
+            )
+
+    def fill_from_sources(self, *, by: Actor) -> list[Change]:
+        """Fill each blank that exactly one record fits best. No option is ever chosen."""
+        with self.drafting(by, "fill_from_sources") as contents:
+            return self.write(edits.fill(contents, by), Action.FILLED_FROM_SOURCES)
+
+    def use_valuation(
+        self,
+        source_id: str,
+        record_id: str,
+        reason: str,
+        *,
+        by: Actor,
+        as_of: date | None = None,
+        note: str = "",
+    ) -> list[Change]:
+        """Move every field that is read from this account's valuation to this one."""
+        with self.drafting(by, "use_valuation") as contents:
+            edit = edits.use_valuation(
+                contents, RecordName(source_id, record_id, as_of), reason, by
+            )
+            return self.write(edit, Action.VALUATION_USED, note)
+
+    def take_new_values(self, *, by: Actor) -> list[Change]:
+        """Read broken citations again, and move to wording that has succeeded what is cited."""
+        with self.drafting(by, "take_new_values") as contents:
+            return self.write(edits.take_new_values(contents, by), Action.NEW_VALUES_TAKEN)
+
+    def undo(self, edition: int, field_key: str = "", *, by: Actor) -> list[Change]:
+        """Put back what one edition changed, or one field of it, through the same checks."""
+        with self.drafting(by, "undo") as contents:
+            return self.write(edits.undo(contents, edition, field_key, by), Action.CHANGE_UNDONE)
+
+    def cite(
+        self, field_key: str, choice: Choice, reason: str, *, by: Actor, note: str = ""
+    ) -> list[Change]:
+        """`point_field_at_record`, for one of a field's candidates."""
+        record = choice.record
+        ids = record.source_id, record.record_id, choice.cell_name
+        return self.point_field_at_record(
+            field_key, *ids, reason, by=by, as_of=record.as_of, note=note
+        )
+
+    def cite_with_its_valuation(
+        self, field_key: str, choice: Choice, reason: str, *, by: Actor, note: str = ""
+    ) -> list[Change]:
+        """Cite a valuation's cell, and move the account's other figures to that valuation."""
+        record = choice.record
+        with self.locked(by, "use_valuation"):
+            changes = self.use_valuation(
+                record.source_id, record.record_id, reason, by=by, as_of=record.as_of, note=note
+            )
+            # An optional field that was cleared stays so, unless it is the one being chosen.
+            return changes + self.cite(
+                field_key, choice, reason, by=replace(by, seen=None), note=note
+            )
+
+    # The adviser's own words
+
+    def write_statements(self, values: Mapping[str, Words], *, by: Actor) -> list[Change]:
+        """Attest a statement for each field key, and cite it there."""
+        with self.drafting(by, "write_statements", writes_records=True) as contents:
+            edit = Edit(contents, by, Reason.ADVISER_REQUEST)
+            self.attest(edit, statements.written(contents, values, by))
+            return self.write(edit, Action.STATEMENTS_WRITTEN)
+
+    def attest_absence(self, field_key: str, absence: str, *, by: Actor) -> list[Change]:
+        """Attest "none held" or "not available", where the blueprint allows it."""
+        with self.drafting(by, "attest_absence", writes_records=True) as contents:
+            edit = Edit(contents, by, Reason.NOT_APPLICABLE)
+            self.attest(edit, statements.absent(contents, field_key, absence, by))
+            return self.write(edit, Action.ABSENCE_ATTESTED)
+
+    def write_section(
+        self, words: Mapping[str, Words], picks: Mapping[str, Choice | str | None], *, by: Actor
+    ) -> list[Change]:
+        """Save statements with clauses, options and clearings (None): all of them, or none."""
+        with self.locked(by, "write_statements", writes_records=True):
+            # Statements come first, because even with none this checks that the page was fresh.
+            changes = self.write_statements(words, by=by)
+            by, reason = replace(by, seen=None), Reason.ADVISER_REQUEST
+            for key, pick in picks.items():
+                if pick is None:
+                    changes += self.clear_field(key, reason, by=by)
+                elif isinstance(pick, Choice):
+                    changes += self.cite(key, pick, reason, by=by)
+                else:
+                    changes += self.choose_option(key, pick, reason, by=by)
+            return changes
+
+    # Scope, which only a person changes
+
+    def include_subject(self, kind: str, reference: str, *, by: Actor) -> None:
+        with self.scoping(by, "include_subject") as contents:
+            subject = scope.find_subject(contents, kind, reference)
+            if subject.left_out or not subject.pk:
+                self.save_change(Action.SUBJECT_INCLUDED, by, covers=self.save_subject(subject).pk)
+
+    def leave_out(self, kind: str, reference: str, reason: str, *, by: Actor) -> None:
+        with self.scoping(by, "leave_out") as contents:
+            subject = scope.find_subject(contents, kind, reference)
+            scope.require_dispensable(contents, subject, reason)
+            if subject.left_out != reason:
+                row = self.save_subject(subject, left_out=reason)
+                self.save_change(Action.SUBJECT_LEFT_OUT, by, covers=row.pk, reason=reason)
+
+    def add_recommendation(self, person: str = "", *, by: Actor) -> Subject:
+        """Add a recommendation for the person with this reference, or for everyone."""
+        with self.scoping(by, "add_recommendation") as contents:
+            row = self.save_subject(scope.another_recommendation(contents, person))
+            self.save_change(Action.SUBJECT_INCLUDED, by, covers=row.pk)
+            return row
+
+    def move_as_at(self, as_at: date, *, by: Actor) -> None:
+        with self.scoping(by, "move_as_at"):
+            scope.require_after_previous(self, as_at)
+            if as_at != self.as_at:
+                self.as_at = as_at
+                self.save_change(Action.AS_AT_MOVED, by, as_at=as_at.isoformat())
+
+    def move_to_current_blueprint(self, *, by: Actor) -> None:
+        """Fields keep their citations, and one that no longer fits its slot shows as broken."""
+        with self.scoping(by, "move_to_current_blueprint"):
+            current = StoredBlueprint.current(self.blueprint.name)
+            if current != self.blueprint:
+                self.blueprint = current
+                self.add_lacking_subjects()
+                self.save_change(Action.BLUEPRINT_MOVED, by, blueprint=current.digest)
+
+    # The steps that those share
+
+    @contextmanager
+    def drafting(
+        self, by: Actor, attempted: str, *, writes_records: bool = False
+    ) -> Iterator[Contents]:
+        """`locked`, for an adviser's change to a draft."""
+        with self.locked(by, attempted, writes_records=writes_records):
+            guards.require_adviser(self.client, by)
+            guards.require_draft(self)
+            guards.require_fresh_page(self, by, self.contents)
+            yield self.contents()
+
+    @contextmanager
+    def scoping(self, by: Actor, attempted: str) -> Iterator[Contents]:
+        with self.drafting(by, attempted) as contents:
+            guards.require_person(by)
+            yield contents
+
+    def write(self, edit: Edit, action: Action, note: str = "") -> list[Change]:
+        if edit.staged:
+            Field.objects.write(edit, self.edition + 1, note)
+            self.save_change(action, edit.by, fields=list(edit.staged))
+        return [staged.as_change(self.edition) for staged in edit.staged.values()]
+
+    def attest(self, edit: Edit, said: Iterable[Statement]) -> None:
+        for statement in said:
+            columns, entry = statement.as_record(len(edit.staged) + 1), statement.entry
+            record = Record.objects.enter(**columns, as_of=timezone.localdate(), by=edit.by.user)
+            edit.cite(entry, edits.require_fit(entry, record, statement.cell.name))
+
+    def subject_row(self, subject: SubjectRow, left_out: str = "") -> Subject:
+        columns = ("pk", "kind", "reference", "label", "client_id", "account_id")
+        values = {column: getattr(subject, column) for column in columns}
+        return Subject(document_id=self.pk, left_out=left_out, **values)
+
+    def save_subject(self, subject: SubjectRow, left_out: str = "") -> Subject:
+        row = self.subject_row(subject, left_out)
+        row.save()
+        return row
+
+    def add_lacking_subjects(self) -> None:
+        Subject.objects.bulk_create(map(self.subject_row, scope.lacking(self.contents())))

@@ -1,0 +1,70 @@
+"""The frozen Markdown as a tagged PDF/A-3, with the letterhead, the approver and the digest."""
+
+from dataclasses import dataclass, field
+from datetime import datetime
+from typing import Any
+
+from django.template.loader import render_to_string
+
+from documents.choices import Copy
+from documents.rendering.html import to_html
+from documents.rules.freezing import Frozen, markdown_of
+
+
+@dataclass(frozen=True)
+class Approval:
+    frozen: Frozen = field(repr=False)
+    digest: str
+    submitted_at: datetime
+    approved_by: str
+    approved_at: datetime | None
+
+
+def page(approval: Approval, copy: str) -> str:
+    """The appendices are set apart, so that their wide tables can have smaller type."""
+    frozen = approval.frozen
+    printout = frozen["printout"]
+    # No value can hold a heading, so the last of these is always ours.
+    body, heading, appendices = markdown_of(frozen, copy).rpartition("\n## Provenance\n")
+    body, appendices = (body, heading + appendices) if heading else (appendices, "")
+    context = {
+        "approval": approval,
+        "frozen": frozen,
+        "title": printout["title"],
+        "letterhead": printout["letterhead"],
+        "is_file_copy": copy == Copy.FILE,
+        "body": to_html(body, printout["charts"]),
+        "appendices": to_html(appendices),
+    }
+    return render_to_string("reviews/pdf.html", context)
+
+
+def options(approval: Approval, copy: str) -> dict[str, Any]:
+    from weasyprint import Attachment
+
+    frozen = approval.frozen
+    source = Attachment(
+        string=markdown_of(frozen, copy).encode(),
+        name=f"{frozen['reference']}-v{frozen['version']}-{copy}-copy.md",
+        description="The approved text, as Markdown",
+        created=approval.submitted_at,
+        modified=approval.submitted_at,
+        relationship="Source",
+    )
+    return {"pdf_variant": "pdf/a-3a", "pdf_tags": True, "attachments": [source]}
+
+
+def typeset(approval: Approval, copy: str) -> tuple[bytes, str]:
+    """The PDF, and any characters in it that no installed font has, which print as boxes."""
+    # WeasyPrint is slow to import and needs Pango, which no other page or command does.
+    from weasyprint import HTML
+    from weasyprint.urls import URLFetcher
+
+    # The logo is inline. Nothing may be fetched from a file or the network.
+    fetcher = URLFetcher(allowed_protocols=["data"])
+    html = HTML(string=page(approval, copy), url_fetcher=fetcher)
+    chosen = options(approval, copy)
+    pages = html.render(**chosen)
+    content = pages.write_pdf(**chosen)
+    missing = {chr(point) for font in pages.fonts.values() for point in font.missing}
+    return content, "".join(sorted(missing))

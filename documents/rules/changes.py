@@ -1,0 +1,64 @@
+"""An edit: new values, staged on a document's contents for its model to write."""
+
+from dataclasses import dataclass, fields
+
+from documents.actors import Actor, Chooser, Reason
+from documents.contents import Contents, Entry
+from documents.contents.rows import Choice, FieldValue, content
+
+
+@dataclass(frozen=True)
+class Change:
+    key: str
+    label: str
+    before: str
+    after: str
+    edition: int
+    can_undo: bool
+
+
+@dataclass
+class Staged:
+    entry: Entry
+    shown_before: str
+    was_filled: bool
+    reason: Reason
+
+    def as_change(self, edition: int) -> Change:
+        entry, can_undo = self.entry, self.was_filled or self.entry.person_may_clear
+        return Change(entry.key, entry.title, self.shown_before, entry.display, edition, can_undo)
+
+
+class Edit:
+    """Each value goes on the contents at once, since what fits one field depends on the others."""
+
+    def __init__(
+        self, contents: Contents, by: Actor, reason: Reason, *, by_rule: bool = False
+    ) -> None:
+        self.contents, self.by, self.reason = contents, by, reason
+        actor = Chooser.ASSISTANT if by.assistant else Chooser.PERSON
+        self.chosen_by = Chooser.RULE if by_rule else actor
+        self.staged: dict[str, Staged] = {}
+
+    def cite(self, entry: Entry, choice: Choice, reason: Reason | None = None) -> None:
+        self.put(entry, entry.read(choice), reason)
+        # A clause never stands without its paired drawback.
+        for other in self.contents.entries.values():
+            paired = other.spec.drawback_of == entry.spec.key and other.subject == entry.subject
+            if paired and isinstance(drawback := other.pick(), Choice):
+                self.put(other, other.read(drawback), reason)
+
+    def choose(self, entry: Entry, option: str) -> None:
+        self.put(entry, FieldValue(value=option))
+
+    def clear(self, entry: Entry) -> None:
+        self.put(entry, FieldValue())
+
+    def put(self, entry: Entry, new: FieldValue, reason: Reason | None = None) -> None:
+        if content(new) == content(entry.stored):
+            return
+        first = Staged(entry, entry.display, entry.filled, self.reason)
+        self.staged.setdefault(entry.key, first).reason = reason or self.reason
+        for column in fields(new):
+            setattr(entry.stored, column.name, getattr(new, column.name))
+        self.contents.forget()

@@ -1,0 +1,45 @@
+"""What has changed since a reviewer last looked, so that only that needs reading again."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from documents.contents import Contents
+from documents.contents.entries import WITHHELD
+from documents.rules.freezing import Frozen, FrozenLine, foreign_records
+from sources.word_diff import Runs, word_diff
+
+
+@dataclass(frozen=True)
+class Difference:
+    key: str
+    title: str
+    parts: list[Runs]  # A line each.
+
+
+def lines_of(frozen: Frozen, foreign: set[int]) -> dict[str, FrozenLine]:
+    lines = {line["key"]: line.copy() for line in frozen["lines"]}
+    for line in lines.values():
+        if foreign.intersection(line["rests_on"]):
+            line.update({"value": WITHHELD, "rows": [], "origin": WITHHELD})
+    return lines
+
+
+def differences(old: Frozen, new: Frozen, contents: Contents) -> Iterator[Difference]:
+    if old["as_at"] != new["as_at"]:
+        yield Difference("", "As-at date", [word_diff(old["as_at"], new["as_at"])])
+    if old["blueprint"] != new["blueprint"]:
+        yield Difference("", "Blueprint", [[("added", "It has changed: read the whole copy.")]])
+    if old["printout"]["letterhead"] != new["printout"]["letterhead"]:
+        yield Difference("", "Letterhead", [[("added", "It has changed.")]])
+    before, after = (lines_of(each, foreign_records(each, contents)) for each in (old, new))
+    for key, line in (before | after).items():
+        was, now = (texts(each.get(key)) for each in (before, after))
+        if was != now:
+            parts = [word_diff(was[0], now[0]), word_diff(was[1], now[1])]
+            parts += [[("removed", row)] for row in was[2:] if row not in now[2:]]
+            parts += [[("added", row)] for row in now[2:] if row not in was[2:]]
+            yield Difference(key if key in after else "", line["title"], parts)
+
+
+def texts(line: FrozenLine | None) -> list[str]:
+    return [line["value"], line["origin"], *line["rows"]] if line else ["Not in the document", ""]

@@ -1,0 +1,185 @@
+"""Which changes to a draft's fields are allowed. None of them takes a value."""
+
+from datetime import date
+from typing import NamedTuple
+
+from documents.actors import Actor, Reason
+from documents.contents import Contents, Entry
+from documents.contents.rows import Choice, FieldValue
+from documents.refusals import Code, PageOutOfDate, Refused
+from documents.rules import guards
+from documents.rules.changes import Edit
+from sources.kinds import Kind
+from sources.models import Record
+
+
+class RecordName(NamedTuple):
+    source_id: str
+    record_id: str
+    as_of: date | None  # Picks among records that share an id.
+
+
+def point(
+    contents: Contents, key: str, name: RecordName, cell: str, reason: str, by: Actor
+) -> Edit:
+    entry = guards.require_declared(contents, key)
+    edit = Edit(contents, by, guards.require_reason(reason, (entry.key,)))
+    choice = require_fit(entry, find_record(contents, name, entry), cell)
+    if by.assistant and choice.record.kind == Kind.STATEMENT:
+        require_last_word(entry, choice.record)
+    edit.cite(entry, choice)
+    return edit
+
+
+def choose(contents: Contents, key: str, option: str, reason: str, by: Actor) -> Edit:
+    entry = guards.require_declared(contents, key)
+    require_negotiated(entry, by)
+    edit = Edit(contents, by, guards.require_reason(reason, (entry.key,)))
+    require_option(entry, option)
+    edit.choose(entry, option)
+    return edit
+
+
+def clear(contents: Contents, key: str, reason: str, by: Actor) -> Edit:
+    entry = guards.require_declared(contents, key)
+    guards.require_clearable(entry, by)
+    if entry.result:
+        detail = f"{entry.title} is worked out from other fields. Clear those."
+        raise Refused(Code.NOT_PERMITTED, detail, [entry.key])
+    if entry.spec.choices:
+        require_negotiated(entry, by)
+    edit = Edit(contents, by, guards.require_reason(reason, (entry.key,)))
+    edit.clear(entry)
+    return edit
+
+
+def fill(contents: Contents, by: Actor) -> Edit:
+    edit = Edit(contents, by, Reason.INITIAL_POPULATION, by_rule=True)
+    for entry in contents.entries.values():
+        if entry.shown and not entry.filled and isinstance(choice := entry.pick(), Choice):
+            edit.cite(entry, choice)
+    return edit
+
+
+def use_valuation(contents: Contents, name: RecordName, reason: str, by: Actor) -> Edit:
+    edit = Edit(contents, by, guards.require_reason(reason), by_rule=True)
+    valuation = find_record(contents, name)
+    entries = [entry for entry in contents.entries.values() if entry.moves_with(valuation)]
+    if valuation.kind != Kind.VALUATION or not entries:
+        detail = "Name a valuation of one of this document’s accounts."
+        raise Refused(Code.WRONG_RECORD_FOR_FIELD, detail)
+    for entry in entries:
+        if isinstance(choice := entry.pick(valuation), Choice):
+            if entry.required or not entry.was_cleared:
+                edit.cite(entry, choice)
+        elif not entry.absence and entry.may_be_cleared_by(by):
+            edit.clear(entry)  # Otherwise the field would still show the other valuation.
+    return edit
+
+
+def take_new_values(contents: Contents, by: Actor) -> Edit:
+    edit = Edit(contents, by, Reason.SOURCE_RESTATED, by_rule=True)
+    for entry in contents.entries.values():
+        if not (entry.shown and entry.record):
+            continue
+        if entry.newer_wording:
+            edit.cite(entry, entry.newer_wording, Reason.NEWER_RECORD)
+        elif entry.broken or entry.newly_classified:
+            if isinstance(choice := entry.same_again() or entry.pick(), Choice):
+                edit.cite(entry, choice)
+            elif entry.may_be_cleared_by(by):
+                edit.clear(entry)
+    return edit
+
+
+def undo(contents: Contents, edition: int, only_key: str, by: Actor) -> Edit:
+    guards.require_person(by)
+    edit, history = Edit(contents, by, Reason.ADVISER_REQUEST), contents.background.history()
+    before = {row.key: row for row in history if row.edition < edition}
+    records = Record.objects.readable().in_bulk({row.record_id for row in before.values()} - {None})
+    for key in [only_key] if only_key else [row.key for row in history if row.edition == edition]:
+        entry, old = guards.require_declared(contents, key), before.get(key, FieldValue())
+        if entry.stored.edition != edition:
+            raise PageOutOfDate(
+                f"Nothing was undone, because {entry.title} has since become {entry.display}."
+            )
+        if old.record_id:
+            edit.cite(entry, require_fit(entry, records[old.record_id], old.cell))
+        elif old.value:
+            require_negotiated(entry, by)
+            require_option(entry, old.value)
+            edit.choose(entry, old.value)
+        elif only_key or entry.may_be_cleared_by(by):
+            guards.require_clearable(entry, by)
+            edit.clear(entry)
+    return edit
+
+
+def find_record(contents: Contents, name: RecordName, entry: Entry | None = None) -> Record:
+    named = contents.library.named(name.source_id, name.record_id)
+    records = [record for record in named if name.as_of in (None, record.as_of)]
+    if not records:
+        raise no_such_record(entry)
+    return max(records, key=lambda record: (bool(entry and entry.prefers(record)), record.as_of))
+
+
+def no_such_record(entry: Entry | None) -> Refused:
+    # Another client's record reads the same as none, so that nobody learns that it exists.
+    return Refused(
+        Code.CITATION_RESOLVES_TO_NO_RECORD,
+        "This client has no such record. Use the source id and record id of a listed record.",
+        [entry.key] if entry else [],
+    )
+
+
+def require_fit(entry: Entry, record: Record, cell_name: str) -> Choice:
+    if record.withdrawn or not entry.contents.library.owns(record):
+        raise no_such_record(entry)
+    if not (choice := entry.choice_in(record, cell_name)):
+        detail = f"{record.record_id} has no such cell. Its cells are: {', '.join(record.cells)}."
+        raise Refused(Code.CITATION_RESOLVES_TO_NO_RECORD, detail, [entry.key])
+    if misfit := entry.misfit(choice):
+        code = (
+            Code.REGULATED_FIELD_LOCKED if entry.section.regulated else Code.WRONG_RECORD_FOR_FIELD
+        )
+        raise Refused(code, f"{entry.title} cannot cite that. {misfit}", [entry.key])
+    return choice
+
+
+def require_last_word(entry: Entry, statement: Record) -> None:
+    """The assistant may put back a statement that was cleared, but not one that was replaced."""
+    chosen = [
+        row.record_id
+        for row in entry.contents.background.history()
+        if row.key == entry.key and row.record_id and not row.by_assistant
+    ]
+    if chosen[-1:] != [statement.pk]:
+        detail = "The adviser has replaced that statement, and only they can go back to it."
+        raise Refused(Code.NOT_PERMITTED, detail, [entry.key])
+
+
+def require_negotiated(entry: Entry, by: Actor) -> None:
+    if entry.section.regulated:
+        detail = (
+            f"{entry.title} is regulated, so it is printed exactly as its record has it. "
+            "To change it, ask Compliance."
+        )
+        raise Refused(Code.FREE_TEXT_INTO_REGULATED_SECTION, detail, [entry.key])
+    if not entry.spec.choices:
+        origin = "a record, so cite one" if entry.spec.kinds else "other fields"
+        raise Refused(
+            Code.FREE_TEXT_INTO_SOURCED_FIELD,
+            f"{entry.title} takes no typed value. It comes from {origin}.",
+            [entry.key],
+        )
+    if entry.spec.is_verdict:
+        guards.require_person(by, (entry.key,))
+
+
+def require_option(entry: Entry, option: str) -> None:
+    if option not in entry.spec.choices:
+        raise Refused(
+            Code.VALUE_NOT_IN_ALLOWED_SET,
+            f"{entry.title} takes one of: {', '.join(entry.spec.choices)}.",
+            [entry.key],
+        )

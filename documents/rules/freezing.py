@@ -1,0 +1,112 @@
+"""What a review freezes. Nothing later renders Markdown again."""
+
+import hashlib
+import json
+from dataclasses import asdict
+from typing import Any, TypedDict
+
+from documents.blueprints.schema import SLOT
+from documents.choices import Copy
+from documents.contents import Contents, Entry
+from documents.contents.rows import Valued
+from documents.findings import Finding
+from documents.findings.printed import by_valuation
+from documents.rendering import Printout, printout
+from documents.rendering.appendices import origin
+from sources.models import Record
+
+
+class FrozenLine(TypedDict):
+    """One printed field."""
+
+    key: str
+    section: str
+    label: str
+    title: str  # The label, with whose it is.
+    value: str
+    rows: list[str]
+    origin: str
+    rests_on: list[int]  # Its record, or those of its inputs.
+
+
+class Frozen(TypedDict):
+    reference: str
+    version: int
+    number: int
+    edition: int
+    as_at: str
+    blueprint: str
+    printout: Printout
+    lines: list[FrozenLine]
+    records: list[list[int]]  # Each cited record's id and version.
+    in_history: list[int]  # The records whose values the Revision history prints.
+    findings: list[dict[str, Any]]
+
+
+def freeze(contents: Contents, findings: list[Finding], number: int) -> Frozen:
+    document = contents.document
+    return Frozen(
+        reference=document.reference,
+        version=document.version,
+        number=number,
+        edition=document.edition,
+        as_at=document.as_at.isoformat(),
+        blueprint=document.blueprint_id,
+        printout=printout(contents),
+        lines=[
+            FrozenLine(
+                key=entry.key,
+                section=block.name,
+                label=entry.spec.label,
+                title=entry.title,
+                value=entry.display,
+                rows=[" · ".join(row) for row in entry.grid.rows] if entry.grid else [],
+                origin=origin(entry) if entry.filled else "",
+                rests_on=sorted(rests_on(entry)),
+            )
+            for block in contents.blocks
+            for entry in block.entries
+            if entry.shown
+        ],
+        records=[[record.pk, record.version] for record in contents.cited_records],
+        in_history=sorted(
+            r.pk for r in contents.background.ever_cited() if contents.library.owns(r)
+        ),
+        findings=[asdict(finding) for finding in findings],
+    )
+
+
+def rests_on(entry: Entry) -> set[int]:
+    keys = SLOT.findall(entry.stored.value) if entry.is_prose else []
+    others = [*entry.inputs, *(each for key in keys for each in entry.referred_to(key))]
+    return {record.pk for record in entry.cited_records}.union(*map(rests_on, others))
+
+
+def foreign_records(frozen: Frozen, contents: Contents, *, history: bool = False) -> set[int]:
+    """The records that were cited then, and have since turned out to be another client's."""
+    ids = [pk for pk, _ in frozen["records"]] + (frozen["in_history"] if history else [])
+    return {
+        each.pk for each in Record.objects.filter(pk__in=ids) if not contents.library.owns(each)
+    }
+
+
+def valuations(contents: Contents) -> dict[str, Valued]:
+    return {
+        str(valuation.account_id): Valued(
+            total=total.value, currency=total.unit, as_of=valuation.as_of.isoformat()
+        )
+        for valuation in by_valuation(contents)
+        if (total := valuation.cell_meaning("total_value")) and total.value
+    }
+
+
+def canonical(frozen: Frozen) -> bytes:
+    return json.dumps(frozen, sort_keys=True, ensure_ascii=False, indent=1).encode()
+
+
+def digest_of(frozen: Frozen) -> str:
+    return hashlib.sha256(canonical(frozen)).hexdigest()
+
+
+def markdown_of(frozen: Frozen, copy: str) -> str:
+    return frozen["printout"]["file"] if copy == Copy.FILE else frozen["printout"]["client"]

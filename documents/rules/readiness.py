@@ -1,0 +1,64 @@
+"""What stands in the way of submitting, approving or leaving."""
+
+from collections.abc import Collection, Iterable
+
+from documents.contents import Contents
+from documents.findings import Finding, findings_in
+from documents.refusals import Code, Refused
+
+
+def require_filled(contents: Contents) -> None:
+    if kinds := contents.kinds_lacking:
+        raise Refused(
+            Code.REQUIRED_FIELDS_BLANK,
+            f"This document needs at least one {kinds[0]}. "
+            "Add one on the client’s page, and include it on the Scope tab.",
+        )
+    if blank := contents.required_blank:
+        titles = "; ".join(entry.title for entry in blank)
+        raise Refused(
+            Code.REQUIRED_FIELDS_BLANK,
+            f"Fill these first: {titles}.",
+            [entry.key for entry in blank],
+        )
+
+
+def require_whole_citations(contents: Contents) -> None:
+    if broken := contents.broken:
+        details = " ".join(f"{entry.title} ({entry.key}): {entry.broken}" for entry in broken)
+        raise Refused(
+            Code.PROVENANCE_BROKEN,
+            f"{details} The adviser must take the new values or cite other records, in a draft.",
+            [entry.key for entry in broken],
+        )
+
+
+def refuse_findings(findings: Iterable[Finding], remedy: str) -> None:
+    if findings := list(findings):
+        raise Refused(
+            Code.FINDINGS_UNRESOLVED,
+            f"{remedy} {' '.join(finding.message for finding in findings)}",
+            dict.fromkeys(key for finding in findings for key in finding.fields),
+        )
+
+
+def require_nothing_blocking(findings: list[Finding]) -> None:
+    refuse_findings(
+        (finding for finding in findings if finding.blocks),
+        "This must be put right in a draft, and cannot be accepted.",
+    )
+
+
+def require_submittable(contents: Contents) -> list[Finding]:
+    require_filled(contents)
+    require_whole_citations(contents)
+    require_nothing_blocking(findings := findings_in(contents))
+    return findings
+
+
+def require_accepted(findings: list[Finding], accepted: Collection[str]) -> None:
+    require_nothing_blocking(findings)
+    refuse_findings(
+        (finding for finding in findings if finding.id not in accepted),
+        "A reviewer must accept each finding, with a reason.",
+    )

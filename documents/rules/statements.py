@@ -1,0 +1,76 @@
+"""An adviser's own words. They become records with a named author, and no tool writes one."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from datetime import date
+from decimal import Decimal
+from typing import Any, TypeAlias
+
+from documents.actors import Actor
+from documents.blueprints.schema import ABSENCES
+from documents.contents import Contents, Entry
+from documents.refusals import Code, Refused
+from documents.rules import guards
+from sources.cells import Cell
+from sources.installed import STATEMENTS
+from sources.kinds import KINDS, Kind
+from sources.vocabulary import type_of
+
+Words: TypeAlias = str | date | Decimal
+PYTHON_TYPES: dict[str, type] = {"text": str, "date": date}
+
+
+@dataclass(frozen=True)
+class Statement:
+    entry: Entry
+    topic: str
+    cell: Cell
+
+    def as_record(self, number: int) -> dict[str, Any]:
+        """The columns of its record. `number` is its place among one edition's statements."""
+        document, subject = self.entry.contents.document, self.entry.subject
+        part = f"{document.reference.removeprefix('DOC-')}-{document.edition + 1}.{number}"
+        written_for = {"topic": self.topic, "document": document.reference, "field": self.entry.key}
+        person = subject.client_id if subject and subject.kind == "person" else None
+        return {
+            "source_id": STATEMENTS,
+            "record_id": KINDS[Kind.STATEMENT].record_id(part=part),
+            "kind": Kind.STATEMENT,
+            "client_id": person or document.client_id,
+            "account_id": subject.account_id if subject else None,
+            "cells": [self.cell, *(Cell.typed(*each) for each in written_for.items())],
+        }
+
+
+def written(contents: Contents, values: Mapping[str, Words], by: Actor) -> Iterator[Statement]:
+    """One at a time, because a statement can refer to the one before it. A repeat is left out."""
+    guards.require_person(by)
+    for key, value in values.items():
+        entry = guards.require_declared(contents, key)
+        require_words(entry, value)
+        cell = Cell.typed(entry.spec.usual_meaning, value, contents.currency_of(entry.subject))
+        if cell.value != entry.stored.value or entry.broken:
+            yield Statement(entry, entry.spec.topic, cell)
+
+
+def absent(contents: Contents, key: str, absence: str, by: Actor) -> Iterator[Statement]:
+    guards.require_person(by)
+    entry = guards.require_declared(contents, key)
+    if absence not in entry.absences:
+        raise Refused(Code.VALUE_NOT_IN_ALLOWED_SET, f"{entry.title} needs a record.", [key])
+    if entry.absence != absence or entry.broken:
+        yield Statement(entry, "absence", Cell.typed("absence", ABSENCES[absence]))
+
+
+def require_words(entry: Entry, value: object) -> None:
+    if not entry.takes_statement:
+        code = (
+            Code.FREE_TEXT_INTO_REGULATED_SECTION
+            if entry.section.regulated
+            else Code.FREE_TEXT_INTO_SOURCED_FIELD
+        )
+        raise Refused(code, f"{entry.title} does not take a statement.", [entry.key])
+    type = type_of(entry.spec.usual_meaning)
+    if not isinstance(value, PYTHON_TYPES.get(type, Decimal)) or not str(value).strip():
+        detail = f"{entry.title} takes a value of type {type}."
+        raise Refused(Code.VALUE_NOT_IN_ALLOWED_SET, detail, [entry.key])

@@ -1,0 +1,9 @@
+from django.urls import path
+
+from documents.views.administering import firm, outgoing
+
+urlpatterns = [
+    path("letterhead/", firm.letterhead, name="letterhead"),
+    path("sample-wording.json", firm.sample_wording, name="sample_wording"),
+    path("outgoing/", outgoing.outgoing, name="outgoing"),
+]

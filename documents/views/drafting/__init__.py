@@ -1,0 +1,1 @@
+"""Reading and changing one document."""

@@ -1,0 +1,1 @@
+"""Submitting a document, and sending it once it is approved."""

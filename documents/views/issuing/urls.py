@@ -1,0 +1,16 @@
+from django.urls import include, path, re_path
+
+from documents.views.issuing import exports, submitting
+
+one_document = [
+    path("submit/", submitting.submit, name="submit"),
+    path("reopen/", submitting.reopen, name="reopen"),
+    path("cancel/", submitting.cancel, name="cancel"),
+    path("refer/", submitting.refer, name="refer"),
+    path("sent/", submitting.record_sending, name="record_sending"),
+    re_path(r"^export\.(?P<format>md|pdf)\Z", exports.export, name="export"),
+    path("deliver/", exports.deliver, name="deliver"),
+]
+urlpatterns = [
+    path("documents/<str:reference>/", include(one_document)),
+]

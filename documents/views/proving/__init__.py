@@ -1,0 +1,1 @@
+"""Showing, later, what was done and what was sent."""

@@ -1,0 +1,1 @@
+"""Compliance at work: the queue, a review, and restatements."""

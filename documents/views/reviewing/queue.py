@@ -1,0 +1,84 @@
+"""The review queue."""
+
+from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.http import HttpResponse
+from django.shortcuts import render
+
+from documents.forms.reviewing import QueueFilter
+from documents.models import Flag, Referral, Review, StoredBlueprint
+from documents.states import ReviewStatus
+from documents.views.downloads import spreadsheet
+from sources.models import Proposal
+from sources.paging import page_of
+from sources.roles import Role, SignedInRequest, role_required
+from sources.search import search
+
+VIEWS = {
+    "": "Waiting",
+    "unclaimed": "Unclaimed",
+    "mine": "Claimed by me",
+    "approved": "Approved",
+    "returned": "Returned",
+    "all": "All reviews",
+}
+SORTS = {
+    "age": "submitted_at",
+    "client": "document__client__name",
+    "reference": "document__reference",
+    "findings": "findings_count",
+}
+SEARCHED = (
+    *("document__reference", "document__client__name", "document__client__reference"),
+    *("submitted_by__first_name", "submitted_by__last_name"),
+)
+
+
+def filtered(request: SignedInRequest) -> QuerySet[Review]:
+    reviews = Review.objects.select_related(
+        "document__client", "document__blueprint", "submitted_by", "claimed_by", "referral"
+    )
+    referred = list(Referral.objects.values_list("review", flat=True))
+    waiting = Q(status=ReviewStatus.OPEN) | Q(pk__in=referred)
+    views = {
+        "unclaimed": waiting & Q(claimed_by=None),
+        "mine": waiting & Q(claimed_by=request.user),
+        "approved": Q(status=ReviewStatus.APPROVED),
+        "returned": Q(status=ReviewStatus.RETURNED),
+        "all": Q(),
+    }
+    asked = QueueFilter.read(request.GET)
+    reviews = reviews.filter(views.get(asked["view"], waiting))
+    if asked["kind"]:
+        reviews = reviews.filter(document__blueprint__name=asked["kind"])
+    return search(request, reviews, *SEARCHED)
+
+
+@role_required(Role.COMPLIANCE)
+def queue(request: SignedInRequest) -> HttpResponse:
+    later = Review.objects.filter(document=OuterRef("document"), number__gt=OuterRef("number"))
+    context = {
+        "page": page_of(request, filtered(request).annotate(replaced=Exists(later)), SORTS),
+        "views": VIEWS.items(),
+        "kinds": dict(StoredBlueprint.objects.values_list("name", "title")).items(),
+        "open_flags": Flag.objects.filter(status=Flag.Outcome.OPEN).count(),
+        "wordings": Proposal.objects.waiting().exclude(author=request.user).count(),
+        "filtered": any(request.GET.get(name) for name in ("q", "view", "kind")),
+    }
+    return render(request, "reviews/queue.html", context)
+
+
+@role_required(Role.COMPLIANCE)
+def queue_spreadsheet(request: SignedInRequest) -> HttpResponse:
+    head = ["Reference", "Version", "Client", "Document", "Submitted by", "Submitted", "Findings"]
+    head += ["Claimed by", "Status", "Decided by", "Decided", "Comment"]
+    return spreadsheet(
+        request,
+        "queue",
+        head,
+        filtered(request).order_by("submitted_at"),
+        lambda r: [
+            *(r.document.reference, r.version, r.document.client, r.document.blueprint.title),
+            *(r.submitted_by, r.submitted_at, r.findings_count, r.claimed_by),
+            *(r.get_status_display(), r.decided_by_name, r.decided_at, r.comment),
+        ],
+    )
