@@ -45,11 +45,11 @@ def take_turn(turn_id: int, model: Model | None = None) -> None:
 class Run:
     def __init__(self, turn: Turn, model: Model) -> None:
         self.turn, self.model = turn, model
-        # Empty once the turn has been stopped, given up as lost, or retried by another worker.
+        # This matches no row once the turn is stopped, given up as lost, or retried elsewhere.
         self.ours = Turn.objects.filter(pk=turn.pk, attempt=turn.attempt, state=Turn.State.RUNNING)
 
     def to_the_end(self) -> None:
-        self.run_saved_calls()  # Those that an earlier attempt did not reach.
+        self.run_saved_calls()  # An earlier attempt may have left some calls unrun.
         for _ in range(settings.CITEBOUND_CHAT_ROUNDS):
             self.require_open_draft()
             message = self.ask()

@@ -13,7 +13,7 @@ from documents.models import Document
 
 
 @dataclass
-class Line:
+class ShownCall:
     """One tool call."""
 
     activity: str
@@ -29,7 +29,7 @@ class Line:
 class Exchange:
     turn: Turn
     withheld: bool
-    replies: list[tuple[list[tuple[str, bool]], list[Line]]] = field(default_factory=list)
+    replies: list[tuple[list[tuple[str, bool]], list[ShownCall]]] = field(default_factory=list)
 
 
 def transcript(document: Document, turns: list[Turn]) -> list[Exchange]:
@@ -56,10 +56,10 @@ def with_replies(document: Document) -> QuerySet[Turn]:
     return Turn.objects.filter(document=document).select_related("user").prefetch_related(replies)
 
 
-def line(call: Call, editions: dict[str, int]) -> Line:
+def line(call: Call, editions: dict[str, int]) -> ShownCall:
     changes = []
     for change in (call.result or {}).get("changed", []):
         stands = editions.get(change["key"]) == change["edition"]
         changes.append(change | {"stands": stands, "can_undo": stands and change["can_undo"]})
     activity = TOOLS[call.name].activity if call.name in TOOLS else "A tool that does not exist"
-    return Line(activity, call.result, changes)
+    return ShownCall(activity, call.result, changes)

@@ -24,7 +24,7 @@ def roles_field(**options: Any) -> forms.MultipleChoiceField:
 
 
 def email_field() -> forms.EmailField:
-    return forms.EmailField(max_length=150)  # It is the username too.
+    return forms.EmailField(max_length=150)  # The email is the username too.
 
 
 class JoinForm(BaseUserCreationForm[User]):

@@ -26,8 +26,8 @@ ANY_FIGURE = re.compile(
     """,
     FLAGS,
 )
-# Not an age, a year or a count of children. A finding quotes each match and its id hashes the
-# quotation, so matching more or less would void a reviewer's acceptance.
+# Amounts and rates, but no age, year or count of children. A finding quotes each match and its id
+# hashes the quotation, so matching more or less would void a reviewer's acceptance.
 AMOUNT_OR_RATE = re.compile(
     rf"""
     (?:{CURRENCY})\s?\d(?:[\d,.]*\d)?(?:[km]\b)?

@@ -106,7 +106,7 @@ class RecordKind(BaseModel):
     def record_id(
         self, *, client: str = "", account: str = "", as_of: date | None = None, part: str = ""
     ) -> str:
-        """The same from a file as from a form, so that each finds what the other stored."""
+        """An id is the same from a file as from a form, so that each finds the other's record."""
         pieces = (
             piece.format(client=client, account=account, as_of=as_of, part=part)
             for piece in self.id.split("-")
@@ -124,7 +124,7 @@ def kind_choices() -> list[tuple[str, str]]:
 
 
 def importable() -> dict[str, RecordKind]:
-    """The likeliest first."""
+    """The kinds that a file can hold, the likeliest first."""
     kinds = sorted(KINDS.values(), key=lambda kind: kind.likelihood)
     return {kind.name: kind for kind in kinds if kind.imported}
 

@@ -27,7 +27,7 @@ class Pages(Paginator[M]):
         self.limit = (number - 1 + PAGES_AHEAD) * PAGE_SIZE
         found = list(rows.order_by().values_list("pk", flat=True)[: self.limit + 1])
         self.count = len(found)
-        # Or PostgreSQL may walk the whole table in sorted order, looking for a search's few rows.
+        # A few rows are fetched by id, or PostgreSQL may walk the whole table in sorted order.
         few = self.count <= PAGES_AHEAD * PAGE_SIZE
         super().__init__(rows.filter(pk__in=found) if few else rows, PAGE_SIZE)
 

@@ -26,5 +26,5 @@ def total_cost_of(cells: Iterable[Cell]) -> Cell | None:
 
 
 def close(one: Decimal, other: Decimal, rows: int) -> bool:
-    """Each row may have been rounded by half a penny. No count of rows excuses over a pound."""
+    """Whether rounding explains a gap: half a penny for each row, and never over a pound."""
     return abs(one - other) <= min(Decimal("0.005") * (rows + 1), Decimal(1))

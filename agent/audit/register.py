@@ -55,7 +55,7 @@ def checks(exhaustive: bool) -> dict[str, Check]:
 def audit(
     names: Collection[str] = (), only: Collection[str] = (), *, exhaustive: bool = False
 ) -> dict[str, Any]:
-    """Call it inside `sandbox.throwaway()`."""
+    """The action register. Call this inside `sandbox.throwaway()`."""
     rows = list(unreadable_blueprints())
     tools: list[dict[str, str]] = []
     with audit_settings():

@@ -9,5 +9,5 @@ class Usage(models.Model):
     at = models.DateTimeField(default=timezone.now, db_index=True)
     model = models.TextField()
     input_tokens = models.PositiveIntegerField()
-    cached_tokens = models.PositiveIntegerField()  # Those of the input that the provider had seen.
+    cached_tokens = models.PositiveIntegerField()  # Input that the provider had seen before.
     output_tokens = models.PositiveIntegerField()

@@ -27,7 +27,7 @@ ADAPTERS = {"chat": chat, "responses": responses}
 LARGEST_ANSWER = 2_000_000  # Bytes.
 MOST_CALLS = 60
 PULSE_SECONDS = 1.0
-# Only OpenAI has a code for it. llama.cpp, vLLM and Ollama say it in words.
+# Only OpenAI has a code for a full context. llama.cpp, vLLM and Ollama say so in words.
 OVERFLOW = re.compile(r"context[ _](length|size|window)|too many tokens|too long", re.IGNORECASE)
 
 

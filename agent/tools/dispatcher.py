@@ -62,7 +62,7 @@ def require_shape(tool: Tool, arguments: object) -> dict[str, Any]:
 
 
 def problem_in(tool: Tool, error: ValidationError) -> str:
-    """In our own words, since pydantic's would quote the model's."""
+    """What is wrong with a call, in our own words, since pydantic's would quote the model's."""
     places = [each["loc"][0] if each["loc"] else "" for each in error.errors()]
     if not tool.arguments.model_fields.keys() >= set(places):
         return "It was given an argument that it does not have."

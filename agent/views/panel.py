@@ -176,7 +176,7 @@ def polling(turn: Turn) -> dict[str, Any]:
 
 
 def mark(turn: Turn) -> str:
-    """It differs whenever the page should."""
+    """A mark of the turn's progress, which differs whenever the page should."""
     return f"{turn.progress}{'w' if is_waiting(turn) else ''}"
 
 

@@ -124,7 +124,7 @@ def restore(backup: Path, phrase: str) -> str:
 
 
 def run_in(folder: Path, command: str) -> str:
-    """In a new process, because this one loaded its keys before they were restored."""
+    """Run a command in a new process, since this one loaded its keys before the restore."""
     done = subprocess.run(
         [sys.executable, "-m", "docsite", command],
         env=child_environment(CITEBOUND_DATA_DIR=str(folder), DATABASE_URL=""),

@@ -37,7 +37,7 @@ def scopes_for(user: User) -> list[Scope]:
 
 
 def pushable_sources() -> list[Source]:
-    """Not those whose records print as a person's own words or typing."""
+    """Every source but those whose records print as a person's own words or typing."""
     sources = Source.objects.exclude(pk=FIRM_RECORDS)
     return [source for source in sources if NEVER_PUSHED.isdisjoint(source.kinds)]
 

@@ -80,7 +80,7 @@ def drop(using: str = DEFAULT_DB_ALIAS) -> None:
 
 
 def install(using: str = DEFAULT_DB_ALIAS, **kwargs: Any) -> None:
-    """After every migration, because rebuilding a table on SQLite silently drops its triggers."""
+    """Install the triggers after each migration, since SQLite drops those of a rebuilt table."""
     if missing(using):
         with transaction.atomic(using):
             drop(using)

@@ -20,7 +20,7 @@ BRACED = re.compile(r"\{([A-Za-z][\w @.-]*)\}")
 class SectionForm(forms.Form):
     """The parts of one section that are the adviser's own: choices, statements and clauses."""
 
-    saves_half_done = True  # So its labels, not `required`, say what submitting will need.
+    saves_half_done = True  # Labels, not `required`, say what submitting will need.
 
     def __init__(self, block: Block, data: QueryDict | None) -> None:
         super().__init__(data, auto_id="write-%s")

@@ -105,7 +105,7 @@ class BaseDocument(models.Model):
         return f"document:{self.reference}"
 
     def log(self, action: Action, by: Actor | None, **data: Any) -> None:
-        """With no actor, Citebound did it by itself."""
+        """Add an event to the document's chain. With no actor, Citebound itself acted."""
         user, assistant = (by.user, by.assistant) if by else (None, False)
         AuditEvent.objects.log(
             self.chain, action, user, assistant=assistant, version=self.version, **data

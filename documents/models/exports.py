@@ -34,7 +34,7 @@ class Exports(models.Manager["Export"]):
         return review.exports.filter(copy=copy, format=format).first()
 
     def make(self, review: "Review", copy: str, format: str) -> "Export":
-        """Safe to repeat. Typesetting is slow, so call this outside any transaction."""
+        """Make a file, unless it is stored. Typesetting is slow, so hold no transaction."""
         # The PDF carries the Markdown, so the Markdown's hash must be known too.
         markdown = self.stored(review, copy, Format.MARKDOWN) or self.keep(
             review, copy, Format.MARKDOWN, markdown_of(review.intact(), copy).encode()
@@ -113,7 +113,7 @@ class Export(models.Model):
             ) from None
 
     def released(self) -> files.Released:
-        """Only for `Document.export`, once the gate has passed."""
+        """The file that `Document.export` hands over, once the gate has passed."""
         content_type, digest = CONTENT_TYPES[self.format], self.review.digest
         return files.Released(self.file_name, content_type, self.read(), self.sha256, digest)
 

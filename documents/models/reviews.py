@@ -38,7 +38,7 @@ class ReviewManager(models.Manager["Review"]):
 
 
 class Review(models.Model):
-    """Once it is no longer open, the database refuses any change to it."""
+    """Once a review is no longer open, the database refuses any change to it."""
 
     document = models.ForeignKey("Document", models.PROTECT, related_name="reviews")
     number = models.PositiveIntegerField()
@@ -54,7 +54,7 @@ class Review(models.Model):
     claimed_by = models.ForeignKey(USER, models.PROTECT, null=True, related_name="+")
     status = models.CharField(max_length=10, choices=ReviewStatus, default=ReviewStatus.OPEN)
     decided_by = models.ForeignKey(USER, models.PROTECT, null=True, related_name="+")
-    decided_by_name = models.TextField(blank=True)  # As it was on the day.
+    decided_by_name = models.TextField(blank=True)  # Their name on the day.
     decided_at = models.DateTimeField(null=True)
     confirmation = models.TextField(blank=True)  # The words that the approver confirmed.
     comment = models.TextField(blank=True)

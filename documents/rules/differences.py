@@ -26,7 +26,7 @@ def lines_of(frozen: Frozen, foreign: set[int]) -> dict[str, FrozenLine]:
 
 def differences(old: Frozen, new: Frozen, contents: Contents) -> Iterator[Difference]:
     if old["as_at"] != new["as_at"]:
-        yield Difference("", "As-at date", [word_diff(old["as_at"], new["as_at"])])
+        yield Difference("", "As-at date", [words(old["as_at"], new["as_at"])])
     if old["blueprint"] != new["blueprint"]:
         yield Difference("", "Blueprint", [[("added", "It has changed: read the whole copy.")]])
     if old["printout"]["letterhead"] != new["printout"]["letterhead"]:
@@ -35,10 +35,15 @@ def differences(old: Frozen, new: Frozen, contents: Contents) -> Iterator[Differ
     for key, line in (before | after).items():
         was, now = (texts(each.get(key)) for each in (before, after))
         if was != now:
-            parts = [word_diff(was[0], now[0]), word_diff(was[1], now[1])]
+            parts = [words(was[0], now[0]), words(was[1], now[1])]
             parts += [[("removed", row)] for row in was[2:] if row not in now[2:]]
             parts += [[("added", row)] for row in now[2:] if row not in was[2:]]
             yield Difference(key if key in after else "", line["title"], parts)
+
+
+def words(old: str, new: str) -> Runs:
+    """The review page puts its own spaces between the runs."""
+    return [(mark, text.strip()) for mark, text in word_diff(old, new)]
 
 
 def texts(line: FrozenLine | None) -> list[str]:

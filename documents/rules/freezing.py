@@ -26,7 +26,7 @@ class FrozenLine(TypedDict):
     value: str
     rows: list[str]
     origin: str
-    rests_on: list[int]  # Its record, or those of its inputs.
+    rests_on: list[int]  # The field's record, or those of its inputs.
 
 
 class Frozen(TypedDict):

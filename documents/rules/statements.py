@@ -43,7 +43,7 @@ class Statement:
 
 
 def written(contents: Contents, values: Mapping[str, Words], by: Actor) -> Iterator[Statement]:
-    """One at a time, because a statement can refer to the one before it. A repeat is left out."""
+    """The statements that are new, one at a time, since each can refer to the one before."""
     guards.require_person(by)
     for key, value in values.items():
         entry = guards.require_declared(contents, key)

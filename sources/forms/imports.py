@@ -135,7 +135,7 @@ class PreviewForm(forms.Form):
 
     def asked(self) -> list[tuple[str, list[forms.BoundField]]]:
         for _, names in self.questions:
-            for name in names[:1]:  # Only so labelled: questions may be answered one at a time.
+            for name in names[:1]:  # `required` only labels it: answers may come one at a time.
                 self.fields[name].required = True
         return [(text, [self[name] for name in names]) for text, names in self.questions]
 

@@ -189,7 +189,7 @@ class WordingForm(forms.Form):
             self.add_error("effective_to", "This is before it takes effect.")
 
     def cells(self) -> list[Cell]:
-        """They keep the names that the last version gave them, which citations use."""
+        """The cells keep the names that the last version gave them, which citations use."""
         names = {c.meaning: c.name for c in self.current.cells.values()} if self.current else {}
         return [
             replace(

@@ -65,7 +65,7 @@ class RecordForm(forms.Form):
         """Of the form's own kind, unless it is one of that kind's rows."""
         kind, account = kind or self.kind.name, self.account
         record_id = KINDS[kind].record_id(
-            client=self.client.reference,
+            client="" if account else self.client.reference,
             account=account.reference if account else "",
             as_of=self.as_of,
             part=part,

@@ -18,7 +18,7 @@ class KnownClient(NamedTuple):
     pk: int
     details: dict[str, Any]  # The model's fields that a file can change.
     is_household: bool
-    household: str  # Its reference.
+    household: str  # The household's reference.
     advisers: set[int]
 
 
@@ -41,7 +41,7 @@ class Origin:
     name: str
     kind: str
     columns: dict[str, dict[str, str]] = field(default_factory=dict)
-    pk: int | None = None  # Its sheet's, when an earlier import stored it.
+    pk: int | None = None  # The id of its sheet, when an earlier import stored it.
 
 
 class KnownValuation(NamedTuple):
@@ -59,7 +59,7 @@ class Known(Protocol):
         """The kinds that each source is authoritative for."""
 
     def layouts(self) -> list[KnownLayout]:
-        """The newest first."""
+        """The saved layouts, newest first."""
 
     def clients(self, references: Collection[str]) -> dict[str, KnownClient]: ...
 
@@ -71,7 +71,7 @@ class Known(Protocol):
         """The ids of the advisers who go by each username, email and name, in lower case."""
 
     def valuations(self, wanted: Collection[tuple[str, date]]) -> KnownValuations:
-        """Those of these accounts on these dates, and perhaps others."""
+        """The valuations of these accounts on these dates, and perhaps others."""
 
     def longest(self, party: str, detail: str) -> int | None:
         """How many characters a detail of a "client" or an "account" may have."""

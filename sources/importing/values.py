@@ -65,7 +65,7 @@ def unit_named(word: str) -> str | None:
 
 
 def split_figure(raw: str) -> Figure | None:
-    """None when the figure is missing."""
+    """A figure's sign, digits and unit, or None when the figure is missing."""
     text = raw.translate(LOOKALIKES).strip().removeprefix("'")
     if text.casefold() in NO_FIGURE or unit_named(text.strip("- ")):
         return None

@@ -35,7 +35,7 @@ class Sheet(models.Model):
     file_name = models.CharField(max_length=255)
     # The imported file, or the evidence attached to what a person typed.
     original = models.ForeignKey(StoredFile, models.PROTECT, null=True, related_name="+")
-    via = models.CharField(max_length=200, blank=True)  # As its import has it.
+    via = models.CharField(max_length=200, blank=True)  # The command line, a feed or a token.
     name = models.CharField(max_length=255, blank=True)
     kind = models.CharField(max_length=12, choices=kind_choices, blank=True)
     columns = models.JSONField(default=dict)  # {cell name: {"meaning", "unit", "place"}}
@@ -71,7 +71,7 @@ class RecordQuerySet(models.QuerySet["Record"]):
         return self.filter(withdrawn=False)
 
     def readable(self) -> "RecordQuerySet":
-        """With all that showing a record needs, in the same query."""
+        """The records, with all that showing one needs, in the same query."""
         return self.select_related("source", "sheet", "client", "account", "author")
 
     def visible_to(self, user: User) -> "RecordQuerySet":
@@ -163,7 +163,7 @@ class Record(CellReader, Stageable):
 
     @property
     def gist(self) -> str:
-        """Its chief values, for a list."""
+        """The record's chief values, for a list."""
         cells = [c for c in self.by_meaning.values() if c.meaning and c.meaning not in INCIDENTAL]
         if cells and self.kind in (Kind.RESPONSE, Kind.COST):
             return f"{label_of(cells[0].meaning)}: {cells[0].display}"

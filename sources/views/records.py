@@ -54,7 +54,7 @@ def index(request: SignedInRequest) -> HttpResponse:
 
 
 def versions_of(record: Record, *, all_owners: bool) -> list[dict[str, Any]]:
-    """Newest first, each with what it changed. A version about another client is withheld."""
+    """The versions, newest first, with what each changed. Another client's is withheld."""
 
     def shown(version: Any) -> dict[str, str]:
         ours = (version.client_id, version.account_id) == (record.client_id, record.account_id)

@@ -4,11 +4,12 @@ from dataclasses import replace
 
 import pytest
 
+from agent.tools import dispatch
 from documents.actors import Actor
 from documents.contents.rows import Choice
 from documents.models import Document, Review
 from documents.refusals import PageOutOfDate
-from documents.rules import decisions
+from documents.rules import decisions, guards
 from documents.rules.gate import Gate
 from sources.cells import Cell
 from sources.models import Account, AuditEvent, Record
@@ -317,3 +318,40 @@ def test_a_broken_citation_quotes_words_but_not_figures_or_tables(annual):
     ):
         assert "has been withdrawn" in entries[key].broken
         assert entries[key].broken.startswith("It was cited as “") == quotes
+
+
+@pytest.mark.parametrize(
+    ("arguments", "problem"),
+    [
+        ("[]", "The arguments must be one JSON object."),
+        ('{"field_key": "a", "reason": 1}', "reason is missing or has the wrong type."),
+        ('{"field_key": 1, "words": "a"}', "It was given an argument that it does not have."),
+        ('{"\\ud800": "a"}', "It was given an argument that it does not have."),
+    ],
+)
+def test_a_misshapen_call_is_told_what_is_wrong_and_never_quoted(
+    draft, adviser, arguments, problem
+):
+    result = dispatch(draft, adviser, "clear_document_field", arguments)
+    assert result["detail"] == f"{problem} clear_document_field takes: field_key, reason."
+
+
+def test_a_persons_field_can_cite_any_account_that_the_document_covers(annual):
+    cash = {"record": ["valuation"], "meanings": ["cash"]}
+    assert misfit(annual, "objective@CL-A", find(f"VAL-ISA-A-{days_ago(10)}"), "cash", **cash) == ""
+
+
+def test_only_a_finding_that_stands_and_does_not_block_can_be_accepted(draft, reviewer):
+    review, by = submit(draft), Actor(reviewer)
+    record("disclosure-library", "DISC-RISK-001", "wording", as_of=days_ago(1), wording="Newer.")
+    [finding] = draft.findings()
+    with pytest.raises(PageOutOfDate, match="no longer stands"):
+        review.accept(review.digest, "newer_record:0", "Fine.", by=by)
+    with refused("findings_unresolved"):
+        review.accept(review.digest, finding.id, "Fine.", by=by)
+    assert not review.acceptances.exists()
+
+
+def test_a_note_that_is_not_text_is_a_missing_one():
+    with refused("overwrite_without_reason"):
+        guards.require_note(None, "a reason")

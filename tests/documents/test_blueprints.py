@@ -4,10 +4,14 @@ import pytest
 from django.core.management import call_command
 from django.core.management.base import SystemCheckError
 
-from documents.blueprints import InvalidBlueprint, installed, parse
+from documents.blueprints import InvalidBlueprint, installed, parse, parse_stored
+from documents.evidence.verify import Verification
 from documents.models import StoredBlueprint
+from sources.kinds import KINDS
+from sources.vocabulary import MEANINGS
 from tests.documents.helpers import entry, shown
 from tests.factories import make_draft
+from tests.reviews.factories import issue
 
 NOTE = """\
 format = 1
@@ -104,3 +108,30 @@ def test_the_manuals_example_works(own, adviser, household):
         "worth **£725,000.00**"
         in make_draft(adviser, household, "valuation-letter").render_markdown()
     )
+
+
+def test_a_blueprint_cannot_name_a_kind_of_record_that_does_not_exist():
+    with pytest.raises(
+        InvalidBlueprint, match=r"field total.*“valuations” is not a kind of record"
+    ):
+        parse(NOTE.replace('"valuation"', '"valuations"'))
+
+
+def test_a_stored_blueprint_opens_whatever_the_vocabulary_has_lost(
+    own, adviser, customer, reviewer, client, monkeypatch
+):
+    lost = '{ key = "fee", label = "Fee", kind = "sourced", record = "charge", meanings = "amount"'
+    own.write_text(NOTE.replace("fields = [", f"fields = [{lost}, required = false }},"))
+    issued, draft = (make_draft(adviser, customer, "note") for _ in range(2))
+    issue(issued, reviewer)
+    monkeypatch.delitem(MEANINGS, "amount")
+    monkeypatch.delitem(KINDS, "charge")
+    parse.cache_clear(), parse_stored.cache_clear()
+
+    assert "note" not in installed()
+    client.force_login(adviser)
+    for document in (issued, draft):
+        for tab in ("", "preview/", "history/", "fields/fee/"):
+            assert client.get(document.get_absolute_url() + tab).status_code == 200
+    assert "£300,000.00 invested" in client.get(f"/documents/{issued}/export.md").text
+    assert list(Verification().problems()) == []

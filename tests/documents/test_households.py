@@ -1,6 +1,7 @@
 import pytest
 
 from documents.actors import Actor
+from documents.models import Document
 from documents.rendering import printout
 from documents.rendering.appendices import origin
 from sources.models import Account, Client
@@ -149,3 +150,13 @@ def test_classifying_later_breaks_nothing_but_restating_a_cited_class_does(advis
     assert entry(annual, "allocation").grid.rows[-1][:2] == ["Commodities", "£5.00"]
     restate("GOLD", asset_class="Metals")
     assert "Commodities, and now has Metals" in entry(annual, "holdings@ISA-A").broken
+
+
+def test_a_blueprint_about_one_person_goes_to_each_member_once(household, customer):
+    chosen = Client.objects.filter(reference__in=["HH-1", "CL-A", "CL-1"])
+    for blueprint, references in (
+        ("suitability-record", ["CL-A", "CL-B", "CL-1"]),
+        ("annual-review", ["CL-A", "HH-1", "CL-1"]),
+    ):
+        addressees = Document.objects.addressees(blueprint, chosen)
+        assert sorted(client.reference for client in addressees) == sorted(references)

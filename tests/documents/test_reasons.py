@@ -178,3 +178,59 @@ def test_none_held_prints_in_words_only_where_the_blueprint_allows(draft, me):
         draft.attest_absence("total_value", "not_available", by=me)
     with refused("wrong_record_for_field"):
         point(draft, "equities_value", entry(draft, "bonds_value").record.record_id, "absence", me)
+
+
+def test_a_statement_is_about_its_own_person_or_account(adviser, household, me, settings, tmp_path):
+    settings.CITEBOUND_BLUEPRINT_DIR = tmp_path
+    slot = 'kind = "sourced", record = "statement", meanings = "statement", where = { topic = "t" }'
+    (tmp_path / "notes.toml").write_text(
+        'format = 1\nid = "notes"\ntitle = "Notes"\nprefix = "NOTE"\n'
+        + "".join(
+            f'[[sections]]\ntitle = ""\nrepeat = "{kind}"\n'
+            f'fields = [{{ key = "{kind}", label = "Note", {slot} }}]\n'
+            for kind in ("person", "account", "recommendation")
+        )
+    )
+    notes = make_draft(adviser, household, "notes")
+    notes.add_recommendation("CL-B", by=me)
+    keys = ("person@CL-A", "account@JOINT", "recommendation@R2")
+    notes.write_statements(dict.fromkeys(keys, "Noted."), by=me)
+    records = [entry(notes, key).record for key in keys]
+    assert [each.client.reference for each in records] == ["CL-A", "HH-1", "HH-1"]
+    assert [each.account and each.account.reference for each in records] == [None, "JOINT", None]
+
+
+def test_the_same_words_are_attested_again_only_once_they_have_broken(annual, draft, me):
+    for attest, document, key in (
+        (
+            lambda: annual.write_statements({"reason@ISA-A": "It suits."}, by=me),
+            annual,
+            "reason@ISA-A",
+        ),
+        (lambda: draft.attest_absence("cash_value", "none_held", by=me), draft, "cash_value"),
+    ):
+        assert (len(attest()), attest()) == (1, [])
+        entry(document, key).record.withdraw("It was wrong", by=None)
+        assert (len(attest()), entry(document, key).broken) == (1, "")
+
+
+def test_a_statement_of_nothing_but_spaces_is_refused(annual, me):
+    with refused("value_not_in_allowed_set"):
+        annual.write_statements({"reason@ISA-A": "  "}, by=me)
+
+
+def test_the_assistant_can_put_back_a_statement_that_it_replaced_itself(annual, me, assistant):
+    annual.write_statements({"drawback@ISA-A": "It may fall."}, by=me)
+    statement = entry(annual, "drawback@ISA-A").record.record_id
+    point(annual, "drawback@ISA-A", "BUT-MIXED", "wording", assistant)
+    point(annual, "drawback@ISA-A", statement, "statement", assistant)
+    assert entry(annual, "drawback@ISA-A").display == "It may fall."
+
+
+def test_a_section_is_saved_whole_or_not_at_all(annual, me):
+    words = {"reason@ISA-A": "It suits."}
+    with refused("value_not_in_allowed_set"):
+        annual.write_section(words, {"verdict@ISA-A": "perfect"}, by=me)
+    assert not Record.objects.filter(kind="statement").exists()
+    changes = annual.write_section(words, {"verdict@ISA-A": "still_suitable"}, by=me)
+    assert [change.after for change in changes] == ["It suits.", "Still suitable"]

@@ -4,7 +4,9 @@ import pytest
 from django.contrib.auth.models import Group
 
 from documents.actors import Actor
+from documents.models import Document
 from documents.refusals import PageOutOfDate
+from documents.rules.independence import eligible_reviewers
 from sources import entering
 from sources.models import Account
 from sources.roles import Role
@@ -112,3 +114,34 @@ def test_mail_goes_after_commit_to_those_who_can_act_and_names_no_client(
     for mail in mailoutbox:
         assert f"/documents/{draft.reference}/" in mail.body
         assert "Prosser" not in mail.subject + mail.body
+
+
+def test_whoever_edited_a_person_that_it_names_cannot_approve(annual, adviser, reviewer):
+    entering.save_client(annual.client.members.get(reference="CL-A"), {}, by=reviewer)
+    assert_not_independent(advise(annual, adviser), Actor(reviewer))
+
+
+def test_whoever_started_it_cannot_approve_a_later_version_that_is_anothers_work(
+    customer, both, me
+):
+    document = Document.objects.start("suitability-record", customer, by=both)
+    document.fill_from_sources(by=me)
+    issue(document, person("second", "Tom Reed", Role.COMPLIANCE))
+    document.reopen(by=me)
+    document.submit(by=me)
+    assert_not_independent(document, both)
+
+
+@pytest.mark.parametrize("replaced", [False, True])
+def test_an_earlier_versions_choice_counts_only_while_it_is_printed(draft, both, me, replaced):
+    draft.choose_option("addressed_to", "client", "adviser_request", by=both)
+    issue(draft, person("second", "Tom Reed", Role.COMPLIANCE))
+    draft.reopen(by=me)
+    if replaced:
+        draft.choose_option("addressed_to", "adviser", "adviser_request", by=me)
+    assert (both.user in eligible_reviewers(draft.contents())) == replaced
+
+
+def test_the_author_of_wording_that_it_cites_can_approve(adviser, customer, reviewer):
+    record(LIBRARY, "DISC-RISK-001", "wording", as_of=days_ago(1), wording="Mine.", by=reviewer)
+    assert reviewer in eligible_reviewers(make_draft(adviser, customer).contents())

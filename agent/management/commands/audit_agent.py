@@ -15,7 +15,7 @@ class Command(BaseCommand):
         "Try to get round the assistant's limits with each installed blueprint, offline and in a "
         "throwaway database. Prints the action register as Markdown, and exits 1 on a gap."
     )
-    requires_system_checks: list[str] = []  # They would open the installation's own database.
+    requires_system_checks: list[str] = []  # The checks would open the real database.
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("--json", action="store_true", help="print JSON")

@@ -14,7 +14,7 @@ from sources.actions import Action
 
 
 class Command(BaseCommand):
-    """Not a page, because an admin who could take over a reviewer's account could approve alone."""
+    """Recovery is no page: an admin who could take a reviewer's account could approve alone."""
 
     help = "Print a link at which someone who is locked out chooses a new password."
 

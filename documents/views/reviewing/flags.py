@@ -46,7 +46,7 @@ def affected(request: SignedInRequest) -> HttpResponse:
 
 @role_required(Role.COMPLIANCE)
 def flags(request: SignedInRequest) -> HttpResponse:
-    restatements.follow_changes()  # So that the list is whole even while the worker is behind.
+    restatements.follow_changes()  # The list must be whole even while the worker is behind.
     rows = Flag.objects.select_related("review__document__client").defer("review__frozen")
     decided = "decided" in request.GET
     rows = rows.exclude(status="open") if decided else rows.filter(status="open")

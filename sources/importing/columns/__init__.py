@@ -22,7 +22,7 @@ class Understood:
     notation: Notation
     client_name: str  # Whose file its titles say that it is.
     names_its_source: bool
-    rows_can_be_read: bool  # Not while it is in doubt what a table or a column is.
+    rows_can_be_read: bool  # False while a table or a column is still in doubt.
 
 
 def understand(opened: Opened, known: Known) -> Understood | Dialogue:

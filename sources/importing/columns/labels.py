@@ -42,7 +42,7 @@ def fits(meaning: str, raw: str) -> bool:
 
 
 def labelled(row: Row, *, titles: bool) -> Iterator[Labelled]:
-    """With `titles`, also what a sentence says. Footnotes hold dates that are not the file's."""
+    """A row's labelled values. Only `titles` are read as sentences: footnotes hold stray dates."""
     filled = row.filled
     if len(filled) == 2 and filled[1].endswith(":"):
         filled.reverse()

@@ -29,7 +29,7 @@ class Recogniser:
     def understand(
         self, table: Table, number: int, titles: dict[str, Labelled]
     ) -> UnderstoodTable | None:
-        """None for a table that is left out."""
+        """What the table holds, or None for a table that is left out."""
         dialogue, columns = self.dialogue, name_columns(table)
         if not columns:
             return None
@@ -97,7 +97,7 @@ class Recogniser:
 
 
 def date_in_header(table: Table, columns: list[Column]) -> dict[str, Labelled]:
-    """As in "Value at 30/06/2026"."""
+    """The date in a header such as "Value at 30/06/2026"."""
     worth = (c for meaning in ("value", "total_value") for c in columns if c.meaning == meaning)
     if (column := next(worth, None)) and column.heading.date:
         return {"as_of": Labelled("as_of", column.name, column.heading.date, table.header)}

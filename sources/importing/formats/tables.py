@@ -110,9 +110,9 @@ def first_header(rows: list[Row]) -> int | None:
 
 
 def starts_a_table(row: Row, table: Table) -> bool:
-    """Asked of a row that follows a gap or a title."""
+    """Whether a row that follows a gap or a title is a new table's header."""
     known, filled = recognised(row), len(row.filled)
-    if all_words_table(table):  # Its own rows are words too, so only a sure header will do.
+    if all_words_table(table):  # This table's rows are words too, so a header must be sure.
         return known >= 2 and known * 2 > filled
     if known >= 2 and known * 4 >= filled:
         return True

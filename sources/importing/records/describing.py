@@ -7,7 +7,7 @@ from sources.importing.records.lines import TableReader
 
 
 def describe_tables(readers: list[TableReader]) -> list[dict[str, Any]]:
-    """In the file's order. A header that is repeated for each account is shown once."""
+    """How each table was read. A header that is repeated for each account is shown once."""
     shapes: dict[tuple[str, ...], TableReader] = {}
     for reader in sorted(readers, key=lambda each: each.understood.number):
         shapes.setdefault((reader.kind, *reader.table.header.cells), reader)

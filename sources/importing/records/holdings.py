@@ -33,7 +33,7 @@ class Holdings:
     stated: list[Cell] = field(default_factory=list)
     # Totals over the whole table, each with what the table's rows come to.
     overall: list[tuple[Cell, Decimal]] = field(default_factory=list)
-    subtotalled: Decimal = Decimal(0)  # Its worth at the last total or subtotal.
+    subtotalled: Decimal = Decimal(0)  # What the rows were worth at the last total or subtotal.
 
     @property
     def cash(self) -> Decimal:
@@ -52,8 +52,8 @@ class Claim(NamedTuple):
 
     found: Labelled
     near: Holdings | None = None  # The account of the rows above it.
-    section: Decimal | None = None  # What those come to since the last total.
-    own: bool = False  # Its row names that account.
+    section: Decimal | None = None  # What those rows come to since the last total.
+    own: bool = False  # The claim's row names that account.
 
 
 class HoldingsReader:

@@ -57,12 +57,12 @@ class RowRoles:
     def figure(self, row: Row, meaning: str) -> Decimal | None:
         if not (column := self.reader.by_meaning.get(meaning)):
             return None
-        column = replace(column, unit=column.unit or "XXX")  # Its currency does not matter yet.
+        column = replace(column, unit=column.unit or "XXX")  # The currency does not matter yet.
         value, _ = self.reader.value(column, self.text(row, meaning), row, "")
         return Decimal(value) if value else None
 
     def of(self, row: Row) -> str:
-        """One of ROLES, or "total_value" or "invested" for a total that the file states."""
+        """The row's role: one of ROLES, or "total_value" or "invested" for a stated total."""
         if self.reader.table.format == "json" and self.text(row, "record_id"):
             return "position"
         label, code = self.label(row), self.text(row, "code")

@@ -87,7 +87,7 @@ def name_positions(account: str, group: Holdings) -> None:
     stems: dict[str, list[Draft]] = defaultdict(list)
     for draft in group.positions:
         if not draft.record_id:
-            stem = draft.instrument.partition("-")[2]  # Its id, less the prefix.
+            stem = draft.instrument.partition("-")[2]  # The instrument's id, less its prefix.
             asset_class = None if stem else by_meaning(draft).get("asset_class")
             stems[stem or id_part(asset_class.raw if asset_class else "unnamed")].append(draft)
     for stem, drafts in stems.items():
@@ -105,7 +105,7 @@ def new_valuation(account: str, as_of: date, group: Holdings, twin: KnownValuati
         reader.source, Kind.VALUATION, record_id, as_of, reader.origin, "", b"[]", account=account
     )
     if twin and twin.origin and twin.origin.kind == Kind.VALUATION and not group.stated:
-        # Its total came in a file of valuations. These rows must agree with it, not replace it.
+        # The total came in a file of valuations. These rows must agree with it, not replace it.
         draft.origin, draft.row, draft.packed = twin.origin, twin.row, to_json(twin.packed_cells)
     else:
         draft.add([date_cell(reader, as_of)])
