@@ -136,7 +136,7 @@ class Specimen:
 
     def state(self) -> dict[str, tuple[Any, ...]]:
         """What each field holds, read straight from the database."""
-        return {f.key: content(f) for f in self.document.fields.all() if f.record_id or f.value}
+        return {f.key: content(f) for f in self.document.fields.all() if not f.is_blank}
 
     def approve(self) -> Review:
         review = self.document.submit(by=self.me)

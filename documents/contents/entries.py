@@ -9,7 +9,14 @@ from documents.contents import holdings
 from documents.contents.library import Library
 from documents.contents.memory import Memory, remembered
 from documents.contents.outline import Outline
-from documents.contents.rows import Choice, FieldRow, FieldValue, SubjectRow, owner_of
+from documents.contents.rows import (
+    Choice,
+    FieldRow,
+    FieldValue,
+    SubjectRow,
+    holds_nothing,
+    owner_of,
+)
 from sources.cells import BLANK, display, same_value
 from sources.kinds import KINDS, Kind
 from sources.models import Record
@@ -105,13 +112,9 @@ class Entry:
 
     # The value
 
-    @property
-    def holds_nothing(self) -> bool:
-        return self.stored.record_id is None and not self.stored.value
-
     @remembered
     def filled(self) -> bool:
-        return not (self.result.why_blank if self.result else self.holds_nothing)
+        return not (self.result.why_blank if self.result else holds_nothing(self.stored))
 
     @property
     def value(self) -> str | None:
@@ -230,7 +233,7 @@ class Entry:
     @remembered
     def broken(self) -> str:
         """Why the stored value no longer holds, or nothing while it does."""
-        if self.holds_nothing or self.result:
+        if holds_nothing(self.stored) or self.result:
             return ""
         if self.record is None:
             listed = self.stored.value in self.spec.choices
@@ -314,7 +317,10 @@ class Entry:
 
     @property
     def was_cleared(self) -> bool:
-        return self.holds_nothing and self.stored.chosen_by in (Chooser.PERSON, Chooser.ASSISTANT)
+        return holds_nothing(self.stored) and self.stored.chosen_by in (
+            Chooser.PERSON,
+            Chooser.ASSISTANT,
+        )
 
     @property
     def takes_statement(self) -> bool:

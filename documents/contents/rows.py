@@ -130,6 +130,10 @@ def content(held: FieldRow | FieldValue) -> tuple[Any, ...]:
     return held.record_id, held.owner, held.cell, held.meaning, held.value, held.unit, held.rows
 
 
+def holds_nothing(field: FieldRow) -> bool:
+    return field.record_id is None and not field.value
+
+
 def owner_of(record: Record) -> str:
     return f"{record.client_id or ''}/{record.account_id or ''}"
 

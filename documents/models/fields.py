@@ -9,7 +9,7 @@ from simple_history.utils import bulk_create_with_history, bulk_update_with_hist
 
 from documents.actors import Chooser, Reason
 from documents.choices import Exclusion
-from documents.contents.rows import FieldValue
+from documents.contents.rows import FieldValue, holds_nothing
 from documents.rules.changes import Edit
 from sources.models import Account, Client, Record
 
@@ -94,3 +94,7 @@ class Field(models.Model):
         constraints = [
             models.UniqueConstraint(fields=["document", "key"], name="one_value_per_field")
         ]
+
+    @property
+    def is_blank(self) -> bool:
+        return holds_nothing(self)

@@ -73,6 +73,7 @@ def test_a_script_reads_and_restates_what_a_field_cites(draft, adviser):
     stored = draft.contents().entries["cash_value"].stored
     record = Record.objects.current().get(pk=stored.record_id)
     assert (stored.record, stored.cell, stored.value) == (record, "cash", record.value_of("cash"))
+    assert not stored.is_blank
     cell = Cell("cash", "£1", "1", "cash", "GBP", "row 2", "a note")
     assert list(asdict(cell)) == ["name", "raw", "value", "meaning", "unit", "place", "note"]
     record.restate([cell], "It was wrong", by=None)
