@@ -376,6 +376,10 @@ class Entry:
     def choice_in(self, record: Record, cell_name: str) -> Choice | None:
         return Choice(record, record.cells[cell_name]) if cell_name in record.cells else None
 
+    def brings_its_valuation(self, choice: Choice) -> bool:
+        """Whether a person who cites this means the account's other figures to follow."""
+        return choice.record.kind == Kind.VALUATION and self.spec.follows_valuation
+
     def misfit(self, choice: Choice) -> str:
         """Why a cell of this client's does not fit the field's slot, or nothing when it does."""
         return "It takes no such citation."

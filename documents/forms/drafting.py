@@ -22,6 +22,7 @@ class ScopeRequest(RequestForm):
 
 
 class ChangeForm(forms.Form):
+    choice = VerbatimField(required=False)  # An option, an absence or one of the candidates.
     reason = forms.ChoiceField(choices=Reason)
     note = forms.CharField(
         required=False, max_length=500, help_text="For the reviewer. It is never printed."

@@ -10,6 +10,7 @@ class DeliveryRequest(RequestForm):
     copy = VerbatimField()
     format = VerbatimField()
     destination = VerbatimField()
+    digest = forms.Field()  # Of the review that was on the screen, or None.
 
 
 class SendingForm(forms.Form):

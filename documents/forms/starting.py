@@ -3,14 +3,13 @@
 from typing import Any
 
 from django import forms
-from django.db.models import QuerySet
 from django.utils import timezone
 
 from documents import blueprints
 from documents.models import Document
 from documents.states import State
 from sources.forms.fields import DayField
-from sources.models import Client
+from sources.models.clients import Client, ClientQuerySet
 from sources.request_forms import LookupField, RequestForm
 
 
@@ -39,7 +38,7 @@ class StartForm(AsAtForm):
     )
     everyone = forms.BooleanField(required=False)
 
-    def __init__(self, clients: QuerySet[Client], *args: Any, **kwargs: Any) -> None:
+    def __init__(self, clients: ClientQuerySet, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         self.clients = self.fields["client"].queryset = clients  # type: ignore[attr-defined]
         self.fields["blueprint"].choices = [  # type: ignore[attr-defined]
@@ -49,12 +48,7 @@ class StartForm(AsAtForm):
 
     def clean(self) -> None:
         data = self.cleaned_data
-        # A household's members are covered by the household's own document.
-        chosen = (
-            self.clients.exclude(household__in=self.clients)
-            if data.get("everyone")
-            else data.get("client")
-        )
+        chosen = self.clients.less_members() if data.get("everyone") else data.get("client")
         if not chosen:
             raise forms.ValidationError("Tick at least one client.")
         if "blueprint" not in data:

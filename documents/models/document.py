@@ -257,6 +257,7 @@ class Document(DraftableDocument):
             yield
 
     def mark_issued(self, review: Review, by: Actor) -> None:
+        """Call it within `leaving`, once the gate has passed."""
         self.drop_referral()
         issue = Issue.objects.create(review=review, by=by.user)
         self.move(Action.ISSUED, by, review=review.number, vouch_for=[issue])

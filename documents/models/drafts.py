@@ -208,12 +208,14 @@ class DraftableDocument(BaseDocument):
             yield contents
 
     def write(self, edit: Edit, action: Action, note: str = "") -> list[Change]:
+        """Save and log what a rule staged. Call it within `drafting`."""
         if edit.staged:
             Field.objects.write(edit, self.edition + 1, note)
             self.save_change(action, edit.by, fields=list(edit.staged))
         return [staged.as_change(self.edition) for staged in edit.staged.values()]
 
     def attest(self, edit: Edit, said: Iterable[Statement]) -> None:
+        """Store each statement as a record, and stage its citation. Call it within `drafting`."""
         for statement in said:
             columns, entry = statement.as_record(len(edit.staged) + 1), statement.entry
             record = Record.objects.enter(**columns, as_of=timezone.localdate(), by=edit.by.user)

@@ -114,8 +114,9 @@ class Review(models.Model):
 
     def baseline(self, read: set[int]) -> "Review | None":
         """What to compare this with: the last review that was read, or else the last issued."""
-        earlier = self.document.reviews.filter(number__lt=self.number)
-        return earlier.filter(number__in=read).last() or earlier.filter(issue__isnull=False).last()
+        reviews, earlier = self.document.reviews, models.Q(number__lt=self.number)
+        last_read = reviews.filter(earlier, number__in=read).last()
+        return last_read or reviews.issued().filter(earlier).last()
 
     # What a reviewer does
 

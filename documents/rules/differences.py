@@ -42,8 +42,9 @@ def differences(old: Frozen, new: Frozen, contents: Contents) -> Iterator[Differ
 
 
 def words(old: str, new: str) -> Runs:
-    """The review page puts its own spaces between the runs."""
-    return [(mark, text.strip()) for mark, text in word_diff(old, new)]
+    """Words alone are compared, and the review page puts its own spaces between the runs."""
+    runs = word_diff(" ".join(old.split()), " ".join(new.split()))
+    return [(mark, text.strip()) for mark, text in runs]
 
 
 def texts(line: FrozenLine | None) -> list[str]:

@@ -8,7 +8,7 @@ from typing import Any, ClassVar
 from django import forms
 from django.utils import timezone
 
-from sources.cells import Cell, money
+from sources.cells import Cell, home_currency, money
 from sources.entering import TypedRecord
 from sources.forms.fields import DayField, UploadField, field_for, prose
 from sources.kinds import KINDS, Kind, RecordKind, id_part
@@ -29,7 +29,7 @@ class RecordForm(forms.Form):
         super().__init__(*args, **kwargs)
         self.kind, self.client, self.account = kind, client, account
         self.meanings, self.dated_by = kind.meanings, kind.dated_by
-        self.currency = account.currency if account else ""
+        self.currency = account.currency if account else home_currency()
         required = kind.form.required if kind.form else ()
         if self.dated_by == "as_of":
             self.fields["as_of"] = DayField(label="Date", initial=timezone.localdate)

@@ -8,7 +8,7 @@ from typing import Any
 from sources.cells import day
 from sources.importing.dialogue import Dialogue
 from sources.importing.records import Drafted
-from sources.importing.records.drafts import Draft
+from sources.importing.records.draft_records import Draft
 from sources.importing.store.details import details_to_change
 from sources.importing.store.plan import Plan
 from sources.kinds import Kind

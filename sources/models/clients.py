@@ -28,6 +28,10 @@ class ClientQuerySet(models.QuerySet["Client"]):
         members = Client.objects.filter(household__in=own).values("pk")
         return self.filter(pk__in=own.union(members))
 
+    def less_members(self) -> "ClientQuerySet":
+        """Less those whose household is among them, since its document covers them."""
+        return self.exclude(household__in=self)
+
     def kept_by(self, user: User) -> "ClientQuerySet":
         """The clients whose details and records this person may enter."""
         return self if Role.ADMIN in roles_of(user) else self.advised_by(user)

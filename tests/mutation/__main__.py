@@ -98,8 +98,9 @@ class Mutation:
         return defaultdict(list, {m: [item for _, item in found] for m, found in order.items()})
 
     def is_noticed(self, mutant, items):
-        # The tests that were written for survivors are always tried, however slow they are.
-        aimed = [item for item in items[MOST_TESTS:] if item.path.name == "test_guards.py"]
+        # The module's own tests, and those written for survivors, are tried however slow they are.
+        own = ("test_guards", f"test_{mutant.place.split('.')[-2]}")
+        aimed = [item for item in items[MOST_TESTS:] if item.path.stem in own]
         for item in items[:MOST_TESTS] + aimed:
             self.board.active = mutant
             failed = not passes(item)

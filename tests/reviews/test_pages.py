@@ -8,6 +8,7 @@ from playwright.sync_api import expect
 
 from documents.actors import Actor
 from documents.models import Document, Sending
+from documents.rules import differences
 from sources.cells import Cell
 from sources.models import Proposal
 from tests.factories import (
@@ -197,3 +198,11 @@ def test_a_reviewer_does_it_all_by_keyboard(browse, adviser, reviewer):
     page.get_by_label("I have read the Provenance").press("Space")
     press("Approve")
     expect(page.get_by_text("is approved, and its adviser")).to_be_visible()
+
+
+def test_a_word_that_only_moved_to_another_line_is_not_marked_as_changed():
+    assert differences.words("Pay in\nmonthly now", "Pay in  monthly later") == [
+        ("same", "Pay in monthly"),
+        ("removed", "now"),
+        ("added", "later"),
+    ]

@@ -24,8 +24,11 @@ prefix = "FEE"
 
 [[sections]]
 title = "Fee"
-text = "The fee is {fee}."
-fields = [{ key = "fee", label = "Fee", kind = "sourced", record = "fee", meanings = "stated_percent" }]
+text = "The fee is {fee}. It is at least {least}."
+fields = [
+    { key = "fee", label = "Fee", kind = "sourced", record = "fee", meanings = "stated_percent" },
+    { key = "least", label = "Least", kind = "sourced", record = "fee", meanings = "stated_amount" },
+]
 """  # noqa: E501
 OWNERS = {"account": ["PF-1"], "person": ["CL-1"], "firm": []}
 
@@ -38,7 +41,7 @@ def fee(request, db, monkeypatch, settings, tmp_path):
         title="Fee agreements",
         about=request.param,
         id="FEE-{client}-{account}",
-        meanings="stated_percent charge_basis",
+        meanings="stated_percent charge_basis stated_amount",
         sources="firm-records",
         for_clients="Our fee",
         needs=["stated_percent"],
@@ -58,7 +61,7 @@ def test_a_new_kind_goes_from_its_blank_spreadsheet_to_a_letter(
     assert "Fee agreements" in client.get(reverse("sources:imports")).text
     blank = client.get(reverse("sources:blank", args=["fee"])).getvalue()
     workbook, filled = openpyxl.load_workbook(io.BytesIO(blank)), io.BytesIO()
-    workbook.active.append([*OWNERS[fee.about], days_ago(5), 1.25, "Monthly"])
+    workbook.active.append([*OWNERS[fee.about], days_ago(5), 1.25, "Monthly", "£500"])
     workbook.save(filled)
     assert import_file(filled.getvalue(), "fees.xlsx").problems == []
 
@@ -66,7 +69,7 @@ def test_a_new_kind_goes_from_its_blank_spreadsheet_to_a_letter(
     assert stored.record_id == "-".join(["FEE", *OWNERS[fee.about]])
     assert "Fee" in client.get(stored.get_absolute_url()).text
     letter = printout(make_draft(adviser, customer, "fee-note").contents())["client"]
-    assert "The fee is 1.25%." in letter
+    assert "The fee is 1.25%. It is at least £500.00." in letter
     assert "**Our fee:** Entered by the firm" in letter
 
 
@@ -77,9 +80,9 @@ def test_a_blank_field_leads_to_a_new_kinds_form(fee, client, adviser, customer,
     assert "Fee agreement" in client.get(customer.get_absolute_url()).text
     [(words, address)] = client.get(f"/documents/{note}/fields/fee/").context["entry_forms"]
     assert words.startswith("Enter a fee for ")
-    client.post(address, {"as_of": date(2020, 1, 6), "stated_percent": "0.75"})
+    client.post(address, {"as_of": date(2020, 1, 6), "stated_percent": "0.75", "stated_amount": 9})
     note.fill_from_sources(by=me)
-    assert "The fee is 0.75%." in note.render_markdown()
+    assert "The fee is 0.75%. It is at least £9.00." in note.render_markdown()
     assert Record.objects.get(kind="fee").record_id == f"FEE-{OWNERS[fee.about][0]}"
 
 

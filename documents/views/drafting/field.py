@@ -17,7 +17,6 @@ from documents.views.common import actor, document_for
 from documents.views.drafting.buttons import change
 from documents.views.drafting.supplying import entry_forms
 from documents.views.drafting.tabs import tab
-from sources.kinds import Kind
 from sources.roles import SignedInRequest
 
 MOST_CANDIDATES = 40
@@ -35,7 +34,7 @@ def field(request: SignedInRequest, reference: str, key: str) -> HttpResponse:
         request.POST if request.method == "POST" else None, initial={"reason": reason}
     )
     if form.is_valid():
-        if not (request.POST.get("choice") or "clear" in request.POST):
+        if not (form.cleaned_data["choice"] or "clear" in request.POST):
             messages.error(request, "Choose one of the listed values.")
         elif change(
             request, document, lambda: apply(request, document, entry, choices, **form.cleaned_data)
@@ -67,19 +66,19 @@ def apply(
     choices: dict[str, Choice],
     reason: str,
     note: str,
+    choice: str,
 ) -> list[Change]:
-    by, chosen = actor(request), request.POST.get("choice", "")
+    by = actor(request)
     if "clear" in request.POST:
         return document.clear_field(entry.key, reason, by=by, note=note)
-    if chosen in entry.absences:
-        return document.attest_absence(entry.key, chosen, by=by)
+    if choice in entry.absences:
+        return document.attest_absence(entry.key, choice, by=by)
     if not entry.spec.kinds:
-        return document.choose_option(entry.key, chosen, reason, by=by, note=note)
-    if not (choice := choices.get(chosen)):
+        return document.choose_option(entry.key, choice, reason, by=by, note=note)
+    if not (cell := choices.get(choice)):
         raise PageOutOfDate(
             "Nothing was saved, because that record has been withdrawn or no longer fits."
         )
-    of_a_valuation = choice.record.kind == Kind.VALUATION and entry.spec.follows_valuation
-    if of_a_valuation and "only_this" not in request.POST:
-        return document.cite_with_its_valuation(entry.key, choice, reason, by=by, note=note)
-    return document.cite(entry.key, choice, reason, by=by, note=note)
+    if entry.brings_its_valuation(cell) and "only_this" not in request.POST:
+        return document.cite_with_its_valuation(entry.key, cell, reason, by=by, note=note)
+    return document.cite(entry.key, cell, reason, by=by, note=note)

@@ -32,10 +32,10 @@ def export(request: SignedInRequest, reference: str, format: str) -> HttpRespons
 @require_POST
 def deliver(request: SignedInRequest, reference: str) -> HttpResponse:
     document, by = document_for(request, reference), Actor(request.user)
-    asked, digest = DeliveryRequest.read(request.POST), request.POST.get("digest")
+    asked = DeliveryRequest.read(request.POST)
     attempt(
         request,
-        lambda: document.request_delivery(**asked, by=by, digest=digest),
+        lambda: document.request_delivery(**asked, by=by),
         "Asked for. Its progress is shown below.",
     )
     return redirect(document)

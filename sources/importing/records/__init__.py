@@ -11,11 +11,11 @@ from sources.importing.dialogue import Dialogue
 from sources.importing.known import Known, Origin
 from sources.importing.records.costs import add_cost_totals
 from sources.importing.records.describing import describe_tables
-from sources.importing.records.drafts import Draft
+from sources.importing.records.draft_records import Draft
 from sources.importing.records.holdings import Book, HoldingsReader
 from sources.importing.records.lines import TableReader
 from sources.importing.records.parties import Parties
-from sources.importing.records.rows import read_rows
+from sources.importing.records.row_records import read_rows
 from sources.importing.records.valuations import settle_valuations
 from sources.installed import FIRM_RECORDS
 from sources.kinds import KINDS, Kind

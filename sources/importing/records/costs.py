@@ -4,7 +4,7 @@ from collections import defaultdict
 from dataclasses import replace
 from datetime import date
 
-from sources.importing.records.drafts import Draft
+from sources.importing.records.draft_records import Draft
 from sources.kinds import KINDS, Kind
 from sources.sums import total_cost_of
 

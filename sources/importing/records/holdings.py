@@ -9,11 +9,11 @@ from typing import NamedTuple
 from sources.cells import Cell
 from sources.importing.columns.labels import AMOUNTS, ROW_ROLES, Labelled, labelled
 from sources.importing.formats.tables import Row
-from sources.importing.records.drafts import Draft
+from sources.importing.records.draft_records import Draft
 from sources.importing.records.lines import Line, TableReader
+from sources.importing.records.row_records import account_line, instrument_id
 from sources.importing.records.row_repairs import RowRepairs
 from sources.importing.records.row_roles import RowRoles, says, stated
-from sources.importing.records.rows import account_line, instrument_id
 from sources.importing.values import EXACT, is_figure
 
 

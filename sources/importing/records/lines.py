@@ -1,4 +1,4 @@
-"""Dialogue one table's cells, once its columns are understood."""
+"""Reading one table's cells, once its columns are understood."""
 
 import re
 from dataclasses import dataclass, field, replace
@@ -16,7 +16,7 @@ from sources.importing.dialogue import quoted
 from sources.importing.formats.json_files import ABSENT
 from sources.importing.formats.tables import Row
 from sources.importing.known import Origin
-from sources.importing.records.drafts import Draft, to_json
+from sources.importing.records.draft_records import Draft, to_json
 from sources.importing.records.parties import Parties
 from sources.importing.values import (
     BLANKS,

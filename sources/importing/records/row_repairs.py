@@ -3,7 +3,7 @@
 from sources.importing.dialogue import quoted
 from sources.importing.formats.tables import Row
 from sources.importing.records.lines import TableReader
-from sources.importing.records.rows import overflows
+from sources.importing.records.row_records import overflows
 from sources.importing.values import is_figure
 
 REPAIRS = {

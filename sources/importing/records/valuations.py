@@ -9,9 +9,9 @@ from sources.cells import Cell, display
 from sources.importing.columns.labels import AMOUNTS
 from sources.importing.dialogue import Dialogue, listed, quoted
 from sources.importing.known import Known, KnownValuation
-from sources.importing.records.drafts import Draft, to_json
+from sources.importing.records.draft_records import Draft, to_json
 from sources.importing.records.holdings import Book, Holdings
-from sources.importing.records.rows import date_cell
+from sources.importing.records.row_records import date_cell
 from sources.kinds import KINDS, Kind, id_part
 from sources.sums import close
 

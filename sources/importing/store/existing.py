@@ -10,7 +10,7 @@ from django.db.models.functions import Cast
 
 from sources.cells import Cell
 from sources.chunks import chunked
-from sources.importing.records.drafts import Draft
+from sources.importing.records.draft_records import Draft
 from sources.models import Record
 from sources.vocabulary import FIGURES
 

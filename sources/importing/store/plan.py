@@ -13,7 +13,7 @@ from sources.cells import Cell, unpack
 from sources.chunks import chunked
 from sources.importing.dialogue import Dialogue, listed, quoted
 from sources.importing.records import Drafted
-from sources.importing.records.drafts import Draft
+from sources.importing.records.draft_records import Draft
 from sources.importing.store.existing import Existing, content, existing, matched
 from sources.kinds import KINDS, Kind
 from sources.models import Proposal, Record, Sheet

@@ -8,7 +8,7 @@ from django.db import connection, transaction
 from django.db.models import F, Max
 from django.utils import timezone
 
-from sources.importing.records.drafts import to_json
+from sources.importing.records.draft_records import to_json
 from sources.importing.store.queueing import Interrupted, WritingTurn
 from sources.importing.store.sql import (
     CHANGES,
@@ -42,7 +42,7 @@ def reserve_history_ids(count: int) -> list[int]:
 
 
 def apply_changes(columns: list[str], import_id: int | None = None) -> None:
-    """Copy these columns to the records: to all with a `import_id`, or else where they differ."""
+    """Copy these columns to the records: to all, given an import, or else where they differ."""
     old, new = names(columns, f"{RECORDS}."), names(columns, "c.")
     differs = "IS DISTINCT FROM" if connection.vendor == "postgresql" else "IS NOT"
     execute(

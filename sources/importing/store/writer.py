@@ -8,7 +8,7 @@ from django.db import IntegrityError
 from sources.actions import Action
 from sources.cells import home_currency
 from sources.importing.known import Origin
-from sources.importing.records.drafts import Draft
+from sources.importing.records.draft_records import Draft
 from sources.importing.store.details import DetailsChange, apply, details_to_change
 from sources.importing.store.plan import Plan
 from sources.importing.store.queueing import Interrupted, WritingTurn
