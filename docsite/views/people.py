@@ -19,7 +19,7 @@ from docsite.forms import InviteForm, RolesForm
 from docsite.models import Invitation, User
 from sources.models import AuditEvent
 from sources.paging import page_of
-from sources.roles import Role, SignedInRequest, role_required, roles_of
+from sources.roles import Role, SignedInRequest, holders_of, role_required, roles_of
 from sources.search import search
 
 logger = logging.getLogger(__name__)
@@ -27,9 +27,8 @@ logger = logging.getLogger(__name__)
 
 def approval_is_possible() -> bool:
     """Whether there is an adviser and, as another person, someone in Compliance."""
-    active = User.objects.filter(is_active=True).values_list("pk", flat=True)
-    advisers = set(active.filter(groups__name=Role.ADVISER)[:2])
-    reviewers = set(active.filter(groups__name=Role.COMPLIANCE)[:2])
+    advisers = set(holders_of(Role.ADVISER).values_list("pk", flat=True)[:2])
+    reviewers = set(holders_of(Role.COMPLIANCE).values_list("pk", flat=True)[:2])
     return bool(advisers and reviewers) and len(advisers | reviewers) > 1
 
 

@@ -109,9 +109,8 @@ class Account(Stageable):
         wanted = {owner.pk for owner in owners}
         if wanted != present and not self.may_change_owners(by):
             raise PermissionDenied("Only a source admin can change who owns an account.")
-        if Client.objects.kept_by(by).filter(pk__in=wanted - present).count() < len(
-            wanted - present
-        ):
+        added = wanted - present
+        if Client.objects.kept_by(by).filter(pk__in=added).count() < len(added):
             raise PermissionDenied("An account’s new owners must be your own clients.")
         if self.pk is None and Account.with_staged.filter(reference=self.reference).exists():
             raise ValidationError({"reference": "This reference is already in use."})

@@ -84,10 +84,7 @@ def main():
             f"ratio {ms['download'] / ms['admin']:.2f} (target: 1)"
         )
         approval = review.approval()
-        html, content = (
-            pdf.page(review.approval(), "client"),
-            pdf.typeset(review.approval(), "client")[0],
-        )
+        html, content = pdf.page(approval, "client"), pdf.typeset(approval, "client")[0]
         ms = medians(
             7,
             ours=lambda review=review: pdf.typeset(review.approval(), "client"),

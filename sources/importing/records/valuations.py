@@ -5,7 +5,7 @@ from dataclasses import replace
 from datetime import date
 from decimal import Decimal
 
-from sources.cells import Cell, display
+from sources.cells import Cell, money
 from sources.importing.columns.labels import AMOUNTS
 from sources.importing.dialogue import Dialogue, listed, quoted
 from sources.importing.known import Known, KnownValuation
@@ -137,7 +137,7 @@ def reconcile(valuation: Draft, group: Holdings, dialogue: Dialogue) -> None:
     claims = [replace(c, meaning="invested") if leaves_out_cash(c) else c for c in claims]
     differences = [
         f"{quoted(cell.name)} is stated as {cell.display}, but the rows add up to "
-        + display(f"{expected:f}", "money", unit)
+        + money(expected, unit)
         for cell, expected in (*((cell, sums[cell.meaning]) for cell in claims), *group.overall)
         if not close(amount(cell), expected, rows)
     ]
@@ -192,5 +192,5 @@ def reconcile_alone(valuation: Draft, dialogue: Dialogue) -> None:
     elif not close(amount(total), parts, 2):
         valuation.mismatch = (
             f"{valuation.place}: {quoted(total.name)} is stated as {total.display}, but cash and "
-            f"invested add up to {display(f'{parts:f}', 'money', total.unit)}."
+            f"invested add up to {money(parts, total.unit)}."
         )

@@ -11,6 +11,7 @@ from sources.importing.store.queueing import Interrupted, turn_to_write
 from sources.importing.store.sql import History
 from sources.importing.store.versions import VERSIONED, Stage
 from sources.importing.store.writer import Progress
+from sources.kinds import Kind
 from sources.models import AuditEvent, Import, Proposal, Record
 
 
@@ -22,8 +23,7 @@ def undo(import_: Import, progress: Progress) -> None:
         for done, pks in enumerate(turn.chunks(written)):
             versions = History.objects.filter(id__in=pks)
             refuse_if_built_upon(import_, versions)
-            ours = History.objects.filter(id=OuterRef("id"), batch=import_).values("version")[:1]
-            earlier = versions.annotate(ours=Subquery(ours)).filter(version=F("ours") - 1)
+            earlier = versions.annotate(ours=version_from(import_)).filter(version=F("ours") - 1)
             before = {row["id"]: row for row in earlier.values("id", *VERSIONED)}
             stage.copy(
                 (row["id"], row["version"], before.get(row["id"], row | {"withdrawn": True}))
@@ -49,12 +49,16 @@ def undo(import_: Import, progress: Progress) -> None:
             )
 
 
+def version_from(import_: Import) -> Subquery:
+    """The version that the import wrote of the outer query's record."""
+    return Subquery(History.objects.filter(id=OuterRef("id"), batch=import_).values("version")[:1])
+
+
 def refuse_if_built_upon(import_: Import, versions: Any) -> None:
     later = Import.objects.exclude(state=Import.State.UNDONE).exclude(pk=import_.pk)
-    ours = History.objects.filter(id=OuterRef("id"), batch=import_).values("version")[:1]
-    rewritten = versions.filter(version__gt=Subquery(ours), batch__in=later).values("batch")
+    rewritten = versions.filter(version__gt=version_from(import_), batch__in=later).values("batch")
     added_to = Record.objects.current().filter(
-        valuation__in=versions.filter(batch=import_, version=1, kind="valuation").values("id")
+        valuation__in=versions.filter(batch=import_, version=1, kind=Kind.VALUATION).values("id")
     )
     blockers = {
         *rewritten.values_list("batch", flat=True),
