@@ -49,4 +49,5 @@ def repeats_the_chat(contents: Contents) -> Iterator[Doubt]:
                 [entry],
                 f"{entry.title} closely repeats what the assistant said in the chat. "
                 "A statement must be the adviser’s own words.",
+                facts=[],
             )

@@ -8,7 +8,7 @@ from django.contrib.auth.forms import BaseUserCreationForm
 from docsite.models import User
 from docsite.models.tokens import Scope, pushable_sources, scopes_for
 from sources.models import Source
-from sources.roles import Role
+from sources.roles import Role, holders_of
 
 ROLES = {
     Role.ADVISER.value: "Adviser: prepares documents for their own clients",
@@ -71,6 +71,15 @@ class RolesForm(forms.Form):
     seen = forms.MultipleChoiceField(
         choices=ROLES, required=False, widget=forms.MultipleHiddenInput
     )
+
+
+class HandOverForm(forms.Form):
+    successor = forms.ModelChoiceField(User.objects.none(), label="Give them all to")
+
+    def __init__(self, *args: Any, leaver: User, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        others = holders_of(Role.ADVISER).exclude(pk=leaver.pk).order_by("last_name", "username")
+        self.fields["successor"].queryset = others  # type: ignore[attr-defined]
 
 
 class TokenForm(forms.Form):

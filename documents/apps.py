@@ -13,6 +13,8 @@ CHANGES = {
     Action.IMPORT_STORED,
     Action.IMPORT_UNDONE,
     Action.ACCOUNT_SAVED,
+    Action.CLIENT_SAVED,
+    Action.PUT_AWAY,
 }
 
 
@@ -21,7 +23,11 @@ class DocumentsConfig(AppConfig):
 
     def ready(self) -> None:
         from documents import checks  # noqa: F401
+        from documents.blueprints.slots import fault_in_wording
         from documents.evidence import triggers
+        from sources.wording_checks import CHECKS
+
+        CHECKS.append(fault_in_wording)
 
         pre_migrate.connect(triggers.before_migrating, sender=self)
         post_migrate.connect(triggers.install, sender=self)

@@ -10,6 +10,24 @@ class Exclusion(models.TextChoices):
     CLOSED = "closed", "it has been closed or transferred"
 
 
+FOR_A_PERSON = {
+    Exclusion.NOT_ADVISED: "we do not advise them",
+    Exclusion.CLIENT_REQUEST: "you asked us to leave them out",
+    Exclusion.COVERED_ELSEWHERE: "a separate document covers them",
+    Exclusion.CLOSED: "they are no longer our client",
+}
+# Nobody chooses these two, and no letter names what they leave out.
+GONE = "gone"  # It is no longer this client's.
+WITH_OWNER = "with_owner"  # It belongs only to people who are left out.
+
+
+def exclusions(kind: str) -> dict[str, str]:
+    """The reasons for leaving out a person or an account, as a letter gives them."""
+    return {
+        each.value: FOR_A_PERSON[each] if kind == "person" else each.label for each in Exclusion
+    }
+
+
 class Copy(models.TextChoices):
     CLIENT = "client", "Client copy"
     FILE = "file", "File copy"

@@ -28,5 +28,6 @@ TRANSITIONS: dict[Action, tuple[set[State], State]] = {
     Action.REOPENED: ({State.IN_REVIEW, State.APPROVED, State.ISSUED}, State.DRAFT),
     Action.SENT_BACK: ({State.IN_REVIEW, State.APPROVED}, State.DRAFT),
     Action.CANCELLED: ({State.DRAFT, State.IN_REVIEW, State.APPROVED}, State.CANCELLED),
+    Action.ABANDONED: ({State.DRAFT, State.IN_REVIEW, State.APPROVED}, State.ISSUED),
 }
 SUBMITTED = {State.IN_REVIEW, State.APPROVED, State.ISSUED}

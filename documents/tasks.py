@@ -53,6 +53,7 @@ def sweep() -> None:
             nudge(deliver, due.pk)
     warn_about_the_seal()
     restatements.follow_changes()
+    restatements.recheck()
 
 
 def warn_about_the_seal() -> None:

@@ -30,6 +30,7 @@ class Action(StrEnum):
     REOPENED = auto()
     SENT_BACK = auto()
     CANCELLED = auto()
+    ABANDONED = auto()
 
     # Reviewing
     REVIEW_READ = auto()
@@ -40,6 +41,8 @@ class Action(StrEnum):
     REFERRED = auto()
     FLAGGED = auto()
     FLAG_DECIDED = auto()
+    FLAG_CLOSED = auto()
+    COPY_READ = auto()
 
     # Files that leave
     FILE_STORED = auto()
@@ -66,6 +69,8 @@ class Action(StrEnum):
     CLIENT_SAVED = auto()
     ACCOUNT_SAVED = auto()
     ADVISERS_CHANGED = auto()
+    PUT_AWAY = auto()
+    BROUGHT_BACK = auto()
     SOURCE_SAVED = auto()
 
     # People, their invitations and their tokens

@@ -7,12 +7,18 @@ from decimal import ROUND_HALF_UP, Decimal, localcontext
 from typing import Any
 
 from babel.dates import format_date
-from babel.numbers import format_currency, format_decimal, get_territory_currencies
+from babel.numbers import (
+    format_currency,
+    format_decimal,
+    get_currency_precision,
+    get_territory_currencies,
+)
 from django.conf import settings
 
 from sources.vocabulary import FIGURES, ValueType, type_of
 
 BLANK = "—"
+MOST_PLACES = 6
 UNITS: dict[ValueType, str] = {"percent": "%", "years": "years"}
 
 
@@ -50,16 +56,21 @@ def same_value(one: str | None, other: str | None, type: ValueType) -> bool:
 
 
 def display(value: str | None, type: ValueType, unit: str) -> str:
-    """A value as people read it. This is the only place that rounds."""
+    """A value as people read it. Nothing is rounded before it is shown."""
     if value is None:
         return BLANK
     locale = settings.CITEBOUND_LOCALE
     with localcontext(rounding=ROUND_HALF_UP, prec=60):
         match type:
             case "money":
-                return format_currency(Decimal(value), unit, locale=locale)
+                amount = unsigned_zero(Decimal(value), get_currency_precision(unit))
+                return format_currency(amount, unit, locale=locale)
             case "percent":
-                return format_decimal(Decimal(value), "#,##0.00", locale=locale) + "%"
+                places = max(-int(Decimal(value).normalize().as_tuple().exponent), 2)
+                # More places than any rate is quoted to are a spreadsheet's own arithmetic.
+                places = places if places <= MOST_PLACES else 4
+                rate = unsigned_zero(Decimal(value), places)
+                return format_decimal(rate, f"#,##0.{'0' * places}", locale=locale) + "%"
             case "number" | "years":
                 number = format_decimal(Decimal(value), locale=locale, decimal_quantization=False)
                 return (
@@ -68,6 +79,10 @@ def display(value: str | None, type: ValueType, unit: str) -> str:
             case "date":
                 return format_date(date.fromisoformat(value), "long", locale=locale)
     return value
+
+
+def unsigned_zero(figure: Decimal, places: int) -> Decimal:
+    return figure if figure.quantize(Decimal(1).scaleb(-places)) else Decimal(0)
 
 
 def day(value: date) -> str:
@@ -79,7 +94,13 @@ def money(amount: Decimal, currency: str) -> str:
 
 
 def percent(amount: Decimal) -> str:
-    return display(f"{amount:f}", "percent", "%")
+    """A rate that was worked out. One that is cited prints every digit that its source gave."""
+    return display(f"{hundredths(amount):f}", "percent", "%")
+
+
+def hundredths(figure: Decimal) -> Decimal:
+    with localcontext(rounding=ROUND_HALF_UP, prec=60):
+        return figure.quantize(Decimal("0.01"))
 
 
 def home_currency() -> str:

@@ -1,6 +1,6 @@
-"""What people type: new records, corrections, clients and accounts, each under its author."""
+"""What people type: new records and corrections, each under its author."""
 
-from collections.abc import Collection, Iterable
+from contextlib import AbstractContextManager
 from dataclasses import dataclass, replace
 from datetime import date
 from typing import Any
@@ -13,11 +13,23 @@ from django.utils import timezone
 
 from sources.actions import Action
 from sources.cells import Cell, pack
+from sources.details.changing import Amendment
+from sources.details.particulars import Particulars
 from sources.installed import FIRM_RECORDS
+from sources.keeping import amending
 from sources.kinds import KINDS, Kind
 from sources.locks import lock_records_for_change
-from sources.models import Account, AuditEvent, Client, Record, Sheet, StoredFile
-from sources.roles import Role, User, roles_of
+from sources.models import (
+    Account,
+    Client,
+    Detail,
+    DetailChange,
+    Record,
+    Sheet,
+    StoredFile,
+)
+from sources.models.details import RECORDED, Party
+from sources.roles import User, require_admin
 
 
 class AlreadyEntered(ValidationError):
@@ -34,11 +46,6 @@ class TypedRecord:
     cells: list[Cell]
     client: Client | None = None
     account: Account | None = None
-
-
-def require_admin(user: User) -> None:
-    if Role.ADMIN not in roles_of(user):
-        raise PermissionDenied("Only a source admin can do this.")
 
 
 def evidence_sheet(upload: UploadedFile | None) -> Sheet | None:
@@ -90,7 +97,8 @@ def enter(
     for new in typed:
         valuation = records[0] if new.kind == rows else None
         records.append(write(new, reason, by=by, valuation=valuation, sheet=sheet))
-    if rows or first.kind == Kind.COST:  # Lines that the replacement leaves out.
+    # A valuation, or a period's costs with their total, replaces the lines that it leaves out.
+    if rows or any(cell.meaning == "total_cost" for cell in first.cells):
         earlier = Record.objects.current().filter(
             source=FIRM_RECORDS,
             account=first.account,
@@ -125,6 +133,7 @@ def correct(
     check_unchanged(record, seen, by)
     if not KINDS[record.kind].is_correctable:
         raise PermissionDenied("Wording and statements cannot be corrected here.")
+    held = details_held_by(record)
     if since:
         if since <= record.as_of or record.kind == Kind.POSITION:
             raise ValidationError(f"A newer record needs a date after {record.as_of:%d %B %Y}.")
@@ -139,17 +148,34 @@ def correct(
         record = write(new, "", by=by)
     else:
         record.restate(cells, reason, by=by)
-    client, name = record.client, record.value_of("name")
-    if (
-        record.kind == Kind.CLIENT
-        and client
-        and name
-        and not client.records.filter(
-            kind=Kind.CLIENT, as_of__gt=record.as_of, withdrawn=False
-        ).exists()
-    ):
-        Client.objects.filter(pk=client.pk).update(name=name[:200])
+    for party, detail, before in held:
+        if (after := record.value_of(detail) or "") != before:
+            with amending_details(party, by) as amendment:
+                change = DetailChange.of(party, detail, before, after, since=since)
+                if not since and Particulars.of(party).holding(party, detail, before):
+                    amendment.record(change, Particulars.of(party))
+                amendment.make([change])
     return record
+
+
+def details_held_by(record: Record) -> list[tuple[Party, str, str]]:
+    """The names and addresses for which this record gives today's value, and those values."""
+    if record.kind != Kind.CLIENT:
+        return []
+    parties = [(record.account if d == Detail.LABEL else record.client, d) for d in RECORDED]
+    return [
+        (party, detail, value)
+        for party, detail in parties
+        if party
+        and (current := Particulars.of(party).record(party, detail))
+        and (value := current.value_of(detail))
+        and value == record.value_of(detail)
+    ]
+
+
+def amending_details(party: Party, by: User) -> AbstractContextManager[Amendment]:
+    saved = Action.CLIENT_SAVED if isinstance(party, Client) else Action.ACCOUNT_SAVED
+    return amending(party, saved, by)
 
 
 @transaction.atomic
@@ -157,7 +183,13 @@ def withdraw(record: Record, reason: str, seen: int, *, by: User) -> None:
     check_unchanged(record, seen, by)
     if record.kind == Kind.STATEMENT:
         raise PermissionDenied("A statement is withdrawn in its document.")
+    held = details_held_by(record)
     record.withdraw(reason, by=by)
+    for party, detail, before in held:
+        left = Particulars.of(party).record(party, detail)
+        if left and (after := left.value_of(detail)) != before:
+            with amending_details(party, by) as amendment:
+                amendment.make([DetailChange.of(party, detail, before, after)])
 
 
 @transaction.atomic
@@ -180,53 +212,3 @@ def classify(instrument: str, holding: str, asset_class: str, seen: str, *, by: 
     else:
         cells = [Cell.typed("holding", holding), Cell.typed("asset_class", asset_class)]
         write(TypedRecord(Kind.INSTRUMENT, instrument, timezone.localdate(), cells), "", by=by)
-
-
-def record_details(
-    client: Client, account: Account | None, details: dict[str, str], by: User
-) -> None:
-    cells = [Cell.typed(meaning, text) for meaning, text in details.items() if text]
-    record_id = KINDS[Kind.CLIENT].record_id(
-        client=client.reference, account=account.reference if account else ""
-    )
-    if cells:
-        new = TypedRecord(Kind.CLIENT, record_id, timezone.localdate(), cells, client, account)
-        write(new, "Details edited", by=by)
-
-
-@transaction.atomic
-def save_client(client: Client, details: dict[str, str], *, by: User) -> None:
-    """`details` are the cells of its client record, when they have changed."""
-    lock_records_for_change()
-    is_new = client.pk is None
-    if is_new and Client.with_staged.filter(reference=client.reference).exists():
-        raise ValidationError({"reference": "This reference is already in use."})
-    before = Client.objects.filter(pk=client.pk).exclude(household=client.household).first()
-    if before and not before.may_leave_household(by):
-        raise PermissionDenied("Only the household’s advisers or an admin can move a member out.")
-    client.save()
-    if is_new and Role.ADVISER in roles_of(by):
-        client.advisers.add(by)
-    record_details(client, None, details, by)
-    AuditEvent.objects.log(
-        f"client:{client.pk}", Action.CLIENT_SAVED, by, household=client.household_id
-    )
-
-
-@transaction.atomic
-def save_account(account: Account, owners: Collection[Client], label: str, *, by: User) -> None:
-    account.save_with_owners(owners, by=by)
-    for owner in owners:
-        record_details(owner, account, {"account_label": label}, by)
-
-
-@transaction.atomic
-def assign_advisers(client: Client, advisers: Iterable[User], *, by: User) -> None:
-    require_admin(by)
-    client.advisers.set(advisers)
-    AuditEvent.objects.log(
-        f"client:{client.pk}",
-        Action.ADVISERS_CHANGED,
-        by,
-        advisers=sorted(user.pk for user in advisers),
-    )

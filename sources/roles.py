@@ -49,6 +49,11 @@ def roles_of(user: "User | AnonymousUser") -> set[Role]:
     return roles | {Role.ADMIN} if names and user.is_superuser else roles
 
 
+def require_admin(user: "User") -> None:
+    if Role.ADMIN not in roles_of(user):
+        raise PermissionDenied("Only a source admin can do this.")
+
+
 def role_required(*roles: Role) -> Callable[[View], View]:
     def decorate(view: View) -> View:
         @wraps(view)

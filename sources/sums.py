@@ -1,30 +1,192 @@
-"""Arithmetic that files, forms and findings must all do alike."""
+"""Do the parts add up? The importer, the forms, the findings and the letter all ask here."""
 
-from collections.abc import Iterable
-from dataclasses import replace
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
 from decimal import Decimal
+from typing import Any, Generic, NamedTuple, Protocol, TypeVar
 
 from sources.cells import Cell
 from sources.vocabulary import MEANINGS
 
 # Third-party payments are part of these lines, so they are not added.
 COST_LINES = [meaning for meaning in MEANINGS if meaning.startswith(("service_", "product_"))]
-
-
-def total_cost_of(cells: Iterable[Cell]) -> Cell | None:
-    """A total only when each line is there once, in one currency, since unknown is not zero."""
-    known = [cell for cell in cells if cell.value is not None]
-    lines = [cell for cell in known if cell.meaning in COST_LINES]
-    if (
-        sorted(cell.meaning for cell in lines) != sorted(COST_LINES)
-        or len({cell.unit for cell in lines}) > 1
-        or any(cell.meaning == "total_cost" for cell in known)
-    ):
-        return None
-    total = Cell.typed("total_cost", sum(Decimal(c.value or 0) for c in lines), lines[0].unit)
-    return replace(total, raw="", note="the sum of its lines")
+SUM_OF_CASH = "the sum of its cash rows"
+MANY_ROWS = 200  # Enough to reach the most that rounding is ever allowed.
 
 
 def close(one: Decimal, other: Decimal, rows: int) -> bool:
     """Whether rounding explains a gap: half a penny for each row, and never over a pound."""
     return abs(one - other) <= min(Decimal("0.005") * (rows + 1), Decimal(1))
+
+
+def amount_in(cell: Cell | None) -> Decimal | None:
+    return Decimal(cell.value) if cell and cell.value else None
+
+
+def added(cells: Iterable[Cell | None]) -> Decimal:
+    return sum((amount_in(cell) or Decimal(0) for cell in cells), Decimal(0))
+
+
+class Gap(NamedTuple):
+    name: str  # What was stated: "total" or "invested amount".
+    stated: Decimal
+    added: Decimal
+
+    @property
+    def size(self) -> Decimal:
+        return abs(self.stated - self.added)
+
+
+@dataclass(frozen=True)
+class Breakdown:
+    """A valuation's total and its parts. None is not stated, which is not zero."""
+
+    total: Decimal | None
+    cash: Decimal | None
+    invested: Decimal | None
+    held: Decimal | None  # What its holdings come to, if it lists any.
+    rows: int  # How many figures were rounded on their own.
+
+    @property
+    def gap(self) -> Gap | None:
+        """Where the parts miss what is stated by more than rounding."""
+        pairs = (("total", self.total, self.parts), ("invested amount", self.invested, self.held))
+        for name, stated, parts in pairs:
+            if stated is not None and parts is not None and not close(stated, parts, self.rows):
+                return Gap(name, stated, parts)
+        return None
+
+    @property
+    def parts(self) -> Decimal | None:
+        """What should come to the total. A total that stands alone has nothing to miss."""
+        if self.held is not None:
+            return self.held + (self.cash or 0)
+        return None if self.invested is None or self.cash is None else self.invested + self.cash
+
+    @property
+    def not_broken_down(self) -> Decimal:
+        """What is there besides cash, in a valuation that lists no holdings."""
+        whole = self.total if self.parts is None else self.parts
+        return whole - (self.cash or 0) if self.held is None and whole is not None else Decimal(0)
+
+    @property
+    def left_over(self) -> Decimal:
+        """What must be put with the parts to make the total."""
+        return Decimal(0) if self.total is None or self.parts is None else self.total - self.parts
+
+
+def total_cost_of(cells: Iterable[Cell]) -> Cell | None:
+    """A total only when every kind of cost is there, in one currency: unknown is not zero."""
+    known = [cell for cell in cells if cell.value is not None]
+    lines = [cell for cell in known if cell.meaning in COST_LINES]
+    if (
+        {cell.meaning for cell in lines} != set(COST_LINES)
+        or len({cell.unit for cell in lines}) > 1
+        or any(cell.meaning == "total_cost" for cell in known)
+    ):
+        return None
+    total = Cell.typed("total_cost", added(lines), lines[0].unit)
+    return replace(total, raw="", note="the sum of its lines")
+
+
+class CostRecord(Protocol):
+    @property
+    def source_id(self) -> Any: ...
+    @property
+    def cells(self) -> Any: ...
+
+
+R = TypeVar("R", bound=CostRecord)
+
+
+class Line(NamedTuple, Generic[R]):
+    record: R
+    cell: Cell
+
+
+def sum_of(lines: Iterable[Line[R]]) -> Decimal:
+    return added(line.cell for line in lines)
+
+
+class CostPeriod(Generic[R]):
+    """One account's costs for the period that ends on one day, in however many records."""
+
+    def __init__(self, records: Sequence[R]) -> None:
+        self.records = records
+
+    def cells(self, *meanings: str) -> list[Line[R]]:
+        return [
+            Line(record, cell)
+            for record in self.records
+            for cell in record.cells.values()
+            if cell.meaning in meanings and cell.value
+        ]
+
+    def by_source(self) -> dict[str, "CostPeriod[R]"]:
+        found = defaultdict(list)
+        for record in self.records:
+            found[record.source_id].append(record)
+        return {source: CostPeriod(records) for source, records in found.items()}
+
+    def lines(self, *meanings: str) -> list[Line[R]]:
+        """Every line of these kinds. A cost that two sources give alike is one cost."""
+        found = []
+        for meaning in meanings or COST_LINES:
+            reports = [each.cells(meaning) for each in self.by_source().values()]
+            for lines in {sum_of(lines): lines for lines in reversed(reports) if lines}.values():
+                found += lines
+        return sorted(found, key=lambda line: self.records.index(line.record))
+
+    def agrees_with(self, total: Cell) -> bool:
+        return close(added([total]), sum_of(lines := self.lines()), len(lines))
+
+    def exceeds(self, total: Cell) -> bool:
+        return sum_of(self.lines()) > added([total]) and not self.agrees_with(total)
+
+    @property
+    def kinds(self) -> set[str]:
+        return {line.cell.meaning for line in self.cells(*COST_LINES)}
+
+    @property
+    def has_every_kind(self) -> bool:
+        return self.kinds == set(COST_LINES)
+
+    @property
+    def is_whole(self) -> bool:
+        """Whether its lines come to the total that it states."""
+        totals = [line.cell for line in self.cells("total_cost")]
+        return bool(self.kinds and totals) and (
+            any(map(self.agrees_with, totals))
+            or self.agrees_with(Cell.typed("total_cost", added(totals)))
+        )
+
+    def as_told_by(self, source_id: str) -> "CostPeriod[R]":
+        """Less any source that gives a whole account of the same costs, or another period's."""
+        sources = self.by_source()
+        own = sources.get(source_id, CostPeriod([]))
+
+        def starts(period: CostPeriod[R]) -> set[str | None]:
+            return {line.cell.value for line in period.cells("period_start")}
+
+        def is_rival(other: CostPeriod[R]) -> bool:
+            if starts(own) and starts(other) and starts(own).isdisjoint(starts(other)):
+                return True
+            return other.is_whole and own.is_whole and len(other.kinds & own.kinds) > 1
+
+        rivals = {name for name, other in sources.items() if other is not own and is_rival(other)}
+        return CostPeriod([each for each in self.records if each.source_id not in rivals])
+
+    def make_up(self, meaning: str) -> list[Line[R]]:
+        """The lines that must be added to give this figure, or none where one cell gives it."""
+        if meaning != "total_cost":
+            lines = self.lines(meaning) if meaning in (*COST_LINES, "third_party") else []
+        else:
+            # A total that is right for one source's lines is short once another source adds more.
+            known = self.has_every_kind or any(each.is_whole for each in self.by_source().values())
+            short = [self.is_short(total) for total in self.cells("total_cost")]
+            lines = self.lines() if known and all(short) else []
+        return lines if len(lines) > 1 and len({line.cell.unit for line in lines}) == 1 else []
+
+    def is_short(self, total: Line[R]) -> bool:
+        return self.exceeds(total.cell) and self.by_source()[total.record.source_id].is_whole

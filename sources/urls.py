@@ -17,6 +17,7 @@ urlpatterns = [
     path("clients/-/edit/<reference:reference>/", clients.edit, name="edit_client"),
     path("clients/-/account/<reference:reference>/", clients.edit_account, name="edit_account"),
     path("clients/-/advisers/<reference:reference>/", clients.advisers, name="advisers"),
+    path("clients/-/put-away/<reference:reference>/", clients.put_away, name="put_away"),
     path("clients/-/enter/<reference:reference>/<slug:kind>/", clients.enter, name="enter"),
     path("clients/<reference:reference>/", clients.detail, name="client"),
     path("records/", records.index, name="records"),

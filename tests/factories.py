@@ -278,7 +278,9 @@ def advise(document, adviser):
                 entry.key, next(iter(entry.spec.options)), "adviser_request", by=by
             )
     written = {
-        entry.key: samples.get(entry.spec.meanings[0], f"The adviser’s words on {entry.spec.key}.")
+        entry.key: days_ago(3)
+        if entry.spec.topic == "meeting_date"
+        else samples.get(entry.spec.meanings[0], f"The adviser’s words on {entry.spec.key}.")
         for entry in document.contents().required_blank
         if entry.takes_statement
     }

@@ -13,10 +13,9 @@ from agent.models.permissions import record_direction, require_may_direct
 from agent.problems import NotSent, Problem
 from documents.actors import Actor
 from documents.models import Document
-from documents.models.fields import Field
 from documents.rules import guards
 from sources.actions import Action
-from sources.models import AuditEvent, Record
+from sources.models import AuditEvent
 from sources.roles import User
 
 ACTIVE = ("queued", "running")
@@ -25,10 +24,8 @@ LONGEST_WAIT = timedelta(minutes=3)  # An old request must not change a document
 
 def foreign_records(document: Document) -> list[int]:
     """The records that the document has cited and that are now another client's."""
-    cited = Record.objects.filter(pk__in=Field.history.filter(document=document).values("record"))
-    ours = cited.about(document.client).values("pk")
-    foreign = cited.exclude(client=None, account=None).exclude(pk__in=ours)
-    return list(foreign.values_list("pk", flat=True))
+    contents = document.contents()
+    return [each.pk for each in contents.background.ever_cited() if not contents.library.owns(each)]
 
 
 class TurnQuerySet(models.QuerySet["Turn"]):

@@ -12,6 +12,7 @@ from documents.contents.revisions import revisions
 from documents.contents.rows import Choice
 from documents.models import Document
 from documents.rules import guards, readiness
+from documents.states import State
 from sources.cells import Cell
 from sources.kinds import KINDS, Kind
 from sources.models import Record
@@ -73,7 +74,8 @@ def render_document(document: Document, by: Actor) -> Result:
     findings = document.findings()
     return gaps(contents) | {
         "findings": [{"message": each.message, "blocks": each.blocks} for each in findings],
-        "ready_to_submit": not contents.required_blank and not any(f.blocks for f in findings),
+        "ready_to_submit": document.state == State.DRAFT
+        and not readiness.obstacle(contents, findings),
     }
 
 

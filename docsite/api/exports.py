@@ -20,6 +20,7 @@ FILE = {
 # Under another name, as pydantic's models have a `copy` of their own.
 WHICH_COPY: Any = Query(Copy.CLIENT, alias="copy")  # type: ignore[type-arg]
 
+WHICH_VERSION: Any = Query(None, ge=1, description="An issued version, whatever came after it.")  # type: ignore[type-arg]
 router = Router(tags=["Exports"], auth=Bearer(Scope.EXPORTS))
 
 
@@ -33,11 +34,14 @@ def fetch_export(
     reference: str,
     format: Format,
     which: Copy = WHICH_COPY,
+    version: int | None = WHICH_VERSION,
 ) -> HttpResponse:
     """The first client copy to leave makes the document issued."""
     document, token = document_for(request, reference), request.auth
     try:
-        file = document.export(which, format, by=Actor(token.user), via=f"token:{token.pk}")
+        file = document.export(
+            which, format, by=Actor(token.user), via=f"token:{token.pk}", version=version
+        )
     except SealFailed as failure:
         return answer({"ok": False, "detail": str(failure)}, 503)
     return attachment(file.content, file.name, file.content_type)

@@ -3,7 +3,9 @@
 from collections.abc import Collection
 from typing import Any
 
+from django.contrib.auth import SESSION_KEY
 from django.contrib.auth.models import AbstractUser, Group
+from django.contrib.sessions.models import Session
 from django.core.exceptions import PermissionDenied, ValidationError
 from django.db import transaction
 from django.db.models import Q
@@ -67,7 +69,14 @@ class User(AbstractUser):
             # For good: coming back must not wake a token or a link that left with them.
             self.tokens.filter(revoked_at=None).update(revoked_at=timezone.now())
             self.invitations.all().delete()
+        self.sign_out_everywhere()
         self.log(Action.REACTIVATED if active else Action.DEACTIVATED, by)
+
+    def sign_out_everywhere(self) -> None:
+        """Django only ignores a leaver's session, which would work again when they came back."""
+        for session in Session.objects.filter(expire_date__gt=timezone.now()):
+            if session.get_decoded().get(SESSION_KEY) == str(self.pk):
+                session.delete()
 
     def check_that_an_admin_remains(self) -> None:
         admins = User.objects.filter(Q(groups__name=Role.ADMIN) | Q(is_superuser=True))

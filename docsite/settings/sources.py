@@ -2,9 +2,15 @@
 
 from pathlib import Path
 
+from babel import Locale, UnknownLocaleError
+from django.core.exceptions import ImproperlyConfigured
+
 from docsite.settings.environment import env
 
-CITEBOUND_LOCALE = env.str("CITEBOUND_LOCALE", "en_GB")
+try:
+    CITEBOUND_LOCALE = str(Locale.parse(env.str("CITEBOUND_LOCALE", "en_GB").replace("-", "_")))
+except (UnknownLocaleError, ValueError):
+    raise ImproperlyConfigured("CITEBOUND_LOCALE must be a locale like en_GB.") from None
 
 # How 02/09/2026 is read when nothing else in its file says: "day-first" or "month-first".
 CITEBOUND_DATE_ORDER = env.str(

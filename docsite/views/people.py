@@ -11,12 +11,14 @@ from django.db.models import Exists, OuterRef, TextField, Value
 from django.db.models.functions import Concat
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
+from django.template.defaultfilters import pluralize
 from django.template.loader import render_to_string
 from django.urls import reverse
 from django.views.decorators.http import require_POST
 
-from docsite.forms import InviteForm, RolesForm
+from docsite.forms import HandOverForm, InviteForm, RolesForm
 from docsite.models import Invitation, User
+from sources import keeping
 from sources.models import AuditEvent
 from sources.paging import page_of
 from sources.roles import Role, SignedInRequest, holders_of, role_required, roles_of
@@ -62,8 +64,28 @@ def person(request: SignedInRequest, pk: int) -> HttpResponse:
         messages.success(request, f"{person}’s roles are now: {', '.join(person.roles) or 'none'}.")
         return redirect("people" if roles_of(request.user) >= {Role.ADMIN} else "home")
     events = AuditEvent.objects.filter(subject=f"user:{pk}").select_related("user")
-    context = {"person": person, "form": form, "events": events.order_by("-sequence")[:50]}
+    context = {
+        "person": person,
+        "form": form,
+        "events": events.order_by("-sequence")[:50],
+        "page": page_of(request, person.clients.in_use(), {"name": "name"}),
+        "hand_over": HandOverForm(leaver=person),
+    }
     return render(request, "docsite/person.html", context)
+
+
+@role_required(Role.ADMIN)
+@require_POST
+def hand_over(request: SignedInRequest, pk: int) -> HttpResponse:
+    leaver = get_object_or_404(User, pk=pk)
+    form = HandOverForm(request.POST, leaver=leaver)
+    if not form.is_valid():
+        messages.error(request, "Choose the adviser who is to have these clients.")
+    elif count := keeping.hand_over(leaver, to := form.cleaned_data["successor"], by=request.user):
+        messages.success(request, f"{count} client{pluralize(count)} of {leaver} moved to {to}.")
+    else:
+        messages.info(request, f"{leaver} has no clients left to move.")
+    return redirect("person", pk)
 
 
 @role_required(Role.ADMIN)
@@ -75,7 +97,7 @@ def set_active(request: SignedInRequest, pk: int, active: bool) -> HttpResponse:
     except ValidationError as error:
         messages.error(request, error.message)
     else:
-        left = "is deactivated, and their history stays. Give their clients to another adviser."
+        left = "is deactivated, and their history stays. Any clients of theirs are listed below."
         messages.success(request, f"{person} {'can sign in again.' if active else left}")
     return redirect("person", pk)
 

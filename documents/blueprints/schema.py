@@ -81,6 +81,11 @@ class BaseField(Conditional):
         return False
 
     @property
+    def fits_in_a_sentence(self) -> bool:
+        """Whether wording or a statement may refer to the field."""
+        return self.usual_meaning not in ("wording", "statement")
+
+    @property
     def is_chosen(self) -> bool:
         """Whether the field cites a statement or a clause, which no rule may choose."""
         return False
@@ -173,6 +178,10 @@ class Table(BaseField):
         return [Kind.VALUATION]
 
     @property
+    def fits_in_a_sentence(self) -> bool:
+        return False
+
+    @property
     def follows_account(self) -> bool:
         return True
 
@@ -200,12 +209,17 @@ class Derived(BaseField):
     required: Literal[False] = False  # Require its inputs: only they can leave it blank.
     operation: Literal["sum", "difference", "product", "ratio", "group"]
     inputs: Annotated[list[Key], Field(min_length=1)]
+    any_input: bool = False  # A sum that is printed even when some of its inputs do not apply.
     by: str = ""
     chart: bool = False
 
     @property
     def depends_on(self) -> list[str]:
         return self.inputs
+
+    @property
+    def fits_in_a_sentence(self) -> bool:
+        return self.operation != "group"
 
 
 FieldSpec: TypeAlias = Sourced | Table | Negotiated | Derived

@@ -117,6 +117,8 @@ def mismatch(blueprint: Blueprint, spec: FieldSpec) -> str:
             if result_type(blueprint, spec) is None:
                 units = " and ".join(str(result_type(blueprint, each)) for each in inputs)
                 return f"mismatched units: there is no {spec.operation} of {units}"
+            if spec.any_input and spec.operation != "sum":
+                return "only a sum can do without some of its inputs"
             if spec.operation == "group":
                 if not all(t.kind == "table" and t.total and spec.by in t.columns for t in inputs):
                     return "`by` must be a column of each table, and each table needs a total"

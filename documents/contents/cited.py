@@ -15,6 +15,7 @@ REPEATED = (
     "period_end",
     "base_value",
     "base_method",
+    "cost_basis",
 )
 
 
@@ -102,13 +103,21 @@ class CitedEntry(Entry):
         if not kind.is_over_a_period:
             return record.as_of <= as_at
         # Last year's cost must not stand in for a line that this year lacks.
-        last_time = self.contents.previous_fields.get(self.key)
-        then = last_time.record if last_time else None
-        if then and then.kind == record.kind and record.as_of <= then.as_of:
+        if self.was_covered_last_time(record):
             return False
         periods = self.contents.library.of_kind(record.kind)
         dates = [each.as_of for each in periods if each.account_id == record.account_id]
         return record.as_of == max((day for day in dates if day <= as_at), default=None)
+
+    def was_covered_last_time(self, record: Record) -> bool:
+        """Whether the last review printed this period, in this field or from such a record."""
+        return any(
+            then.account_id == record.account_id
+            and record.as_of <= then.as_of
+            and (then.kind == record.kind or key == self.key)
+            for key, field in self.contents.previous_fields.items()
+            if (then := field.record) and then.kind in KINDS and KINDS[then.kind].is_over_a_period
+        )
 
     def prefers(self, record: Record) -> bool:
         chosen = self.chosen_valuation_id()

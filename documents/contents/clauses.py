@@ -2,6 +2,7 @@
 
 import operator
 import re
+from datetime import date
 from decimal import Decimal, InvalidOperation
 
 from documents.blueprints.schema import SLOT
@@ -14,17 +15,35 @@ CONDITION = re.compile(r"\s*([a-z][a-z0-9_]*)\s*(>=|<=|!=|=|>|<)\s*(\S.*?)\s*")
 ORDERINGS = {">=": operator.ge, "<=": operator.le, ">": operator.gt, "<": operator.lt}
 
 
+def in_effect(record: Record, as_at: date) -> bool:
+    day = as_at.isoformat()
+    return (
+        (record.value_of("effective_from") or day)
+        <= day
+        <= (record.value_of("effective_to") or day)
+    )
+
+
+def newest_version(entry: Entry) -> Record | None:
+    """Of the wording that the field cites or must cite, whether or not it fits."""
+    cited, spec = entry.record, entry.spec
+    wanted = spec.record_id if spec.kind == "sourced" and Kind.WORDING in spec.kinds else ""
+    if not (wanted := cited.record_id if cited and cited.kind == Kind.WORDING else wanted):
+        return None
+    versions = (r for r in entry.contents.library.of_kind(Kind.WORDING) if r.record_id == wanted)
+    return next((r for r in versions if in_effect(r, entry.contents.document.as_at)), None)
+
+
 def misfit(entry: Entry, record: Record, text: str) -> str:
-    as_at = entry.contents.document.as_at.isoformat()
-    if (
-        not (record.value_of("effective_from") or as_at)
-        <= as_at
-        <= (record.value_of("effective_to") or as_at)
-    ):
+    if not in_effect(record, entry.contents.document.as_at):
         return "That wording is not in effect on the as-at date."
     for condition in filter(str.strip, (record.value_of("conditions") or "").split(";")):
         if not holds(entry, condition):
             return f"Its condition “{condition.strip()}” is not met."
+    return unfilled_slot(entry, record, text)
+
+
+def unfilled_slot(entry: Entry, record: Record, text: str) -> str:
     for key in SLOT.findall(text):
         fields = entry.referred_to(key)
         # An adviser's braces that name no field are only text. A clause's slot must be filled.

@@ -8,7 +8,7 @@ from documents.contents.entries import Entry
 from documents.contents.memory import remembered
 from documents.contents.negotiated import NegotiatedEntry
 from documents.contents.outline import Outline
-from documents.contents.rows import Background, DocumentRow, FieldRow, SubjectRow
+from documents.contents.rows import Background, DocumentRow, Fault, FieldRow, SubjectRow
 from documents.contents.sourced import SourcedEntry
 from documents.contents.tables import TableEntry
 from sources.kinds import KINDS, Kind
@@ -97,12 +97,32 @@ class Contents(Outline[Entry]):
         return [entry for entry in self.shown if entry.broken]
 
     @remembered
+    def faults(self) -> list[Fault]:
+        """All that is printed and no longer holds: citations, then the names in headings."""
+        faults = [Fault(e.key, e.title, e.stored.record_id, e.broken) for e in self.broken]
+        frozen = self.background.frozen_names() if self.document.printed else {}
+        now = self.names() if frozen else {}
+        withheld = {e.subject.reference for e in self.broken if e.withheld and e.subject}
+        for key, was in frozen.items():
+            kind, _, reference = key.partition("@")
+            if now.get(key) != was and reference not in withheld:
+                title = f"The name of {reference}" if reference else "The date of the last review"
+                change = f"is now “{now[key]}”" if key in now else "is no longer this client’s"
+                printed = f"It was printed as “{was}”, and" if key in now else f"That {kind}"
+                faults.append(Fault(key, title, None, f"{printed} {change}."))
+        return faults
+
+    @remembered
     def out_of_date(self) -> list[Entry]:
         """What taking the new values would change."""
         return [
             entry
             for entry in self.shown
-            if entry.broken or entry.newer_wording or entry.newly_classified
+            if entry.broken
+            or entry.newer_wording
+            or entry.newly_classified
+            or entry.has_changed
+            or entry.replacement
         ]
 
     @remembered

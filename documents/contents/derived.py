@@ -5,9 +5,10 @@ from decimal import Decimal
 
 from documents.blueprints.schema import Derived
 from documents.contents import holdings
-from documents.contents.entries import Calculation, Entry
+from documents.contents.entries import Entry
 from documents.contents.memory import remembered
-from sources.cells import money, percent
+from documents.contents.values import Calculation
+from sources.cells import hundredths, money, percent
 from sources.vocabulary import label_of
 
 SIGNS = {"sum": " + ", "difference": " − ", "product": " × ", "ratio": " ÷ ", "group": "; "}
@@ -17,7 +18,7 @@ class DerivedEntry(Entry):
     spec: Derived
 
     def applies(self) -> bool:
-        return all(
+        return (any if self.spec.any_input else all)(
             any(entry.shown for entry in self.contents.resolve(key, self.subject))
             for key in self.spec.inputs
         )
@@ -57,9 +58,7 @@ def compute(spec: Derived, inputs: list[Entry]) -> Calculation:
         return Calculation(why_blank="An input has no figure.")
     currencies = sorted({each.unit for each in figures if each.type == "money"})
     if len(currencies) > 1:
-        return Calculation(
-            why_blank=f"Its inputs are in different currencies ({', '.join(currencies)})."
-        )
+        return mixed(currencies)
     values = [Decimal(each.value or 0) for each in figures]
     first, last = values[0], values[-1]
     match spec.operation:
@@ -78,6 +77,11 @@ def compute(spec: Derived, inputs: list[Entry]) -> Calculation:
     return Calculation(f"{value:f}", figures[0].type, figures[0].unit)
 
 
+def mixed(currencies: list[str]) -> Calculation:
+    why = f"Its inputs are in different currencies ({', '.join(currencies)})."
+    return Calculation(why_blank=why, currencies=tuple(currencies))
+
+
 def group(spec: Derived, inputs: list[Entry]) -> Calculation:
     sums: dict[str, Decimal] = defaultdict(Decimal)
     names: dict[str, str] = {}
@@ -92,9 +96,7 @@ def group(spec: Derived, inputs: list[Entry]) -> Calculation:
             sums[names.setdefault(name.casefold(), name)] += Decimal(value)
             currencies.add(currency)
     if len(currencies) > 1:
-        return Calculation(
-            why_blank=f"Its inputs are in different currencies ({', '.join(sorted(currencies))})."
-        )
+        return mixed(sorted(currencies))
     total = sum(sums.values(), Decimal(0))
     if not total:
         return Calculation(why_blank="The holdings add up to nothing, so they have no shares.")
@@ -104,11 +106,14 @@ def group(spec: Derived, inputs: list[Entry]) -> Calculation:
         return [name, money(amount, currency), percent(amount * 100 / total)]
 
     ordered = sorted(sums.items(), key=lambda item: (-item[1], item[0]))
+    printed = sum((hundredths(amount * 100 / total) for _, amount in ordered), Decimal(0))
+    note = f"Each share is rounded, so those shown add up to {percent(printed)}."
     grid = holdings.Grid(
         head=[label_of(spec.by), "Value", "Share"],
         figures=[False, True, True],
         rows=[line(*item) for item in ordered],
         total=line("Total", total),
         shares=tuple(amount * 100 / total for _, amount in ordered if spec.chart),
+        note="" if printed == 100 else note,
     )
     return Calculation(f"{total:f}", "money", currency, grid)

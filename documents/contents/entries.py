@@ -5,8 +5,7 @@ from dataclasses import dataclass
 
 from documents.actors import Actor, Chooser
 from documents.blueprints.schema import ABSENCES, SLOT, FieldSpec, Section
-from documents.contents import holdings
-from documents.contents.library import Library
+from documents.contents import holdings, together
 from documents.contents.memory import Memory, remembered
 from documents.contents.outline import Outline
 from documents.contents.rows import (
@@ -17,40 +16,13 @@ from documents.contents.rows import (
     holds_nothing,
     owner_of,
 )
-from sources.cells import BLANK, display, same_value
+from documents.contents.values import WITHHELD, Calculation, stored_display
+from sources.cells import BLANK, same_value
 from sources.kinds import KINDS, Kind
 from sources.models import Record
 from sources.vocabulary import ValueType, type_of
 
-WITHHELD = "withheld"
 PROSE = ("wording", "statement")
-
-
-@dataclass(frozen=True)
-class Calculation:
-    """What a derived field comes to."""
-
-    value: str | None = None
-    type: ValueType = "text"
-    unit: str = ""
-    grid: holdings.Grid | None = None
-    why_blank: str = ""
-
-    @property
-    def display(self) -> str:
-        shown = display(self.value, self.type, self.unit)
-        return f"{shown} in all" if self.grid else shown
-
-
-def stored_display(library: Library, field: FieldRow, spec: FieldSpec | None) -> str:
-    """A field's stored value, or a past one, as people read it."""
-    if field.record and not library.owns(field.record):
-        return WITHHELD
-    if field.rows is not None:
-        return holdings.summary(field.rows)
-    if spec and field.value in spec.choices:
-        return spec.choices[field.value]
-    return display(field.value or None, type_of(field.meaning), field.unit)
 
 
 @dataclass(eq=False)
@@ -166,6 +138,10 @@ class Entry:
         return self.as_cited
 
     @property
+    def printed_rows(self) -> list[str]:
+        return [" · ".join(row) for row in self.grid.rows] if self.grid else []
+
+    @property
     def as_cited(self) -> str:
         return stored_display(self.contents.library, self.stored, self.spec)
 
@@ -191,6 +167,9 @@ class Entry:
         record, rows = self.record, self.stored.rows
         if record is None:
             return []
+        if parts := self.stored.parts:
+            others = together.records_in(self.contents.library, record, parts)
+            return list(dict.fromkeys([record, *others]))
         return [
             record,
             *(holdings.cited_records(self.contents.library, rows, record) if rows else []),
@@ -219,6 +198,11 @@ class Entry:
         if record is None or self.withheld:
             return "Worked out" if self.result else WITHHELD if record else "Chosen from a list"
         whose = record.author if record.kind == Kind.STATEMENT else record.source.label
+        if len(parts := self.stored.parts or []) > 1:
+            sources = dict.fromkeys(
+                r.source.label for r in self.cited_records if r.kind == record.kind
+            )
+            whose = f"The sum of {len(parts)} from {' and '.join(sources)}"
         return f"{whose}, {record.as_of.day} {record.as_of:%b %Y}"
 
     @property
@@ -248,7 +232,8 @@ class Entry:
         return f"“{value}”" if self.type == "text" and self.stored.rows is None else value
 
     def change_in(self, record: Record) -> str:
-        stored, cell = self.stored, record.cells.get(self.stored.cell)
+        stored, choice = self.stored, self.as_it_reads(record)
+        cell = choice.cell
         if record.withdrawn:
             return f"and {record.record_id} has been withdrawn."
         if stored.owner != owner_of(record):
@@ -260,8 +245,12 @@ class Entry:
         )
         if stored.rows is None and not agrees:
             now = self.quoted(cell.display) if cell and cell.value else "nothing"
+            if stored.cell.endswith(together.TOGETHER):
+                return (
+                    f"and its parts now come to {now}." if cell else "and its parts have changed."
+                )
             return f"and {record.record_id} now says {now}."
-        misfit = self.misfit(Choice(record, cell))
+        misfit = self.misfit(choice)
         return misfit and f"which no longer fits. {misfit}"
 
     @property
@@ -271,7 +260,7 @@ class Entry:
     @property
     def unclassified(self) -> bool:
         rows = self.stored.rows or []
-        return any(not row["cash"] and "asset_class" not in row["cells"] for row in rows)
+        return any(holdings.is_position(row) and "asset_class" not in row["cells"] for row in rows)
 
     @property
     def newly_classified(self) -> bool:
@@ -283,7 +272,7 @@ class Entry:
         record = self.record
         if record is None or record.withdrawn or self.withheld:
             return None
-        choice = Choice(record, record.cells.get(self.stored.cell))
+        choice = self.as_it_reads(record)
         return None if self.misfit(choice) else choice
 
     # What can be done about it
@@ -375,6 +364,20 @@ class Entry:
 
     def choice_in(self, record: Record, cell_name: str) -> Choice | None:
         return Choice(record, record.cells[cell_name]) if cell_name in record.cells else None
+
+    def as_it_reads(self, record: Record) -> Choice:
+        """What was cited in this record, as the record has it now."""
+        return Choice(record, record.cells.get(self.stored.cell))
+
+    @remembered
+    def replacement(self) -> Choice | None:
+        """What an unissued document must take, though what it cites was not wrong."""
+        return None
+
+    @remembered
+    def has_changed(self) -> bool:
+        """Whether it cites a name or an address that is no longer the client's."""
+        return False
 
     def brings_its_valuation(self, choice: Choice) -> bool:
         """Whether a person who cites this means the account's other figures to follow."""

@@ -1,5 +1,6 @@
 """The rows of a table: every position of a valuation, as read when it was cited."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from decimal import Decimal
 
@@ -8,11 +9,13 @@ from django.template.defaultfilters import pluralize
 from documents.blueprints.schema import Table
 from documents.contents.library import Library
 from documents.contents.rows import HoldingRow
-from sources.cells import BLANK, display
+from sources.cells import BLANK, display, hundredths
 from sources.models import Record
+from sources.sums import amount_in
 from sources.vocabulary import FIGURES, label_of, type_of
 
 UNCLASSIFIED = "Unclassified"
+NOT_BROKEN_DOWN = "Not broken down"
 
 
 @dataclass(frozen=True)
@@ -24,31 +27,46 @@ class Grid:
     rows: list[list[str]]
     total: list[str] | None = None
     shares: tuple[Decimal, ...] = ()  # Each row's percentage, when a chart is wanted.
+    note: str = ""  # Printed under it.
 
 
 def read(library: Library, spec: Table, valuation: Record) -> list[HoldingRow]:
     rows = []
     for position in library.positions(valuation):
         row = row_of(position, spec.columns)
-        if "asset_class" in spec.columns and "asset_class" not in row["cells"]:
-            for instrument in library.classifications(position):
-                if not instrument.withdrawn and (asset_class := instrument.value_of("asset_class")):
-                    row["cells"]["asset_class"], row["classified_by"] = (
-                        [asset_class, ""],
-                        instrument.pk,
-                    )
-                    break
+        if "asset_class" in spec.columns:
+            name, instrument = library.asset_class(position)
+            if instrument:
+                row["cells"]["asset_class"], row["classified_by"] = [name, ""], instrument.pk
         rows.append(row)
-    if (
-        spec.cash
-        and (cash := valuation.cell_meaning("cash"))
-        and cash.value
-        and Decimal(cash.value)
-    ):
+    if spec.cash and (cash := valuation.cell_meaning("cash")) and amount_in(cash):
         row = row_of(valuation, [])
-        row["cash"], row["cells"] = True, {"value": [cash.value, cash.unit]}
+        row["cash"], row["cells"] = True, {"value": [cash.value or "", cash.unit]}
         rows.append(row)
+    if "value" in spec.columns and all("value" in row["cells"] for row in rows):
+        rows += rest_of(library, spec, valuation)
     return rows
+
+
+def rest_of(library: Library, spec: Table, valuation: Record) -> Iterator[HoldingRow]:
+    """The rows that bring a table to the valuation's own total."""
+    parts, stated = library.breakdown(valuation), valuation.cell_meaning("total_value")
+    amounts = {NOT_BROKEN_DOWN: parts.not_broken_down}
+    if spec.cash:
+        amounts["Unexplained difference" if parts.gap else "Rounding"] = parts.left_over
+    for name, amount in amounts.items():
+        if stated and hundredths(amount):
+            row = row_of(valuation, [])
+            row["rest"], row["cells"] = name, {"value": [f"{amount:f}", stated.unit]}
+            yield row
+
+
+def is_position(row: HoldingRow) -> bool:
+    return not (row["cash"] or "rest" in row)
+
+
+def rest_in(rows: list[HoldingRow] | None) -> dict[str, Decimal]:
+    return {row["rest"]: Decimal(row["cells"]["value"][0]) for row in rows or [] if "rest" in row}
 
 
 def row_of(record: Record, columns: list[str]) -> HoldingRow:
@@ -86,8 +104,8 @@ def show(meaning: str, cell: list[str] | None) -> str:
 def text_of(row: HoldingRow, meaning: str) -> str:
     if meaning in row["cells"]:
         return show(meaning, row["cells"][meaning])
-    if row["cash"]:
-        return "Cash" if meaning in ("holding", "asset_class") else BLANK
+    if not is_position(row):
+        return row.get("rest", "Cash") if meaning in ("holding", "asset_class") else BLANK
     return UNCLASSIFIED if meaning == "asset_class" else BLANK
 
 
@@ -101,16 +119,28 @@ def total_of(rows: list[HoldingRow], meaning: str) -> list[str] | None:
 
 
 def summary(rows: list[HoldingRow]) -> str:
-    count = sum(not row["cash"] for row in rows)
-    cash = " and cash" if count < len(rows) else ""
+    count = sum(map(is_position, rows))
+    cash = " and cash" if any(row["cash"] for row in rows) else ""
     total = total_of(rows, "value")
-    return f"{count} holding{pluralize(count)}{cash}" + (
-        f", {show('value', total)}" if total else ""
+    held = (
+        NOT_BROKEN_DOWN
+        if NOT_BROKEN_DOWN in rest_in(rows)
+        else f"{count} holding{pluralize(count)}"
     )
+    return f"{held}{cash}" + (f", {show('value', total)}" if total else "")
+
+
+def place_of(row: HoldingRow) -> int:
+    """What is held comes first, then cash, then any difference."""
+    return 1 if row["cash"] else 0 if row.get("rest", NOT_BROKEN_DOWN) == NOT_BROKEN_DOWN else 2
+
+
+def figure_of(row: HoldingRow, meaning: str) -> Decimal:
+    return Decimal(row["cells"].get(meaning, ["0"])[0])
 
 
 def grid(spec: Table, rows: list[HoldingRow]) -> Grid:
-    positions = [row for row in rows if not row["cash"]]
+    positions = list(filter(is_position, rows))
     # A column that the source does not give would be a column of dashes.
     columns = [
         m for m in spec.columns if m == spec.total or any(m in row["cells"] for row in positions)
@@ -119,9 +149,7 @@ def grid(spec: Table, rows: list[HoldingRow]) -> Grid:
         columns = list(dict.fromkeys([spec.columns[0], *columns]))
     total = None
     if spec.total:
-        rows = sorted(
-            rows, key=lambda row: (row["cash"], -Decimal(row["cells"].get(spec.total, ["0"])[0]))
-        )
+        rows = sorted(rows, key=lambda row: (place_of(row), -figure_of(row, spec.total)))
         total = [show(m, total_of(rows, m)) if m == spec.total else "" for m in columns]
         total[0] = total[0] or "Total"
     return Grid(

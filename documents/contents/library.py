@@ -1,46 +1,40 @@
 """The records that one document may cite: its client's, and the firm's."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
+from datetime import date
 
 from django.db.models import Q
 from django.utils.functional import cached_property
 
 from documents.contents.rows import DocumentRow, SubjectRow
+from sources.details.circles import Circle
 from sources.kinds import KINDS, Kind
-from sources.models import Account, Client, Record
+from sources.models import Account, Client, Detail, Record
+from sources.sums import MANY_ROWS, SUM_OF_CASH, Breakdown, CostPeriod, added, amount_in
 
 
 class Library:
-    def __init__(self, document: DocumentRow, cited_valuations: Callable[[], set[int]]) -> None:
-        self.document, self.cited_valuations = document, cited_valuations
+    def __init__(
+        self, document: DocumentRow, circle: Circle, cited_valuations: Callable[[], set[int]]
+    ) -> None:
+        self.document, self.circle, self.cited_valuations = document, circle, cited_valuations
+        self.owns = circle.owns
         self._positions: dict[int, list[Record]] = {}
         self._instruments: dict[str, list[Record]] = {}
+        self._periods: dict[tuple[int | None, date, str], CostPeriod[Record]] = {}
 
-    @cached_property
+    @property
     def people(self) -> dict[int, Client]:
-        """The client and, for a household, its members."""
-        return {person.pk: person for person in self.document.client.with_members().order_by("pk")}
+        return self.circle.people
 
-    @cached_property
-    def _ownership(self) -> list[tuple[Account, int]]:
-        rows = Account.owners.through.objects.filter(client__in=list(self.people))
-        return [
-            (row.account, row.client_id)
-            for row in rows.select_related("account").order_by("account")
-        ]
-
-    @cached_property
+    @property
     def accounts(self) -> dict[int, Account]:
-        """The accounts that they own. A joint one is here once."""
-        return {account.pk: account for account, _ in self._ownership}
+        return self.circle.accounts
 
-    @cached_property
+    @property
     def owners(self) -> dict[int, set[int]]:
-        owners = defaultdict(set)
-        for account, owner in self._ownership:
-            owners[account.pk].add(owner)
-        return dict(owners)
+        return self.circle.owners
 
     @property
     def open_accounts(self) -> list[Account]:
@@ -51,24 +45,29 @@ class Library:
         ]
 
     def describe(self, account: Account) -> str:
-        owners = sorted(self.owners[account.pk])
-        names = " and ".join(str(self.people[owner]) for owner in owners)
-        return f"{names}, {account}" if self.document.client.is_household else str(account)
+        name_of = self.circle.name_of
+        names = " and ".join(name_of(self.people[pk]) for pk in sorted(self.owners[account.pk]))
+        return f"{names}, " * self.document.client.is_household + name_of(account)
+
+    def has(self, subject: SubjectRow) -> bool:
+        """Whether the subject is still this client's."""
+        if subject.account_id:
+            return subject.account_id in self.accounts
+        return subject.client_id is None or subject.client_id in self.people
 
     def label_of(self, subject: SubjectRow) -> str:
-        """A subject's name today, or the last that it had while it was this client's."""
+        """A subject's name, or the last that it had while it was this client's."""
         if subject.account_id in self.accounts:
             return self.describe(self.accounts[subject.account_id])
         if subject.client_id in self.people:
-            name = str(self.people[subject.client_id])
+            name = self.circle.name_of(self.people[subject.client_id])
             return name if subject.kind == "person" else f"Recommendation for {name}"
         return subject.label
 
-    def owns(self, record: Record) -> bool:
-        """Whether the record is about this client today, or about the whole firm."""
-        return (record.client_id is None or record.client_id in self.people) and (
-            record.account_id is None or record.account_id in self.accounts
-        )
+    def current_detail(self, record: Record, meaning: str) -> Record | None:
+        """The record that gives today's name or address for whoever this record gives it for."""
+        party = record.account if meaning == Detail.LABEL else record.client
+        return self.circle.particulars.record(party, meaning) if party else None
 
     def named(self, source_id: str, record_id: str) -> list[Record]:
         if not (source_id + record_id).isprintable():
@@ -93,7 +92,40 @@ class Library:
 
     def of_kind(self, kind: str) -> list[Record]:
         """The records of one kind, newest first. Positions are reached through their valuation."""
-        return self._by_kind.get(kind, [])
+        records = self._by_kind.get(kind, [])
+        # An issued version keeps those who have left, but not their later records.
+        return list(filter(self._today.owns, records)) if self.circle.moment else records
+
+    @cached_property
+    def _today(self) -> Circle:
+        return Circle(self.document.client)
+
+    @cached_property
+    def _costs(self) -> dict[tuple[int | None, date], list[Record]]:
+        periods = defaultdict(list)
+        for record in self._by_kind.get(Kind.COST, []):
+            periods[record.account_id, record.as_of].append(record)
+        return periods
+
+    def cost_period(self, record: Record) -> CostPeriod[Record]:
+        """All that is known of the period which this record is about."""
+        key = record.account_id, record.as_of, record.source_id
+        if key not in self._periods:
+            self._periods[key] = CostPeriod(self._costs.get(key[:2], [])).as_told_by(key[2])
+        return self._periods[key]
+
+    def breakdown(self, valuation: Record) -> Breakdown:
+        positions, cash = self.positions(valuation), valuation.cell_meaning("cash")
+        # How many rows its file had is not kept, and the importer has already allowed for them.
+        as_imported = all(each.batch_id for each in (valuation, *positions))
+        uncounted = as_imported or (cash and cash.note == SUM_OF_CASH)
+        return Breakdown(
+            total=amount_in(valuation.cell_meaning("total_value")),
+            cash=amount_in(cash),
+            invested=amount_in(valuation.cell_meaning("invested")),
+            held=added(each.cell_meaning("value") for each in positions) if positions else None,
+            rows=MANY_ROWS if uncounted else max(len(positions), 1) + bool(cash),
+        )
 
     def newest_valuations(self, account_id: int | None) -> list[Record]:
         """An account's last valuations up to the as-at date. Two sources may share a day."""
@@ -105,14 +137,16 @@ class Library:
         return [valuation for valuation in valuations if valuation.as_of == valuations[0].as_of]
 
     def positions(self, valuation: Record) -> list[Record]:
-        if valuation.pk not in self._positions:
-            self.load_positions([valuation])
-        return self._positions[valuation.pk]
+        return self.positions_in(valuation.pk)
 
-    def load_positions(self, valuations: Iterable[Record]) -> None:
+    def positions_in(self, valuation_id: int) -> list[Record]:
+        if valuation_id not in self._positions:
+            self.load_positions(valuation_id)
+        return self._positions[valuation_id]
+
+    def load_positions(self, valuation_id: int) -> None:
         """Load every valuation that may be wanted, so that more accounts cost no more queries."""
-        wanted = {valuation.pk for valuation in valuations}
-        wanted |= self.cited_valuations()
+        wanted = {valuation_id} | self.cited_valuations()
         if "_by_kind" in self.__dict__:
             wanted |= {v.pk for account in self.accounts for v in self.newest_valuations(account)}
         wanted -= self._positions.keys()
@@ -131,3 +165,13 @@ class Library:
             for record in instruments.order_by("-as_of", "-pk"):
                 self._instruments.setdefault(record.record_id, []).append(record)
         return self._instruments.get(position.instrument, [])
+
+    def asset_class(self, position: Record, cited: int | None = None) -> tuple[str, Record | None]:
+        """A position's class, and the record that gave it. A `cited` one outranks any newer."""
+        if own := position.value_of("asset_class"):
+            return own, None
+        self.positions_in(position.valuation_id or 0)
+        for record in sorted(self.classifications(position), key=lambda each: each.pk != cited):
+            if not record.withdrawn and (name := record.value_of("asset_class")):
+                return name, record
+        return "", None

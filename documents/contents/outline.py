@@ -6,9 +6,11 @@ from typing import Generic, Protocol, TypeVar
 from django.utils.functional import cached_property
 
 from documents.blueprints.schema import Blueprint, Conditional
+from documents.choices import GONE, WITH_OWNER, Exclusion
 from documents.contents.library import Library
 from documents.contents.memory import Memory, forget
 from documents.contents.rows import Background, DocumentRow, FieldRow, NewSubject, SubjectRow
+from sources.details.circles import Circle
 
 
 class Placed(Protocol):
@@ -34,12 +36,58 @@ class Outline(Generic[E]):
         background: Background,
     ) -> None:
         self.document, self.blueprint, self.background = document, blueprint, background
-        self.library = Library(document, self.cited_valuations)
         self.subjects = list(subjects)
+        circle = Circle(document.client, background.moment, self.accounts_ever_named)
+        self.library = Library(document, circle, self.cited_valuations)
         for each in self.subjects:
             each.label = self.library.label_of(each)
+        if not background.moment:
+            self.settle_scope()
         self.entries: dict[str, E] = {}
         self.memory: Memory = []
+
+    def accounts_ever_named(self) -> set[int]:
+        cited = [record.account_id for record in self.background.ever_cited()]
+        return set(filter(None, [*cited, *(each.account_id for each in self.subjects)]))
+
+    def settle_scope(self) -> None:
+        """What is theirs again comes back, and what only those who are left out own goes too."""
+        for each in self.subjects:
+            if each.left_out == GONE and self.library.has(each):
+                each.left_out = ""
+        frozen = {key.partition("@")[2] for key in self.document.printed}
+        for each in self.subjects:
+            if not each.left_out and each.reference not in frozen and self.goes_with_owner(each):
+                each.left_out = WITH_OWNER
+
+    @property
+    def people_left_out(self) -> set[int | None]:
+        return {each.client_id for each in self.subjects if each.kind == "person" and each.left_out}
+
+    def goes_with_owner(self, subject: SubjectRow) -> bool:
+        owners = self.people_of(subject)
+        return subject.kind != "person" and bool(owners) and owners <= self.people_left_out
+
+    @property
+    def gone(self) -> list[SubjectRow]:
+        """What the document still covers, though it is no longer this client's."""
+        return [each for each in self.subjects if not (each.left_out or self.library.has(each))]
+
+    def names(self) -> dict[str, str]:
+        """What is printed about people and dates without being a field."""
+        named = {
+            f"{each.kind}@{each.reference}": each.label
+            for each in self.subjects
+            if self.library.has(each) and (not each.left_out or self.is_noted(each))
+        }
+        if "previous_date" in self.blueprint.slots and (previous := self.background.previous):
+            named["previous_date"] = previous.as_at.isoformat()
+        return named
+
+    def is_noted(self, subject: SubjectRow) -> bool:
+        """Whether the letter says that this is left out."""
+        chosen = subject.left_out in Exclusion.values
+        return chosen and subject.kind != "recommendation" and self.library.has(subject)
 
     def cited_valuations(self) -> set[int]:
         return {entry.valuation_id for entry in self.entries.values() if entry.valuation_id}
@@ -63,7 +111,9 @@ class Outline(Generic[E]):
         return [
             each
             for each in wanted
-            if each.kind in self.blueprint.repeats and (each.kind, each.reference) not in known
+            if each.kind in self.blueprint.repeats
+            and (each.kind, each.reference) not in known
+            and not self.goes_with_owner(each)
         ]
 
     def forget(self) -> None:

@@ -7,7 +7,7 @@ from django.utils.text import Truncator
 
 from documents.actors import Reason
 from documents.contents.contents import Contents
-from documents.contents.entries import stored_display
+from documents.contents.values import stored_display
 from sources.cells import BLANK
 
 
@@ -33,7 +33,10 @@ class Revision:
 def revisions(contents: Contents) -> list[Revision]:
     latest: dict[str, str] = {}
     found = []
-    for number, row in enumerate(contents.background.history(), 1):
+    # Someone who is not this client's leaves no trace, even as a field's key.
+    strangers = {each.reference for each in contents.subjects if not contents.library.has(each)}
+    rows = [r for r in contents.background.history() if r.key.partition("@")[2] not in strangers]
+    for number, row in enumerate(rows, 1):
         entry = contents.entries.get(row.key)
         after = Truncator(
             stored_display(contents.library, row, entry.spec if entry else None)

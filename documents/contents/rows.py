@@ -1,9 +1,9 @@
 """What the models hand down. These name only what may be read, so nothing here can save."""
 
 from collections.abc import Collection
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import date, datetime
-from typing import Any, Protocol, TypedDict
+from typing import Any, NamedTuple, NotRequired, Protocol, TypedDict
 
 from sources.cells import Cell
 from sources.models import Account, Client, Record
@@ -17,6 +17,58 @@ class HoldingRow(TypedDict):
     cash: bool
     cells: dict[str, list[str]]  # {meaning: [value, unit]}
     classified_by: int | None  # The instrument record that gave its asset class.
+    rest: NotRequired[str]  # The name of a row that holds what no position does.
+
+
+class Part(TypedDict):
+    """One of the cells that a field cites together."""
+
+    record: int
+    cell: str
+    value: str
+    classified_by: int | None
+
+
+class FrozenSubject(TypedDict):
+    kind: str
+    reference: str
+    label: str
+    client_id: int | None
+    account_id: int | None
+    left_out: str
+
+
+class PrintedLine(TypedDict):
+    key: str
+    title: str  # The label, with whose it is.
+    value: str
+    rows: list[str]
+
+
+class Superseded(NamedTuple):
+    """What the version before this one printed."""
+
+    as_at: date
+    lines: dict[str, PrintedLine]
+    names: dict[str, str]
+
+
+class Previous(NamedTuple):
+    """The issued version that a review follows."""
+
+    document_id: int
+    reference: str
+    as_at: date
+    edition: int
+
+
+class Fault(NamedTuple):
+    """Something that was printed, and no longer holds."""
+
+    key: str
+    title: str
+    record: int | None
+    broken: str
 
 
 class Valued(TypedDict):
@@ -37,9 +89,6 @@ class DocumentRow(Protocol):
     version: int
     edition: int
     printed: list[str]
-
-    @property
-    def previous(self) -> "DocumentRow | None": ...
 
     @property
     def chain(self) -> str: ...
@@ -85,6 +134,7 @@ class FieldRow(Protocol):
     value: str
     unit: str
     rows: list[HoldingRow] | None
+    parts: list[Part] | None
     reason: str
     note: str
     by_assistant: bool
@@ -101,6 +151,7 @@ class HistoryRow(FieldRow, Protocol):
 class Choice:
     record: Record
     cell: Cell | None  # A table cites its whole valuation.
+    parts: list[Part] | None = field(default=None, compare=False)  # Where the cell is their sum.
 
     @property
     def cell_name(self) -> str:
@@ -119,6 +170,7 @@ class FieldValue:
     value: str = ""
     unit: str = ""
     rows: list[HoldingRow] | None = None
+    parts: list[Part] | None = None
 
     @property
     def record_id(self) -> int | None:
@@ -127,11 +179,12 @@ class FieldValue:
 
 def content(held: FieldRow | FieldValue) -> tuple[Any, ...]:
     """What makes two values the same. A record's version does not, while the cell agrees."""
-    return held.record_id, held.owner, held.cell, held.meaning, held.value, held.unit, held.rows
+    cited = held.record_id, held.owner, held.cell, held.meaning
+    return *cited, held.value, held.unit, held.rows, held.parts
 
 
-def holds_nothing(field: FieldRow) -> bool:
-    return field.record_id is None and not field.value
+def holds_nothing(held: FieldRow) -> bool:
+    return held.record_id is None and not held.value
 
 
 def owner_of(record: Record) -> str:
@@ -141,19 +194,31 @@ def owner_of(record: Record) -> str:
 class Background(Protocol):
     """What only some uses of a document need, and so is fetched when it is asked for."""
 
+    @property
+    def moment(self) -> datetime | None:
+        """When an issued version was frozen. Only what was wrong by then has reached it since."""
+
+    @property
+    def previous(self) -> Previous | None: ...
+
     def previous_fields(self) -> dict[str, FieldRow]:
-        """The fields of the review that this one follows, as they were last issued."""
+        """The fields of the review that this one follows, as they were issued."""
+
+    def frozen_names(self) -> dict[str, str]:
+        """What a submitted document was frozen with, as `Outline.names` gave it."""
+
+    def earlier_findings(self) -> list[tuple[str, str]]:
+        """The id and message of each finding that was ever frozen or accepted."""
 
     def history(self) -> list[HistoryRow]:
         """Every change to a field, oldest first."""
 
-    def authors(self) -> list[tuple[str, int, int]]:
-        """The key, the edition and the person's id for each of those changes."""
+    def authors(self) -> list[tuple[str, int | None, str, int]]:
+        """The key, the record's id, the value and the person's id for each of those changes."""
 
     def ever_cited(self) -> list[Record]: ...
 
-    def issued_values(self) -> dict[str, str]:
-        """What each field printed in the last version that was issued."""
+    def superseded(self) -> Superseded | None: ...
 
     def last_valuations(self, clients: Collection[int]) -> dict[int, Valued]:
         """How each account was valued in the last other document issued to these clients."""

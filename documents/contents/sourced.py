@@ -1,9 +1,11 @@
 from documents.blueprints.schema import ABSENCES, Sourced
-from documents.contents import clauses
+from documents.contents import clauses, together
 from documents.contents.cited import CitedEntry
+from documents.contents.memory import remembered
 from documents.contents.rows import Choice, FieldValue, owner_of
 from sources.kinds import KINDS, Kind
 from sources.models import Record
+from sources.models.details import RECORDED
 from sources.vocabulary import label_of
 
 
@@ -25,7 +27,92 @@ class SourcedEntry(CitedEntry):
         record, cell = choice.record, choice.cell
         assert cell, "Only a cell fits."
         held = cell.name, cell.meaning, cell.value or "", cell.unit
-        return FieldValue(record, record.version, owner_of(record), *held)
+        parts = choice.parts
+        if not parts and (instrument := self.class_of(record)[1]):
+            parts = [together.part_of(record, cell, instrument)]
+        return FieldValue(record, record.version, owner_of(record), *held, parts=parts)
+
+    def choice_in(self, record: Record, cell_name: str) -> Choice | None:
+        whole = self.together(record, cell_name.removesuffix(together.TOGETHER))
+        return (
+            whole
+            if whole and whole.cell_name == cell_name
+            else super().choice_in(record, cell_name)
+        )
+
+    # Cells that are cited as their sum
+
+    @property
+    def wanted_class(self) -> str:
+        return self.spec.where.get("asset_class", "") if Kind.POSITION in self.spec.record else ""
+
+    @property
+    def classified_by(self) -> dict[int, int | None]:
+        return {part["record"]: part["classified_by"] for part in self.stored.parts or []}
+
+    def class_of(self, record: Record) -> tuple[str, Record | None]:
+        if not (self.wanted_class and record.kind == Kind.POSITION):
+            return record.value_of("asset_class") or "", None
+        return self.contents.library.asset_class(record, self.classified_by.get(record.pk))
+
+    def holdings_in(self, valuation_id: int) -> list[tuple[Record, Record | None]]:
+        library = self.contents.library
+        found = together.of_class(library, valuation_id, self.wanted_class, self.classified_by)
+        return [each for each in found if self.meets_conditions(each[0])]
+
+    def together(self, record: Record, meaning: str) -> Choice | None:
+        """The sum of which this record gives a part, where the field's figure is in several."""
+        if meaning not in self.spec.meanings or self.spec.then or self.spec.record_id:
+            return None
+        if record.kind == Kind.COST and not (self.spec.where or self.spec.having):
+            return together.cost_lines(self.contents.library, record, meaning)
+        if record.kind == Kind.POSITION and self.wanted_class and meaning in ("value", "weight"):
+            return together.holdings(self.holdings_in(record.valuation_id or 0), meaning)
+        return None
+
+    def as_it_reads(self, record: Record) -> Choice:
+        stored = self.stored
+        if not stored.cell.endswith(together.TOGETHER):
+            return super().as_it_reads(record)
+        if record.kind == Kind.POSITION:
+            # A holding that has been classified since is news, and no sign that the sum was wrong.
+            held = self.holdings_in(record.valuation_id or 0)
+            known = [(each, by) for each, by in held if not by or each.pk in self.classified_by]
+            return together.holdings(known, stored.meaning) or Choice(record, None)
+        lines = self.contents.library.cost_period(record)
+        if stored.meaning == "total_cost" and not lines.make_up(stored.meaning):
+            # A total may have been stated since, which is no reason to doubt the lines.
+            cited = [(line.record, line.cell, None) for line in lines.lines()]
+            return together.summed(stored.meaning, cited) or Choice(record, None)
+        return self.together(record, stored.meaning) or Choice(record, None)
+
+    @remembered
+    def replacement(self) -> Choice | None:
+        record, stored = self.record, self.stored
+        if record is None or self.withheld:
+            return None
+        if self.has_changed:
+            return choice if isinstance(choice := self.pick(), Choice) else None
+        whole = stored.cell.endswith(together.TOGETHER) and self.together(record, stored.meaning)
+        return whole if whole and whole.cell and whole.cell.value != stored.value else None
+
+    def is_out_of_date(self, choice: Choice) -> bool:
+        """Whether this is a name or an address that has since changed."""
+        record, cell = choice.record, choice.cell
+        if not (cell and record.kind == Kind.CLIENT and cell.meaning in RECORDED) or self.spec.then:
+            return False
+        current = self.contents.library.current_detail(record, cell.meaning)
+        if current is None or current.value_of(cell.meaning) == cell.value:
+            return current is None
+        # One file may spell a name in two ways, on two accounts' rows, and either will do.
+        same_file = (current.as_of, current.batch_id) == (record.as_of, record.batch_id)
+        return not same_file or current.author_id is not None
+
+    @remembered
+    def has_changed(self) -> bool:
+        record = self.record
+        choice = record and not self.withheld and Choice(record, record.cells.get(self.stored.cell))
+        return bool(choice and self.is_out_of_date(choice))
 
     # The slot
 
@@ -49,6 +136,12 @@ class SourcedEntry(CitedEntry):
             return "That amount has no currency."
         if not self.meets_conditions(record):
             return f"It takes {self.wanted()}."
+        is_part = record.kind == Kind.COST and not choice.parts
+        if is_part and (whole := self.together(record, cell.meaning)) and whole.cell:
+            return (
+                f"The period has {len(whole.parts or [])} such lines, which come to "
+                f"{whole.cell.display}. Cite them together."
+            )
         if record.kind in (Kind.WORDING, Kind.STATEMENT) and (
             problem := clauses.misfit(self, record, cell.value)
         ):
@@ -74,13 +167,15 @@ class SourcedEntry(CitedEntry):
             return record == self.cited_last_time()
         if spec.paired_with:
             return record.record_id == self.paired_id()
+
+        def said(meaning: str) -> str:
+            is_class = meaning == "asset_class"
+            return self.class_of(record)[0] if is_class else record.value_of(meaning) or ""
+
         return (
             spec.record_id in ("", record.record_id)
             and all(record.value_of(meaning) for meaning in spec.having)
-            and all(
-                (record.value_of(m) or "").casefold() == text.casefold()
-                for m, text in spec.where.items()
-            )
+            and all(said(m).casefold() == text.casefold() for m, text in spec.where.items())
         )
 
     def wrong_owner(self, record: Record) -> str:
@@ -115,13 +210,21 @@ class SourcedEntry(CitedEntry):
     # Picking
 
     def choices_in(self, records: list[Record]) -> list[Choice]:
-        choices = (
+        one_of_each = {(r.valuation_id, r.account_id, r.as_of, r.source_id): r for r in records}
+        wholes = {
+            (whole.record.pk, whole.cell_name): whole
+            for record in one_of_each.values()
+            for meaning in self.spec.meanings
+            if (whole := self.together(record, meaning))
+        }
+        cells = (
             Choice(record, cell)
             for record in records
             for cell in record.cells.values()
             if cell.meaning in self.spec.meanings
         )
-        return [choice for choice in choices if not self.misfit(choice)]
+        choices = [choice for choice in (*wholes.values(), *cells) if not self.misfit(choice)]
+        return sorted(choices, key=lambda choice: choice.record.as_of, reverse=True)
 
     def candidates(self, valuations: list[Record] | None = None) -> list[Choice]:
         if self.spec.then:
@@ -139,11 +242,37 @@ class SourcedEntry(CitedEntry):
         spec = self.spec
         if spec.then or spec.paired_with:
             return f"No record fits. It takes {self.wanted()}."
+        if newest := clauses.newest_version(self):
+            why = clauses.misfit(self, newest, newest.value_of("wording") or "")
+            return f"{newest.record_id} cannot be printed here. {why}".strip()
         if spec.record_id:
             return f"No record fits: there is no {spec.record_id} in effect."
         if spec.where:
             return f"No record fits: none is for “{' and '.join(spec.where.values())}”."
         return f"No record fits: none gives the {label_of(spec.usual_meaning).lower()}."
+
+    def top_of(self, choices: list[Choice]) -> Choice | str:
+        if choices and all(map(self.is_out_of_date, choices)):
+            return "It has changed, and no record that fits gives the new one."
+        choices = [each for each in choices if not self.is_out_of_date(each)]
+        if self.spec.about == "anyone":
+            absent = self.contents.people_left_out
+            choices = [each for each in choices if each.record.client_id not in absent]
+        if details := [c for c in choices if c.record.kind == Kind.CLIENT and c.cell]:
+            choices = [c for c in details if self.is_todays(c)] or choices
+        # A sum stands for its parts, and a sum with an estimate in it is an estimate.
+        parts = {part["record"] for each in choices for part in each.parts or []}
+        choices = [each for each in choices if each.parts or each.record.pk not in parts]
+        if self.spec.usual_meaning == "cost_basis" and self.spec.having:
+            choices = [
+                c for c in choices if c.cell and "estim" in c.cell.display.lower()
+            ] or choices
+        return super().top_of(choices)
+
+    def is_todays(self, choice: Choice) -> bool:
+        cell = choice.cell
+        current = cell and self.contents.library.current_detail(choice.record, cell.meaning)
+        return bool(cell and current and current.value_of(cell.meaning) == cell.value)
 
     def distance(self, choice: Choice) -> int:
         return self.spec.meanings.index(choice.cell.meaning) if choice.cell else 0

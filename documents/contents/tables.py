@@ -1,7 +1,9 @@
+from decimal import Decimal
+
 from documents.blueprints.schema import Table
 from documents.contents import holdings
 from documents.contents.cited import CitedEntry
-from documents.contents.holdings import show
+from documents.contents.holdings import NOT_BROKEN_DOWN, show
 from documents.contents.memory import remembered
 from documents.contents.rows import Choice, FieldValue, HoldingRow, owner_of
 from sources.cells import same_value
@@ -43,8 +45,9 @@ class TableEntry(CitedEntry):
     def change_in_rows(self, valuation: Record) -> str:
         """How the rows differ from what was cited: a record joined it, left it or changed."""
         library, rows = self.contents.library, self.stored.rows or []
-        cited: dict[int, HoldingRow] = {row["record"]: row for row in rows}
-        now = {row["record"]: row for row in holdings.read(library, self.spec, valuation)}
+        cited: dict[int, HoldingRow] = {r["record"]: r for r in rows if "rest" not in r}
+        read = holdings.read(library, self.spec, valuation)
+        now = {row["record"]: row for row in read if "rest" not in row}
         instruments = {
             record.pk: record for record in holdings.cited_records(library, rows, valuation)
         }
@@ -75,4 +78,19 @@ class TableEntry(CitedEntry):
                         f"{name} was cited with {label_of(meaning).lower()} "
                         f"{show(meaning, old)}, and now has {show(meaning, new)}."
                     )
+        # Any other rest follows from cells that have just been compared, or from the total's own.
+        before, after = (holdings.rest_in(each).get(NOT_BROKEN_DOWN) for each in (rows, read))
+        if before is not None and before != after:
+            return f"What {valuation.record_id} does not break down has changed since it was cited."
         return ""
+
+    @remembered
+    def rest_now(self) -> dict[str, Decimal]:
+        """The rows that would bring the table to its valuation's total today."""
+        choice = self.same_again()
+        return holdings.rest_in(self.read(choice).rows if choice else self.stored.rows)
+
+    @remembered
+    def replacement(self) -> Choice | None:
+        differs = self.rest_now != holdings.rest_in(self.stored.rows)
+        return self.same_again() if differs else None

@@ -1,6 +1,6 @@
 """One document's evidence, as a zip that can be read without Citebound.
 
-It holds records and never the files that they came from, since one file can feed many clients.
+It holds what a person attached to a record, but no imported file, which can feed many clients.
 """
 
 import contextlib
@@ -19,12 +19,13 @@ from documents.actors import Actor
 from documents.contents import Contents
 from documents.evidence.standing import standing_of
 from documents.models import Document, Export, Review, StoredBlueprint
+from documents.output import files
 from documents.output.seal import SealFailed
 from documents.refusals import Code, Refused
 from documents.rules import guards
 from documents.rules.freezing import Frozen, canonical, foreign_records
 from sources.actions import Action
-from sources.models import AuditEvent, Record
+from sources.models import AuditEvent, Record, StoredFile
 
 
 def evidence_pack(document: Document, *, by: Actor) -> bytes:
@@ -40,13 +41,17 @@ def evidence_pack(document: Document, *, by: Actor) -> bytes:
 
 
 def members(document: Document, issued: list[Review]) -> dict[str, bytes]:
-    contents, found, versions = document.contents(), {}, []
+    found, versions = {}, []
     events = AuditEvent.objects.filter(subject=document.chain).order_by("sequence")
     for review in issued:
         with contextlib.suppress(SealFailed):  # A PDF that was never made never left either.
             Export.objects.make_all(review)
         folder, frozen = f"version-{review.version}", review.intact()
-        records = list(records_as_they_stood(frozen, contents))
+        records = list(records_as_they_stood(frozen, review.contents()))
+        for record in records:
+            if original := record.pop("attachment", None):
+                record["evidence"] = f"evidence/{original.sha256[:12]}-{original.name}"
+                found[record["evidence"]] = attached(original)
         exports = []
         for export in review.exports.order_by("copy", "format"):
             path = f"{folder}/{export.file_name}"
@@ -100,14 +105,25 @@ def records_as_they_stood(frozen: Frozen, contents: Contents) -> Iterator[dict[s
             "stored_at": row.history_date,
             "typed_by": row.author and str(row.author),
             "file_sha256": original and original.sha256,
+            "attachment": original if original and row.sheet.is_evidence else None,
             "row": row.row,
             "cells": [asdict(cell) for cell in row.cells.values()],
         }
 
 
+def attached(original: StoredFile) -> bytes:
+    try:
+        return files.read(original.path, original.sha256)
+    except files.Damaged as damage:
+        raise Refused(
+            Code.STORED_COPY_ALTERED,
+            f"The attached file {original} {damage}. Ask an admin to restore it from a backup.",
+        ) from None
+
+
 def decision(review: Review) -> dict[str, Any]:
     columns = ["number", "version", "digest", "submitted_at", "status", "decided_by_name"]
-    columns += ["decided_at", "confirmation", "comment", "field_comments"]
+    columns += ["decided_at", "confirmation", "own_uploads", "comment", "field_comments"]
     return {name: getattr(review, name) for name in columns} | {
         "accepted": list(
             review.acceptances.values("finding_id", "message", "reason", "by_name", "at")

@@ -1,7 +1,7 @@
 """Whether a file that once left is still the one to rely on."""
 
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Literal
 
 from django.core.files import File
 
@@ -11,26 +11,30 @@ from documents.output.files import sha256_of
 
 @dataclass(frozen=True)
 class Standing:
-    current: bool
+    word: Literal["current", "superseded", "out of date", "withdrawn"]
     why: str
+
+    @property
+    def current(self) -> bool:
+        return self.word == "current"
 
 
 def standing_of(review: Review) -> Standing:
     document = review.document
-    later = document.reviews.issued().filter(number__gt=review.number).last()
-    if later:
-        return Standing(False, f"Version {later.version} has been issued in its place.")
-    if document.contents().broken and review.stands():
+    if later := document.reviews.issued().filter(number__gt=review.number).last():
+        return Standing("superseded", f"Version {later.version} has been issued in its place.")
+    if not (review.is_issued or review.stands()):
+        return Standing("withdrawn", "Its approval ended before it was issued.")
+    if review.contents().faults:
         why = "A record that it cites has since been restated. No later version has been issued."
-        flag = review.flags.last()
+        flag = review.flags.exclude(status=Flag.Outcome.REVERSED).last()
         if flag and flag.status == Flag.Outcome.IMMATERIAL:
             why += f" {flag.decided_by_name} judged the change immaterial."
-        return Standing(False, why)
+        return Standing("out of date", why)
+    why = "Its approval stands, and every citation matches its record."
     if document.version > review.version:
-        return Standing(False, f"Version {document.version} is being prepared in its place.")
-    if not review.stands():
-        return Standing(False, "Its approval ended before it was issued.")
-    return Standing(True, "Its approval stands, and every citation matches its record.")
+        why += f" Version {document.version} has been started, but not issued."
+    return Standing("current", why)
 
 
 def identify(file: "File[Any]") -> Export | None:

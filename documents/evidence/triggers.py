@@ -7,7 +7,7 @@ from django.db import DEFAULT_DB_ALIAS, connections, transaction
 
 from documents.models import Acceptance, Export, Field, Flag, Issue, Review, Sending
 from documents.models.blueprints import StoredBlueprint
-from sources.models import AuditEvent, Record
+from sources.models import AuditEvent, DetailChange, Record
 
 PREFIX = "append_only_"
 DECIDED = "OLD.status <> 'open'"
@@ -18,6 +18,7 @@ REFROZEN = "CAST(NEW.frozen AS text) <> CAST(OLD.frozen AS text) OR NEW.digest <
 # When an update or a delete is refused, where that is not always.
 GUARDED: dict[Any, dict[str, str]] = {
     AuditEvent: {},
+    DetailChange: {},
     Record.history.model: {"DELETE": PUBLISHED},
     Field.history.model: {},
     StoredBlueprint: {},

@@ -8,7 +8,7 @@ from typing import Any
 from django.apps import apps
 from django.core.files.storage import default_storage
 from django.db import transaction
-from django.db.models import Model, OuterRef, QuerySet, Subquery
+from django.db.models import F, Model, OuterRef, QuerySet, Subquery
 
 from documents.evidence import triggers
 from documents.models import Acceptance, Document, Export, Field, Flag, Issue, Review, Sending
@@ -19,7 +19,7 @@ from documents.states import SUBMITTED, TRANSITIONS, State
 from sources import audit_keys
 from sources.actions import Action
 from sources.locks import lock_records_for_change
-from sources.models import AuditEvent, Record, StoredFile
+from sources.models import AuditEvent, DetailChange, Record, StoredFile
 from sources.models.audit import Voucher, voucher
 
 Heads = dict[str, list[Any]]  # {subject: [sequence, digest]}
@@ -31,6 +31,7 @@ def vouched_tables() -> list[QuerySet[Any]]:
     return [
         Record.history.exclude(id__in=staged),
         Field.history.all(),
+        DetailChange.objects.exclude(before=F("after")),
         Review.objects.exclude(status="open"),
         Flag.objects.exclude(status="open"),
         *(model._default_manager.all() for model in (Acceptance, Export, Issue, Sending)),
@@ -166,14 +167,18 @@ def reviews() -> Iterator[str]:
 
 def printed_fields() -> Iterator[str]:
     """A submitted document names the fields that were frozen, for the gate to check."""
-    latest = Review.objects.filter(document=OuterRef("pk")).order_by("-pk").values("frozen")[:1]
-    submitted = Document.objects.filter(state__in=SUBMITTED).annotate(frozen=Subquery(latest))
-    for reference, printed, frozen in submitted.values_list(
-        "reference", "printed", "frozen"
-    ).iterator(100):
-        whole = isinstance(frozen, dict) and "lines" in frozen
-        if whole and printed != [line["key"] for line in frozen["lines"]]:
-            yield f"{reference}: its list of printed fields is not the one that was frozen."
+    every = Review.objects.filter(document=OuterRef("pk")).order_by("-pk")
+    for state in sorted(SUBMITTED):
+        standing = every.filter(issue__isnull=False) if state == State.ISSUED else every
+        rows = Document.objects.filter(state=state).annotate(
+            frozen=Subquery(standing.values("frozen")[:1])
+        )
+        for reference, printed, frozen in rows.values_list(
+            "reference", "printed", "frozen"
+        ).iterator(100):
+            whole = isinstance(frozen, dict) and "lines" in frozen
+            if whole and printed != [line["key"] for line in frozen["lines"]]:
+                yield f"{reference}: its list of printed fields is not the one that was frozen."
 
 
 def documents() -> Iterator[str]:

@@ -22,7 +22,32 @@ def subject_missing(contents: Contents) -> Iterator[Doubt]:
             f"{subject.label} is missing from this document. "
             "Include it, or leave it out with a reason.",
             blocks=True,
+            facts=[subject.kind, subject.reference],
         )
+
+
+def subject_not_covered(contents: Contents) -> Iterator[Doubt]:
+    """The letter tells of someone whom it says that it leaves out, or of another client."""
+    for gone in contents.gone:
+        yield Doubt(
+            [],
+            f"This document covers {'an' if gone.kind == 'account' else 'a'} {gone.kind} that is "
+            "no longer this client’s. Take the new values, and no trace of it will print.",
+            blocks=True,
+            facts=[gone.kind, gone.reference],
+        )
+    for entry in contents.shown:
+        subject, record = entry.subject, entry.record
+        quotes_them = (
+            record and record.kind == Kind.RESPONSE and record.client_id in contents.people_left_out
+        )
+        if quotes_them or (subject and contents.goes_with_owner(subject) and entry.is_figure):
+            yield Doubt(
+                [entry],
+                f"{entry.title} is about a person whom this document says that it does not cover.",
+                blocks=True,
+                facts=[],
+            )
 
 
 def account_counted_twice(contents: Contents) -> Iterator[Doubt]:
@@ -36,6 +61,7 @@ def account_counted_twice(contents: Contents) -> Iterator[Doubt]:
                 f"{valuation.account} closed on {day(closed_on)}, so its money may be counted "
                 "again where it went. Leave it out, or cite its closing valuation.",
                 blocks=len(valuations) > 1,
+                facts=[valuation, closed_on],
             )
     for one, other in combinations(valuations, 2):
         if one.account_id != other.account_id and is_duplicate(contents, one, other):
@@ -48,6 +74,7 @@ def account_counted_twice(contents: Contents) -> Iterator[Doubt]:
                     f"{one.account} and {other.account} have the same total and holdings on the "
                     "same day. If they are one account, leave one out.",
                     blocks=same_owner and same_wrapper(one, other),
+                    facts=[one, other],
                 )
 
 
@@ -76,6 +103,7 @@ def accounts_mixed(contents: Contents) -> Iterator[Doubt]:
             f"This document is about one account, but cites {' and '.join(accounts)}. "
             "Use one account’s valuation for all of it.",
             blocks=True,
+            facts=[accounts],
         )
 
 
@@ -92,6 +120,7 @@ def valuations_mixed(contents: Contents) -> Iterator[Doubt]:
                 f"The figures for {account} come from different valuations: {names}. "
                 "Use one for all of them.",
                 blocks=True,
+                facts=valuations,
             )
 
 
@@ -106,20 +135,20 @@ def currency_differs(contents: Contents) -> Iterator[Doubt]:
             for unit in sorted(units - {record.account.currency}):
                 found[record.account, unit].append(entry)
     for (account, unit), entries in found.items():
-        yield Doubt(entries, f"{account} is held in {account.currency}, but is shown in {unit}.")
+        yield Doubt(
+            entries,
+            f"{account} is held in {account.currency}, but is shown in {unit}.",
+            facts=[account, account.currency, unit],
+        )
 
 
 def currencies_mixed(contents: Contents) -> Iterator[Doubt]:
     """A total is blank because it would add different currencies."""
     for entry in contents.blank:
-        if entry.result and all(each.filled for each in entry.inputs):
-            units = {each.unit for each in entry.inputs if each.type == "money"}
-            for each in entry.inputs:
-                rows = each.stored.rows or []
-                units |= {row["cells"]["value"][1] for row in rows if "value" in row["cells"]}
-            if len(units) > 1:
-                yield Doubt(
-                    [entry],
-                    f"{entry.title} is blank, because {get_text_list(sorted(units), 'and')} "
-                    "cannot be combined.",
-                )
+        if entry.result and (units := list(entry.result.currencies)):
+            yield Doubt(
+                [entry],
+                f"{entry.title} is blank, because {get_text_list(list(units), 'and')} "
+                "cannot be combined.",
+                facts=units,
+            )

@@ -5,8 +5,10 @@ from datetime import date
 from itertools import combinations
 
 from django.conf import settings
+from django.utils import timezone
 
 from documents.contents import Contents, Entry
+from documents.contents.cited import CitedEntry
 from documents.contents.rows import Choice
 from documents.findings import Doubt
 from documents.findings.printed import beyond, by_record, by_valuation, current
@@ -37,6 +39,7 @@ def wording_succeeded(contents: Contents) -> Iterator[Doubt]:
                 f"{entry.title} has newer wording, approved on {day(entry.newer.record.as_of)}. "
                 "Take the new values.",
                 blocks=True,
+                facts=[entry.newer.record],
             )
 
 
@@ -49,6 +52,7 @@ def newer_record(contents: Contents) -> Iterator[Doubt]:
                 entries,
                 f"{valuation.account} is shown as valued on {day(valuation.as_of)}, but there is "
                 f"a valuation of {day(newest[0].as_of)}.",
+                facts=[valuation, valuation.as_of, newest[0].as_of],
             )
     for record, entries in by_record(contents, *dated_kinds("account")).items():
         if dates := [entry.newer.record.as_of for entry in entries if entry.newer]:
@@ -56,6 +60,7 @@ def newer_record(contents: Contents) -> Iterator[Doubt]:
                 [entry for entry in entries if entry.newer],
                 f"The {record.kind} record of {record.account} is dated {day(record.as_of)}, but "
                 f"there is one of {day(max(dates))}.",
+                facts=[record, max(dates)],
             )
     answers = dated_kinds("person")
     for entry, record in current(contents):
@@ -64,6 +69,7 @@ def newer_record(contents: Contents) -> Iterator[Doubt]:
                 [entry],
                 f"{entry.title} is the answer of {day(record.as_of)}. On "
                 f"{day(answer.record.as_of)} the answer was “{answer.cell.display}”.",
+                facts=[answer.record.as_of, answer.cell.value],
             )
 
 
@@ -89,6 +95,7 @@ def valuation_old(contents: Contents) -> Iterator[Doubt]:
                 entries,
                 f"The valuation of {valuation.account} is {days} days old "
                 f"({day(valuation.as_of)}). The firm’s limit is {limit} days.",
+                facts=[valuation, days, limit],
             )
 
 
@@ -101,6 +108,7 @@ def risk_profile_old(contents: Contents) -> Iterator[Doubt]:
                 [entry],
                 f"{entry.title} is {age(contents, record.as_of)} days old ({day(record.as_of)}). "
                 f"The firm’s limit is {limit} days.",
+                facts=[age(contents, record.as_of), limit],
             )
 
 
@@ -118,6 +126,22 @@ def period_old(contents: Contents) -> Iterator[Doubt]:
                 entries,
                 f"The figures for the {what} of {record.account} are for a period that ended on "
                 f"{day(record.as_of)}. The firm’s limit is {limit} days.",
+                facts=[record, limit],
+            )
+
+
+def period_repeated(contents: Contents) -> Iterator[Doubt]:
+    """A review prints costs, or money in and out, for a period that the last review covered."""
+    for record, entries in by_record(contents, *period_kinds()).items():
+        again: list[Entry] = [
+            e for e in entries if isinstance(e, CitedEntry) and e.was_covered_last_time(record)
+        ]
+        if again:
+            yield Doubt(
+                again,
+                f"The last review already covered the period to {day(record.as_of)} for "
+                f"{record.account}.",
+                facts=[record],
             )
 
 
@@ -133,6 +157,7 @@ def periods_differ(contents: Contents) -> Iterator[Doubt]:
             yield Doubt(
                 cited[one] + cited[other],
                 f"The costs of {one.account} and its money in and out cover different periods.",
+                facts=[ends],
             )
 
 
@@ -145,7 +170,21 @@ def dated_after_as_at(contents: Contents) -> Iterator[Doubt]:
                 entries,
                 f"The {record.kind} record of {record.account or record.client} is dated "
                 f"{day(record.as_of)}, after the as-at date of {day(contents.document.as_at)}.",
+                facts=[record, contents.document.as_at],
             )
+
+
+def dated_in_future(contents: Contents) -> Iterator[Doubt]:
+    """The as-at date, or a meeting that the letter follows, has not come yet."""
+    today, as_at = timezone.localdate(), contents.document.as_at
+    if as_at > today:
+        message = f"The as-at date, {day(as_at)}, is in the future. Move it, or wait until then."
+        yield Doubt([], message, blocks=True, facts=[as_at])
+    for entry, record in current(contents):
+        is_it = entry.type == "date" and record.value_of("topic") == "meeting_date"
+        if is_it and entry.value and date.fromisoformat(entry.value) > today:
+            message = f"{entry.title} is {entry.display}, which is in the future."
+            yield Doubt([entry], message, blocks=True, facts=[])
 
 
 def next_review_passed(contents: Contents) -> Iterator[Doubt]:
@@ -157,6 +196,7 @@ def next_review_passed(contents: Contents) -> Iterator[Doubt]:
                 [entry],
                 f"{entry.title} is {entry.display}, which is before the as-at date.",
                 blocks=True,
+                facts=[],
             )
 
 
@@ -172,4 +212,5 @@ def valuation_dates_differ(contents: Contents) -> Iterator[Doubt]:
             cited[first] + cited[last],
             f"The accounts are valued on different dates, from {day(first.as_of)} "
             f"({first.account}) to {day(last.as_of)} ({last.account}).",
+            facts=[first, last],
         )

@@ -9,15 +9,16 @@ from django.conf import settings
 from django.utils.text import get_text_list
 
 from documents.blueprints.schema import SLOT
-from documents.contents import Contents
+from documents.contents import Contents, Entry
+from documents.contents.sourced import SourcedEntry
 from documents.figure_patterns import AMOUNT_OR_RATE
 from documents.findings import Doubt
 from documents.findings.printed import by_record, by_valuation, current, figure
 from documents.findings.sums import figures
-from sources.cells import money, percent
+from sources.cells import Cell, money, percent
 from sources.kinds import Kind, is_about
 from sources.models import Record
-from sources.sums import COST_LINES
+from sources.sums import CostPeriod, sum_of
 from sources.vocabulary import FIGURES, label_of
 
 
@@ -37,6 +38,7 @@ def value_moved(contents: Contents) -> Iterator[Doubt]:
                 f"{valuation.account} has {'risen' if move > 0 else 'fallen'} by "
                 f"{percent(abs(move))} since the last issued document, net of money in and out: "
                 f"from {money(then, before['currency'])} to {total.display}.",
+                facts=[valuation, then, total.value, paid_in],
             )
 
 
@@ -63,10 +65,11 @@ def charge_implausible(contents: Contents) -> Iterator[Doubt]:
                     [entry],
                     f"{entry.title} is {rate:f}% a year, outside the usual {low:g}% to {high:g}%. "
                     "Check that the source’s column was read at the right scale.",
+                    facts=[low, high],
                 )
     for record, entries in by_record(contents, Kind.COST).items():
-        lines = [value for meaning in COST_LINES for value in figures([record], meaning)]
-        costs, base = figure(record, "total_cost") or sum(lines), figure(record, "base_value")
+        lines = sum_of(CostPeriod([record]).lines())
+        costs, base = figure(record, "total_cost") or lines, figure(record, "base_value")
         start = record.value_of("period_start")
         years = max((record.as_of - date.fromisoformat(start)).days // 365, 1) if start else 1
         if base and (rate := costs * 100 / base / years) > high:
@@ -74,6 +77,7 @@ def charge_implausible(contents: Contents) -> Iterator[Doubt]:
                 entries,
                 f"The costs of {record.account} come to {percent(rate)} a year of the value on "
                 f"which they are based, above the usual {high:g}%.",
+                facts=[record, rate, high],
             )
 
 
@@ -82,7 +86,11 @@ def unusual_cell(contents: Contents) -> Iterator[Doubt]:
     for entry, _ in current(contents):
         if entry.unusual:
             usual, cited = label_of(entry.spec.usual_meaning), label_of(entry.stored.meaning)
-            yield Doubt([entry], f"{entry.title} cites “{cited}”, where “{usual}” is usual.")
+            yield Doubt(
+                [entry],
+                f"{entry.title} cites “{cited}”, where “{usual}” is usual.",
+                facts=[entry.spec.usual_meaning, entry.stored.meaning],
+            )
 
 
 def holdings_unclassified(contents: Contents) -> Iterator[Doubt]:
@@ -97,6 +105,7 @@ def holdings_unclassified(contents: Contents) -> Iterator[Doubt]:
             tables,
             "Some holdings have no asset class, so the client will read “Unclassified”. "
             "An admin gives them one under Records, Asset classes.",
+            facts=[],
         )
 
 
@@ -113,6 +122,7 @@ def typed_figure(contents: Contents) -> Iterator[Doubt]:
             entries,
             f"{author} typed or corrected figures for {account}, so no provider’s file stands "
             "behind them as they are.",
+            facts=[account, author],
         )
 
 
@@ -121,21 +131,45 @@ def not_available(contents: Contents) -> Iterator[Doubt]:
     for entry, record in current(contents):
         if entry.required and entry.absence == "not_available":
             yield Doubt(
-                [entry], f"{entry.title} is required, and {record.author} says it is not available."
+                [entry],
+                f"{entry.title} is required, and {record.author} says it is not available.",
+                facts=[record.author],
             )
 
 
 def none_held_disputed(contents: Contents) -> Iterator[Doubt]:
     """A field says "none held", and a record gives a figure for it."""
     for entry, record in current(contents):
-        if entry.absence == "none_held":
-            cells = [c.cell for c in entry.candidates(entry.valuations())]
-            if held := [c for c in cells if c and c.type in FIGURES and Decimal(c.value or 0)]:
-                yield Doubt(
-                    [entry],
-                    f"{entry.title}: {record.author} says that none is held, and the sources "
-                    f"give {held[0].display}.",
-                )
+        if entry.absence == "none_held" and (held := what_is_held(entry)):
+            yield Doubt(
+                [entry],
+                f"{entry.title}: {record.author} says that none is held, and the sources "
+                f"give {held.display}.",
+                facts=[record.author, held.value],
+            )
+
+
+def what_is_held(entry: Entry) -> Cell | None:
+    valuations = entry.valuations()
+    cells = [choice.cell for choice in entry.candidates(valuations)]
+    if isinstance(entry, SourcedEntry) and entry.wanted_class:  # They may have no weights.
+        held = [position for each in valuations for position, _ in entry.holdings_in(each.pk)]
+        cells += [position.cell_meaning("value") for position in held]
+    return next((c for c in cells if c and c.type in FIGURES and Decimal(c.value or 0)), None)
+
+
+def part_of_a_class(contents: Contents) -> Iterator[Doubt]:
+    """A field for an asset class cites one of several holdings in that class."""
+    for entry, record in current(contents):
+        if not (isinstance(entry, SourcedEntry) and entry.wanted_class and record.valuation_id):
+            continue
+        held = [position for position, _ in entry.holdings_in(record.valuation_id)]
+        if len(held) > 1 and len(entry.stored.parts or []) <= 1:
+            yield Doubt(
+                [entry],
+                f"{entry.title} cites one holding, and {len(held)} are in that class.",
+                facts=held,
+            )
 
 
 def figure_in_statement(contents: Contents) -> Iterator[Doubt]:
@@ -148,4 +182,5 @@ def figure_in_statement(contents: Contents) -> Iterator[Doubt]:
                     [entry],
                     f"{entry.title} holds {get_text_list(list(typed), 'and')}, typed by the "
                     "adviser and backed by no record.",
+                    facts=[],
                 )

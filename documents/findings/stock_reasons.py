@@ -15,6 +15,9 @@ STOCK_REASONS = {
     "valuation_dates_differ": ["The providers value on different cycles."],
     "value_moved": ["Markets explain the move.", "A transfer explains the move."],
     "charge_implausible": ["The charge is as the client agreed it."],
+    "household_out_of_step": ["The clients asked to be addressed in this way."],
+    "period_repeated": ["The provider has reported no later period."],
+    "characters_unprintable": ["The client will be sent the Markdown, and not the PDF."],
     "not_available": ["The provider was asked, and cannot supply it."],
     "figure_in_statement": ["The figure is the adviser’s own judgement, and is reasonable."],
 }

@@ -1,15 +1,18 @@
 """Whether parts add up. These checks read the records, since a letter may print only some rows."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 from decimal import Decimal
 
-from documents.contents import Contents
+from documents.contents import Contents, Entry
+from documents.contents.holdings import NOT_BROKEN_DOWN, rest_in
+from documents.contents.tables import TableEntry
 from documents.findings import Doubt
-from documents.findings.printed import by_record, by_valuation, figure, rounding
+from documents.findings.printed import by_record, by_valuation, current, figure, rounding
 from sources.cells import day, money, percent
 from sources.kinds import Kind
 from sources.models import Record
-from sources.sums import COST_LINES
+from sources.sums import CostPeriod, sum_of
 
 # Points by which one weight may be out, as when a platform nudges it to make the rest sum to 100.
 SLIP = Decimal("0.1")
@@ -22,53 +25,66 @@ def figures(records: list[Record], meaning: str) -> list[Decimal]:
 def positions_do_not_add_up(contents: Contents) -> Iterator[Doubt]:
     """Positions and cash miss the stated total by more than rounding."""
     for valuation, entries in by_valuation(contents).items():
-        total, invested = valuation.cell_meaning("total_value"), figure(valuation, "invested")
-        held = figures(contents.library.positions(valuation), "value")
-        cash = figures([valuation], "cash")
-        if not (total and total.value) or not (held or (invested is not None and cash)):
-            continue  # A total that stands alone has nothing to be checked against.
-        stated = Decimal(total.value)
-        parts = (held or figures([valuation], "invested")) + cash
-        name, wanted = "total", stated
-        # With no cash stated, the positions can only be checked against what is invested.
-        if held and invested is not None and (not cash or adds_up(parts, stated)):
-            name, wanted, parts = "invested amount", invested, held
-        if adds_up(parts, wanted):
+        total, gap = (
+            valuation.cell_meaning("total_value"),
+            contents.library.breakdown(valuation).gap,
+        )
+        if not (total and gap):
             continue
-        added = sum(parts, Decimal(0))
+        stated, added, size = (money(n, total.unit) for n in (gap.stated, gap.added, gap.size))
         yield Doubt(
             entries,
-            f"The stated {name} of {valuation.account} on {day(valuation.as_of)} is "
-            f"{money(wanted, total.unit)}, but its rows add up to {money(added, total.unit)}: "
-            f"a difference of {money(abs(wanted - added), total.unit)}. "
+            f"The stated {gap.name} of {valuation.account} on {day(valuation.as_of)} is "
+            f"{stated}, but its rows add up to {added}: a difference of {size}. "
             + (
                 "This was accepted at import, and the difference is printed."
                 if valuation.mismatch_reason
                 else "A source admin must correct the valuation."
             ),
             blocks=not valuation.mismatch_reason,
+            facts=[valuation, *gap, bool(valuation.mismatch_reason)],
         )
 
 
-def adds_up(parts: list[Decimal], total: Decimal) -> bool:
-    return abs(sum(parts) - total) <= rounding([*parts, total])
-
-
 def costs_do_not_add_up(contents: Contents) -> Iterator[Doubt]:
-    """The cost lines miss the stated total. Third-party payments are part of those lines."""
+    """A period's cost lines miss its stated total. Third-party payments are part of those lines."""
+    cited: dict[CostPeriod[Record], list[Entry]] = defaultdict(list)
     for record, entries in by_record(contents, Kind.COST).items():
-        total = record.cell_meaning("total_cost")
-        lines = [value for meaning in COST_LINES for value in figures([record], meaning)]
-        if total and total.value and lines and not adds_up(lines, Decimal(total.value)):
-            added = sum(lines, Decimal(0))
+        cited[contents.library.cost_period(record)] += entries
+    for period, entries in cited.items():
+        lines = period.lines()
+        if not lines or period.is_whole or period.make_up("total_cost"):
+            continue
+        for record, total in period.cells("total_cost"):
             # A line that the source leaves out is unknown, and may be the rest.
-            may_add_up = len(lines) < len(COST_LINES) and added < Decimal(total.value)
+            may_add_up = not (period.has_every_kind or period.exceeds(total))
+            if may_add_up and all(line.record != record for line in lines):
+                continue
             yield Doubt(
                 entries,
                 f"The total costs of {record.account} are stated as {total.display}, but the "
-                f"lines add up to {money(added, total.unit)}.",
+                f"lines add up to {money(sum_of(lines), total.unit)}.",
                 blocks=not (record.mismatch_reason or may_add_up),
+                facts=[record, total.value, sum_of(lines)],
             )
+
+
+def sum_out_of_date(contents: Contents) -> Iterator[Doubt]:
+    """A table, or a sum of holdings or costs, lacks a part that the records now give."""
+    for entry, _ in current(contents):
+        if not entry.replacement or entry.has_changed or entry.broken:
+            continue
+        # A table cited under 0.1.0 has no row for a difference, which its letter states apart.
+        if isinstance(entry, TableEntry) and not (
+            rest_in(entry.stored.rows) or NOT_BROKEN_DOWN in entry.rest_now
+        ):
+            continue
+        yield Doubt(
+            [entry],
+            f"{entry.title} does not come to what the records give. Take the new values.",
+            blocks=True,
+            facts=[],
+        )
 
 
 def weights_do_not_add_up(contents: Contents) -> Iterator[Doubt]:
@@ -94,6 +110,7 @@ def weights_do_not_add_up(contents: Contents) -> Iterator[Doubt]:
                 printed,
                 f"The weights of {where} add up to {percent(sum(weights, Decimal(0)))}, which is "
                 "not all of either the invested or the total value.",
+                facts=[valuation, sum(weights)],
             )
         elif len(weights) == len(values) == len(positions) and not any(
             all(
@@ -103,5 +120,7 @@ def weights_do_not_add_up(contents: Contents) -> Iterator[Doubt]:
             for base in bases
         ):
             yield Doubt(
-                printed, f"The weights of {where} add up, but do not match the holdings’ values."
+                printed,
+                f"The weights of {where} add up, but do not match the holdings’ values.",
+                facts=[valuation],
             )

@@ -2,8 +2,17 @@
 
 from django import forms
 
+from documents.choices import Copy
 from documents.models import Sending
 from sources.request_forms import RequestForm, VerbatimField
+
+
+class CopyRequest(forms.Form):
+    copy = forms.ChoiceField(choices=Copy, required=False)
+    version = forms.IntegerField(min_value=1, required=False)
+
+    def clean_copy(self) -> str:
+        return self.cleaned_data["copy"] or Copy.CLIENT
 
 
 class DeliveryRequest(RequestForm):

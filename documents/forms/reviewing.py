@@ -38,3 +38,4 @@ class AffectedRequest(RequestForm):
     record = IdsField()
     valuation = IdsField()
     batch = IdsField()  # Imports, under the name that released addresses use.
+    newer = forms.BooleanField()  # The record is to be succeeded, and was not wrong.

@@ -1,11 +1,12 @@
 """A section's choices, statements and clauses, as one form."""
 
-import re
 from typing import Any
 
 from django import forms
 from django.http import QueryDict
 
+from documents.blueprints.schema import SLOT
+from documents.blueprints.slots import mistyped
 from documents.contents import Entry
 from documents.contents.contents import Block
 from documents.contents.rows import Choice
@@ -13,8 +14,6 @@ from documents.rules.statements import Words
 from sources.forms.fields import DayField
 from sources.kinds import Kind
 from sources.vocabulary import type_of
-
-BRACED = re.compile(r"\{([A-Za-z][\w @.-]*)\}")
 
 
 class SectionForm(forms.Form):
@@ -68,9 +67,12 @@ class SectionForm(forms.Form):
                     self.add_error(name, "Give your own words or choose a clause, not both.")
                 else:
                     data[name] = ""
-            elif unknown := [k for k in BRACED.findall(words) if not entry.referred_to(k)]:
+            elif unknown := [
+                *mistyped(words),
+                *(each[0] for each in SLOT.finditer(words) if not entry.referred_to(each[1])),
+            ]:
                 self.add_error(
-                    name, f"{{{unknown[0]}}} would be printed as it is. The references are below."
+                    name, f"{unknown[0]} would be printed as it is. The references are below."
                 )
 
     def words(self) -> dict[str, Words]:

@@ -1,5 +1,6 @@
 """Choosing what to start, and for whom."""
 
+from datetime import date
 from typing import Any
 
 from django import forms
@@ -7,6 +8,8 @@ from django.utils import timezone
 
 from documents import blueprints
 from documents.models import Document
+from documents.refusals import Refused
+from documents.rules.scope import require_plausible
 from documents.states import State
 from sources.forms.fields import DayField
 from sources.models.clients import Client, ClientQuerySet
@@ -28,6 +31,14 @@ class AsAtForm(forms.Form):
         initial=timezone.localdate,
         help_text="Records are taken from on or before this date.",
     )
+
+    def clean_as_at(self) -> date:
+        as_at: date = self.cleaned_data["as_at"]
+        try:
+            require_plausible(as_at)
+        except Refused as refusal:
+            raise forms.ValidationError(refusal.detail) from None
+        return as_at
 
 
 class StartForm(AsAtForm):

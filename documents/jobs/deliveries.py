@@ -8,6 +8,7 @@ from django.db.models import F
 from django.utils import timezone
 
 from documents.actors import Actor
+from documents.jobs import restatements
 from documents.models.exports import Delivery
 from documents.output import destinations, mail
 from documents.output.destinations import Parcel
@@ -41,20 +42,13 @@ def attempt(delivery_id: int) -> None:
     if is_paused() or not due.update(due_at=now + LEASE, attempts=F("attempts") + 1):
         return
     delivery = Delivery.objects.get(pk=delivery_id)
-    review, by = delivery.review, Actor(delivery.requested_by)
-    document = review.document
+    review, document = delivery.review, delivery.review.document
+    about = (str(delivery.key), document.reference, review.version, document.client.reference)
     try:
         if (send := destinations.configured().get(delivery.destination)) is None:
             raise destinations.NotDelivered("That document store is no longer set up.")
-        file = document.export(
-            delivery.copy, delivery.format, by=by, via=delivery.destination, digest=review.digest
-        )
-        client = document.client.reference
-        send(
-            Parcel(
-                str(delivery.key), document.reference, review.version, client, delivery.copy, file
-            )
-        )
+        with document.delivering(delivery) as file:
+            send(Parcel(*about, delivery.copy, file))
     except Refused as refusal:
         finish(delivery, Status.FAILED, f"The gate refused it: {refusal.code}.")
     except (destinations.NotDelivered, SealFailed) as failure:
@@ -63,6 +57,7 @@ def attempt(delivery_id: int) -> None:
         finish(delivery, Status.WAITING if waits else Status.FAILED, str(failure))
     else:
         finish(delivery, Status.DELIVERED)
+    restatements.follow(document)  # A restatement waits while the file is on its way.
 
 
 @transaction.atomic

@@ -10,8 +10,7 @@ from django.db import transaction
 from django.db.models import Max, Q, QuerySet
 from django.urls import reverse
 
-from documents.contents import Contents
-from documents.models import Bookmark, Document, Field
+from documents.models import Bookmark, Document, Field, Flag, Subject
 from documents.models.document import DocumentQuerySet
 from documents.output import mail
 from documents.rules.independence import eligible_reviewers
@@ -19,27 +18,46 @@ from documents.states import SUBMITTED, ReviewStatus, State
 from sources.actions import Action
 from sources.kinds import Kind
 from sources.locks import hold_records_still
-from sources.models import Account, AuditEvent, Record
+from sources.models import Account, AuditEvent, DetailChange, Record
 
 # The chains in which a change that can break a citation is logged.
 CHAINS = ("record", "import", "account", "client")
 EVENTS_AT_ONCE = 500
+RECHECKS_AT_ONCE = 200
+PAST_DRAFTING = Q(state__in=SUBMITTED) | Q(version__gt=1)
 
 
 def citing(records: QuerySet[Record]) -> DocumentQuerySet:
-    """The documents that cite these. A table cites the valuation of its positions."""
+    """The documents that cite these, or did before their present version was started."""
     instruments = records.filter(kind=Kind.INSTRUMENT).values("record_id")
     classified = Record.objects.filter(instrument__in=instruments if instruments.exists() else [])
-    tables = Field.objects.filter(rows__isnull=False)
-    documents = (
-        Field.objects.filter(record__in=records.values("pk"))
-        .values("document")
-        .union(
-            tables.filter(record__in=records.values("valuation")).values("document"),
-            tables.filter(record__in=classified.values("valuation")).values("document"),
-        )
+    costs = records.filter(kind=Kind.COST)
+    # A period's lines are added together, so each of them bears on the others.
+    beside = Record.objects.filter(
+        kind=Kind.COST, account__in=costs.values("account"), as_of__in=costs.values("as_of")
     )
-    return Document.objects.filter(pk__in=documents)
+    found = []
+    for fields in (Field.objects.all(), Field.history.filter(document__version__gt=1)):
+        found += [fields.filter(record__in=each.values("pk")) for each in (records, beside)]
+        for valuations in (records.values("valuation"), classified.values("valuation")):
+            positions = Record.objects.filter(valuation__in=valuations).values("pk")
+            found += [
+                fields.filter(rows__isnull=False, record__in=valuations),
+                fields.filter(parts__isnull=False, record__in=positions),
+            ]
+    first, *others = (each.order_by().values("document") for each in found)
+    return Document.objects.filter(pk__in=first.union(*others))
+
+
+def naming(ids: dict[str, list[int]]) -> DocumentQuerySet:
+    """The documents that name a person or an account whose details may have changed."""
+    imported = DetailChange.objects.filter(batch__in=ids["import"])
+    first, *others = (
+        Subject.objects.filter(**{f"{party}__in": each}).order_by().values("document")
+        for party in ("client", "account")
+        for each in (ids[party], imported.values(party))
+    )
+    return Document.objects.filter(pk__in=first.union(*others))
 
 
 def records_of(**ids: list[int]) -> QuerySet[Record]:
@@ -69,44 +87,37 @@ def follow_changes() -> None:
             subjects = set(unread.values_list("subject", flat=True))
         if last is None:
             return
-        ids = defaultdict(list)
+        ids: dict[str, list[int]] = defaultdict(list)
         for chain, _, pk in (subject.partition(":") for subject in subjects):
             if chain in CHAINS and pk.isdecimal():
                 ids[chain].append(int(pk))
         if ids:
-            for document in citing(records_of(**ids)).filter(
-                Q(state__in=SUBMITTED) | Q(version__gt=1)
-            ):
+            for document in (citing(records_of(**ids)) | naming(ids)).filter(PAST_DRAFTING):
                 follow(document)
         Bookmark.objects.filter(table="audit", position__lt=last).update(position=last)
+
+
+def recheck() -> None:
+    """After an upgrade, go back through the documents from the bookmark that it left."""
+    if bookmark := Bookmark.objects.filter(table="documents").first():
+        waiting = Document.objects.filter(PAST_DRAFTING, pk__lte=bookmark.position)
+        for document in (some := list(waiting.order_by("-pk")[:RECHECKS_AT_ONCE])):
+            follow(document)
+        mark = Bookmark.objects.filter(table="documents")
+        mark.update(position=some[-1].pk - 1) if some else mark.delete()
 
 
 @transaction.atomic
 def follow(document: Document) -> None:
     hold_records_still()
     document.lock()
-    contents = document.contents()
-    if not contents.broken:
-        return
-    flag_last_issue(document, contents)
-    if document.state in (State.IN_REVIEW, State.APPROVED):
+    if review := document.last_issued():
+        issued = document.as_issued(review)
+        Flag.objects.close_superseded_by(review)
+        if Flag.objects.keep_up(review, issued.faults):
+            news = f"{document} was issued, and a source has been restated"
+            mail.tell(eligible_reviewers(issued), news, reverse("documents:flags"))
+    waiting = document.state in (State.IN_REVIEW, State.APPROVED)
+    if waiting and not document.is_being_delivered and document.contents().faults:
         document.end_review(Action.SENT_BACK, ReviewStatus.RESTATED, None)
         document.tell_advisers("is back with you, because a source was restated")
-
-
-def flag_last_issue(document: Document, contents: Contents) -> None:
-    review = document.reviews.issued().last()
-    if review is None:
-        return
-    known = [each for flag in review.flags.all() for each in flag.differences]
-    differences = [
-        {"key": e.key, "title": e.title, "record": e.stored.record_id, "broken": e.broken}
-        for e in contents.broken
-        if e.stored.edition <= review.frozen["edition"]
-    ]
-    if any(each not in known for each in differences):
-        flag = review.flags.create(differences=differences)
-        fields = [each["key"] for each in differences]
-        document.log(Action.FLAGGED, None, review=review.number, flag=flag.pk, fields=fields)
-        news = f"{document} was issued, and a source has been restated"
-        mail.tell(eligible_reviewers(contents), news, reverse("documents:flags"))

@@ -1,54 +1,90 @@
 """The answers to what a document's contents ask only now and then."""
 
 from collections.abc import Collection
-from datetime import date
+from dataclasses import dataclass
+from datetime import date, datetime
+from functools import cached_property
+from typing import Any
 
-from documents.contents.rows import FieldRow, HistoryRow, Valued
-from documents.models.exports import Issue
-from documents.models.fields import Field, by_key
+from django.db.models import QuerySet
+
+from documents.contents.rows import DocumentRow, FieldRow, HistoryRow, Previous, Superseded, Valued
+from documents.models.fields import Field, as_of_edition
 from documents.models.letterhead import Letterhead
-from documents.models.reviews import Review
+from documents.models.reviews import Acceptance, Review
 from sources.models import Record
 
 
+@dataclass
 class StoredBackground:
-    def __init__(self, pk: int, previous_pk: int | None, as_at: date) -> None:
-        self.pk, self.previous_pk, self.as_at = pk, previous_pk, as_at
+    document: DocumentRow
+    pk: int
+    previous_pk: int | None
+    issued: Review | None = None  # Nothing that happened after this was frozen is then seen.
+
+    @property
+    def moment(self) -> datetime | None:
+        return self.issued.submitted_at if self.issued else None
+
+    @property
+    def reviews(self) -> QuerySet[Review]:
+        return Review.objects.filter(document=self.pk)
+
+    @property
+    def changes(self) -> QuerySet[Any]:
+        rows: QuerySet[Any] = Field.history.filter(document=self.pk)
+        return rows.filter(edition__lte=self.document.edition) if self.issued else rows
+
+    @cached_property
+    def previous(self) -> Previous | None:
+        if self.previous_pk is None:
+            return None
+        issued = Review.objects.issued().filter(document=self.previous_pk)
+        issued = issued.filter(issue__at__lte=self.moment) if self.moment else issued
+        row = issued.values_list("document__reference", "frozen__as_at", "frozen__edition").last()
+        return row and Previous(self.previous_pk, row[0], date.fromisoformat(row[1]), row[2])
 
     def previous_fields(self) -> dict[str, FieldRow]:
-        if self.previous_pk is None:
-            return {}
-        issued = Review.objects.issued().filter(document=self.previous_pk).order_by("-pk")
-        rows = Field.history.filter(
-            document=self.previous_pk, history_date__lte=issued.values("submitted_at")[:1]
-        )
-        return dict(by_key(rows.order_by("history_id")))
+        previous = self.previous
+        return dict(as_of_edition(previous.document_id, previous.edition)) if previous else {}
+
+    def frozen_names(self) -> dict[str, str]:
+        if self.issued:
+            return dict(self.issued.frozen.get("names", {}))
+        return self.reviews.values_list("frozen__names", flat=True).last() or {}
+
+    def earlier_findings(self) -> list[tuple[str, str]]:
+        frozen = list(self.reviews.values_list("frozen__findings", flat=True))
+        accepted = Acceptance.objects.filter(review__document=self.pk)
+        return [
+            *(accepted.values_list("finding_id", "message") if frozen else []),
+            *((each["id"], each["message"]) for findings in frozen for each in findings or []),
+        ]
 
     def history(self) -> list[HistoryRow]:
-        rows = Field.history.filter(document=self.pk).select_related("history_user", "record")
-        return list(rows.order_by("history_id"))
+        rows = self.changes.select_related("history_user", "record").order_by("history_id")
+        return list(rows)
 
-    def authors(self) -> list[tuple[str, int, int]]:
-        rows = Field.history.filter(document=self.pk)
-        return list(rows.values_list("key", "edition", "history_user"))
+    def authors(self) -> list[tuple[str, int | None, str, int]]:
+        return list(self.changes.values_list("key", "record", "value", "history_user"))
 
     def ever_cited(self) -> list[Record]:
-        cited = Field.history.filter(document=self.pk).values("record")
-        return list(Record.objects.filter(pk__in=cited))
+        return list(Record.objects.filter(pk__in=self.changes.values("record")))
 
-    def issued_values(self) -> dict[str, str]:
-        issued = Review.objects.issued().filter(document=self.pk).last()
-        return {line["key"]: line["value"] for line in issued.frozen["lines"]} if issued else {}
+    def superseded(self) -> Superseded | None:
+        earlier = self.reviews.filter(issue__isnull=False, version__lt=self.document.version)
+        if not (frozen := earlier.values_list("frozen", flat=True).last()):
+            return None
+        lines = {line["key"]: line for line in frozen["lines"]}
+        return Superseded(date.fromisoformat(frozen["as_at"]), lines, frozen.get("names", {}))
 
     def last_valuations(self, clients: Collection[int]) -> dict[int, Valued]:
-        issues = Issue.objects.filter(
-            review__document__client__in=clients, review__document__as_at__lte=self.as_at
-        ).exclude(review__document=self.pk)
-        ordered = issues.order_by("review__document__as_at", "pk")
+        issued = Review.objects.issued_up_to(self.document.as_at, document__client__in=clients)
         return {
             int(account): valued
-            for valuations in ordered.values_list("review__valuations", flat=True)
-            for account, valued in valuations.items()
+            for review in issued
+            if review.document_id != self.pk
+            for account, valued in review.valuations.items()
         }
 
     def letterhead(self) -> dict[str, str]:

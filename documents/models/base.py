@@ -1,6 +1,6 @@
 """A document's columns, and the lock and the log through which every change to it goes."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Any
 
@@ -12,7 +12,9 @@ from documents.actors import Actor
 from documents.contents import Contents
 from documents.models.background import StoredBackground
 from documents.models.blueprints import StoredBlueprint
-from documents.models.fields import Field, Subject, by_key
+from documents.models.fields import Field, Subject, as_of_edition, by_key
+from documents.models.issued import IssuedVersion, scope_of
+from documents.models.reviews import Review, ReviewManager
 from documents.refusals import Code, Refused
 from documents.states import SUBMITTED, TRANSITIONS, State
 from sources.actions import Action
@@ -39,20 +41,41 @@ class BaseDocument(models.Model):
 
     fields: "models.Manager[Field]"
     subjects: "models.Manager[Subject]"
+    reviews: ReviewManager
 
     class Meta:
         abstract = True
 
     def contents(self) -> Contents:
         """The fields as they stand now, beside the records that they cite."""
-        blueprint, stored = self.blueprint.spec, by_key(self.fields.all())
+        if self.state == State.ISSUED and (review := self.last_issued()):
+            return self.as_issued(review)
+        blueprint = self.blueprint.spec
+        subjects = list(self.subjects.all()) if blueprint.repeats else []
+        background = StoredBackground(self, self.pk, self.previous_id)
         return Contents(
-            self,
-            blueprint,
-            list(self.subjects.all()) if blueprint.repeats else [],
-            lambda key: stored.get(key) or Field(document_id=self.pk, key=key),
-            StoredBackground(self.pk, self.previous_id, self.as_at),
+            self, blueprint, subjects, self.rows_in(by_key(self.fields.all())), background
         )
+
+    def as_issued(self, review: Review) -> Contents:
+        """The fields of an issued version, beside the records that it cites as they are now."""
+        version = IssuedVersion.of(self, review.frozen)
+        blueprint = self.blueprint
+        if blueprint.pk != version.blueprint_id:
+            blueprint = StoredBlueprint.objects.get(pk=version.blueprint_id)
+        return Contents(
+            version,
+            blueprint.spec,
+            scope_of(review.frozen, self.subjects.all()) if blueprint.spec.repeats else [],
+            self.rows_in(as_of_edition(self.pk, version.edition)),
+            StoredBackground(version, self.pk, self.previous_id, review),
+        )
+
+    def last_issued(self) -> Review | None:
+        return self.reviews.issued().defer(None).last()
+
+    def rows_in(self, stored: dict[str, Field]) -> Callable[[str], Field]:
+        return lambda key: stored.get(key) or Field(document_id=self.pk, key=key)
 
     def read_again(self) -> None:
         self.refresh_from_db(from_queryset=type(self)._default_manager.select_related(*RELATED))

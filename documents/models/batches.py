@@ -7,6 +7,7 @@ from django.utils import timezone
 from documents.actors import Actor
 from documents.models.document import Document
 from documents.refusals import Refused
+from documents.rules import readiness
 from sources.models import Client
 
 
@@ -44,6 +45,9 @@ class BatchItem(models.Model):
         except Refused as refusal:
             self.problem = refusal.detail
         else:
-            self.lacking = self.document.contents().lacking()
+            contents = self.document.contents()
+            self.lacking = contents.lacking()
+            if not self.lacking and (obstacle := readiness.obstacle(contents)):
+                self.lacking = {"To put right": [obstacle.detail]}
         self.done = True
         self.save()

@@ -18,13 +18,14 @@ from documents.models.base import RELATED
 from documents.models.blueprints import Numbering, StoredBlueprint
 from documents.models.drafts import DraftableDocument
 from documents.models.exports import Delivery, Export, Issue, Sending
-from documents.models.fields import Field
+from documents.models.fields import Field, Subject
 from documents.models.flags import Flag, Referral
+from documents.models.issued import IssuedVersion, scope_of
 from documents.models.reviews import Review
 from documents.output import destinations, mail
 from documents.output.files import Released
 from documents.refusals import Code, Refused
-from documents.rules import freezing, guards, readiness
+from documents.rules import freezing, guards, readiness, scope
 from documents.rules.gate import Gate, require_listed, require_reader
 from documents.rules.independence import eligible_reviewers
 from documents.states import SUBMITTED, TRANSITIONS, ReviewStatus, State
@@ -59,7 +60,7 @@ class DocumentQuerySet(models.QuerySet["Document"]):
                 clients.filter(is_household=False),
                 clients.filter(is_household=True),
             )
-            clients = Client.objects.filter(Q(pk__in=people) | Q(household__in=households))
+            clients = Client.objects.filter(Q(pk__in=people) | Q(household__in=households)).in_use()
         return list(clients.order_by("name"))
 
     @transaction.atomic
@@ -71,16 +72,16 @@ class DocumentQuerySet(models.QuerySet["Document"]):
         guards.require_adviser(client, by)
         stored = StoredBlueprint.current(blueprint)
         as_at = as_at or timezone.localdate()
-        earlier = Document.objects.filter(
-            client=client, blueprint__name=blueprint, reviews__issue__isnull=False, as_at__lte=as_at
-        )
+        scope.require_plausible(as_at)
+        same_kind = {"document__client": client, "document__blueprint__name": blueprint}
+        earlier = Review.objects.issued_up_to(as_at, **same_kind) if stored.spec.looks_back else []
         document = self.create(
             reference=Numbering.next_reference(stored.spec.prefix),
             client=client,
             blueprint=stored,
             as_at=as_at,
             adviser=by.user,
-            previous=earlier.order_by("as_at", "pk").last() if stored.spec.looks_back else None,
+            previous_id=earlier[-1].document_id if earlier else None,
         )
         document.add_lacking_subjects()
         document.log(Action.STARTED, by, blueprint=stored.digest)
@@ -115,10 +116,35 @@ class Document(DraftableDocument):
 
     def standing_review(self) -> Review | None:
         """The open or approved review of the document as it is now."""
+        if self.state == State.ISSUED:
+            return self.reviews.issued().last()  # A later one was of a version since abandoned.
         return self.reviews.last() if self.state in SUBMITTED else None
 
     def gate(self, contents: Contents, copy: str = Copy.CLIENT) -> Gate[Review]:
         return Gate(contents, copy, self.standing_review())
+
+    def gate_to(self, version: int | None, copy: str) -> Gate[Review]:
+        """The gate to an issued version or, with none, to the document as it is now."""
+        if version is None:
+            return self.gate(self.contents(), copy)
+        review = (
+            self.reviews.issued().filter(version=version).first()
+            if version <= self.version
+            else None
+        )
+        if review is None:
+            raise Refused(Code.APPROVAL_REQUIRED, f"No version {version} has been issued.")
+        return Gate(self.as_issued(review), copy, review)
+
+    @property
+    def is_being_delivered(self) -> bool:
+        """Whether the client copy may be arriving. An attempt that has died no longer counts."""
+        attempts = Delivery.objects.filter(review__document=self, due_at__gt=timezone.now())
+        return self.state == State.APPROVED and attempts.filter(in_flight=True).exists()
+
+    @property
+    def can_be_abandoned(self) -> bool:
+        return self.version > 1 and self.state in TRANSITIONS[Action.ABANDONED][0]
 
     @property
     def can_be_cancelled(self) -> bool:
@@ -131,6 +157,8 @@ class Document(DraftableDocument):
         with self.advising(by, "submit"):
             guards.require_draft(self)
             guards.require_fresh_page(self, by, self.contents)
+            if not (self.adviser.is_active and self.client.is_advised_by(self.adviser)):
+                self.adviser = by.user  # Someone who no longer has the client cannot sign.
             contents = self.contents()
             findings = readiness.require_submittable(contents)
             frozen = freezing.freeze(contents, findings, self.reviews.count() + 1)
@@ -167,10 +195,21 @@ class Document(DraftableDocument):
                 raise Refused(
                     Code.DOCUMENT_LOCKED,
                     "What was issued is evidence and cannot be cancelled. "
-                    "Issue a corrected version.",
+                    "Issue a corrected version, or abandon the one that has been started.",
                 )
             guards.require_fresh_page(self, by, self.contents)
             self.end_review(Action.CANCELLED, ReviewStatus.WITHDRAWN, by)
+
+    def abandon(self, *, by: Actor) -> None:
+        """Give up a version that was started after an issue. The issued one stands again."""
+        with self.advising(by, "abandon"):
+            if self.state == State.ISSUED:
+                return
+            if not (self.can_be_abandoned and (review := self.last_issued())):
+                raise Refused(Code.NOT_PERMITTED, "No version has been issued to go back to.")
+            guards.require_fresh_page(self, by, self.contents)
+            self.go_back_to(review.intact(), by)
+            self.end_review(Action.ABANDONED, ReviewStatus.WITHDRAWN, by)
 
     def refer(self, *, by: Actor) -> None:
         """Put an approved document back in the queue, so that a new finding can be accepted."""
@@ -180,9 +219,11 @@ class Document(DraftableDocument):
                 raise Refused(
                     Code.APPROVAL_REQUIRED, "It is no longer an approved, unissued document."
                 )
+            readiness.require_whole_citations(contents := self.contents())
+            readiness.require_nothing_blocking(findings_in(contents))
             if Referral.objects.get_or_create(review=review)[1]:
                 review.log(Action.REFERRED, by)
-                self.tell_reviewers(self.contents(), "has a new finding to review")
+                self.tell_reviewers(contents, "has a new finding to review")
 
     def record_sending(self, sent_on: date, method: str, *, by: Actor) -> Sending:
         """Record when and how the last issued version went to the client."""
@@ -204,23 +245,27 @@ class Document(DraftableDocument):
         by: Actor,
         via: str = "download",
         digest: str | None = None,
+        version: int | None = None,
     ) -> Released:
-        """The approved bytes. The first client copy to leave issues the document."""
-        while True:
-            with self.leaving(copy, format, by, "export"):
-                gate = self.gate(self.contents(), copy)
-                review = gate.check(digest)
-                if export := Export.objects.stored(review, copy, format):
-                    file = export.released()
-                    if gate.issues:
-                        self.mark_issued(review, by)
-                    review.log(
-                        Action.EXPORTED, by, copy=copy, format=format, sha256=file.sha256, via=via
-                    )
-                    return file
-            # The worker has not got there. No lock is held meanwhile, so the gate must run again.
-            with self.logging_refusals(by, "export"):
-                Export.objects.make(review, copy, format)
+        """The approved bytes, or an issued version's. The first client copy to leave issues it."""
+        with self.released(copy, format, by, version, digest) as (review, file):
+            self.record_leaving(review, copy, format, file, by, via)
+            return file
+
+    @contextmanager
+    def delivering(self, delivery: Delivery) -> Iterator[Released]:
+        """`export`, for a store that may not take the file. It has left once the block succeeds."""
+        review, by = Review.objects.get(pk=delivery.review_id), Actor(delivery.requested_by)
+        copy, format = delivery.copy, delivery.format
+        version = review.version if review.is_issued else None
+        with self.released(copy, format, by, version, review.digest) as (review, file):
+            delivery.set_in_flight(copy == Copy.CLIENT and not review.is_issued)
+        try:
+            yield file
+            with self.locked(by, "export"):
+                self.record_leaving(review, copy, format, file, by, delivery.destination)
+        finally:
+            delivery.set_in_flight(False)
 
     def request_delivery(
         self, copy: str, format: str, destination: str, *, by: Actor, digest: str | None = None
@@ -256,19 +301,58 @@ class Document(DraftableDocument):
             require_listed(copy, format)
             yield
 
+    @contextmanager
+    def released(
+        self, copy: str, format: str, by: Actor, version: int | None, digest: str | None
+    ) -> Iterator[tuple[Review, Released]]:
+        """`leaving`, with the gate passed and the file read."""
+        while True:
+            with self.leaving(copy, format, by, "export"):
+                review = self.gate_to(version, copy).check(digest)
+                if export := Export.objects.stored(review, copy, format):
+                    yield review, export.released()
+                    return
+            # The worker has not got there. No lock is held meanwhile, so the gate must run again.
+            with self.logging_refusals(by, "export"):
+                Export.objects.make(review, copy, format)
+
+    def record_leaving(
+        self, review: Review, copy: str, format: str, file: Released, by: Actor, via: str
+    ) -> None:
+        """Call it with the lock held, once the gate has passed."""
+        if (
+            copy == Copy.CLIENT
+            and self.state == State.APPROVED
+            and review == self.standing_review()
+        ):
+            self.mark_issued(review, by)
+        review.log(Action.EXPORTED, by, copy=copy, format=format, sha256=file.sha256, via=via)
+
     def mark_issued(self, review: Review, by: Actor) -> None:
-        """Call it within `leaving`, once the gate has passed."""
         self.drop_referral()
         issue = Issue.objects.create(review=review, by=by.user)
         self.move(Action.ISSUED, by, review=review.number, vouch_for=[issue])
+        Flag.objects.close_superseded_by(review)
+
+    def go_back_to(self, frozen: freezing.Frozen, by: Actor) -> None:
+        """Make the rows those of an issued version again, for any later one to start from."""
+        issued, kept = IssuedVersion.of(self, frozen), scope_of(frozen, self.subjects.all())
+        Field.objects.put_back(self.pk, issued.edition, self.edition + 1, by)
+        self.subjects.exclude(pk__in=[each.pk for each in kept]).delete()
+        Subject.objects.bulk_update(kept, ["left_out"])
+        self.blueprint = StoredBlueprint.objects.get(pk=issued.blueprint_id)
+        self.as_at, self.version, self.printed = issued.as_at, issued.version, issued.printed
 
     def end_review(self, action: Action, status: ReviewStatus, by: Actor | None) -> None:
         """An approved review is left as it is. It stops standing when its document moves on."""
+        if self.is_being_delivered:
+            raise Refused(Code.DOCUMENT_LOCKED, "It is being delivered. Try again in a minute.")
         ended = list(self.reviews.filter(status=ReviewStatus.OPEN))
         for review in ended:
             review.end(status, by)
         self.drop_referral()
-        self.move(action, by, vouch_for=ended)
+        written = Field.history.filter(document=self.pk, edition=self.edition + 1)
+        self.move(action, by, vouch_for=[*ended, written])
 
     def drop_referral(self) -> bool:
         return Referral.objects.filter(review__document=self).delete()[0] > 0

@@ -8,6 +8,7 @@ from datetime import date
 from django.utils import timezone
 
 from documents.actors import Actor, Reason
+from documents.choices import GONE
 from documents.contents import Contents
 from documents.contents.rows import Choice, SubjectRow
 from documents.models.base import BaseDocument
@@ -83,8 +84,13 @@ class DraftableDocument(BaseDocument):
             return self.write(edit, Action.VALUATION_USED, note)
 
     def take_new_values(self, *, by: Actor) -> list[Change]:
-        """Read broken citations again, and move to wording that has succeeded what is cited."""
+        """Catch up with the sources. For a person, that drops what is no longer this client's."""
         with self.drafting(by, "take_new_values") as contents:
+            if not by.assistant and (gone := contents.gone):
+                for subject in gone:
+                    row = self.save_subject(subject, left_out=GONE)
+                    self.save_change(Action.SUBJECT_LEFT_OUT, by, covers=row.pk, reason=GONE)
+                contents = self.contents()
             return self.write(edits.take_new_values(contents, by), Action.NEW_VALUES_TAKEN)
 
     def undo(self, edition: int, field_key: str = "", *, by: Actor) -> list[Change]:
@@ -154,6 +160,7 @@ class DraftableDocument(BaseDocument):
     def include_subject(self, kind: str, reference: str, *, by: Actor) -> None:
         with self.scoping(by, "include_subject") as contents:
             subject = scope.find_subject(contents, kind, reference)
+            scope.require_owner_covered(contents, subject)
             if subject.left_out or not subject.pk:
                 self.save_change(Action.SUBJECT_INCLUDED, by, covers=self.save_subject(subject).pk)
 
@@ -173,8 +180,9 @@ class DraftableDocument(BaseDocument):
             return row
 
     def move_as_at(self, as_at: date, *, by: Actor) -> None:
-        with self.scoping(by, "move_as_at"):
-            scope.require_after_previous(self, as_at)
+        with self.scoping(by, "move_as_at") as contents:
+            scope.require_plausible(as_at)
+            scope.require_after_previous(contents, as_at)
             if as_at != self.as_at:
                 self.as_at = as_at
                 self.save_change(Action.AS_AT_MOVED, by, as_at=as_at.isoformat())

@@ -187,6 +187,8 @@ class Delivery(models.Model):
     status = models.CharField(max_length=10, choices=Status, default=Status.WAITING)
     attempts = models.PositiveIntegerField(default=0)
     due_at = models.DateTimeField(default=timezone.now)
+    # A client copy is on its way, and its arrival will issue the document.
+    in_flight = models.BooleanField(default=False)
     problem = models.TextField(blank=True)
 
     class Meta:
@@ -196,6 +198,10 @@ class Delivery(models.Model):
                 fields=["review", "copy", "format", "destination"], name="delivered_once"
             )
         ]
+
+    def set_in_flight(self, in_flight: bool) -> None:
+        self.in_flight = in_flight
+        self.save(update_fields=["in_flight"])
 
     def start(self, by: Actor) -> None:
         """Begin the attempts, or begin them again after a failure."""

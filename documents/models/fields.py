@@ -7,9 +7,9 @@ from django.db import models
 from simple_history.models import HistoricalRecords
 from simple_history.utils import bulk_create_with_history, bulk_update_with_history
 
-from documents.actors import Chooser, Reason
-from documents.choices import Exclusion
-from documents.contents.rows import FieldValue, holds_nothing
+from documents.actors import Actor, Chooser, Reason
+from documents.choices import GONE, Exclusion
+from documents.contents.rows import FieldValue, content, holds_nothing
 from documents.rules.changes import Edit
 from sources.models import Account, Client, Record
 
@@ -30,6 +30,12 @@ def by_key(rows: models.QuerySet["Field"]) -> dict[str, "Field"]:
     return found
 
 
+def as_of_edition(document_id: int, edition: int) -> dict[str, "Field"]:
+    """A document's fields as their history had them then."""
+    rows = Field.history.filter(document=document_id, edition__lte=edition)
+    return by_key(rows.order_by("history_id"))
+
+
 class Subject(models.Model):
     """A person, an account or a recommendation for which sections repeat."""
 
@@ -39,7 +45,9 @@ class Subject(models.Model):
     label = models.TextField()
     client = models.ForeignKey(Client, models.PROTECT, null=True, related_name="+")
     account = models.ForeignKey(Account, models.PROTECT, null=True, related_name="+")
-    left_out = models.CharField(max_length=20, choices=Exclusion, blank=True)
+    left_out = models.CharField(
+        max_length=20, choices=[*Exclusion.choices, (GONE, GONE)], blank=True
+    )
 
     class Meta:
         ordering = ["pk"]
@@ -51,8 +59,10 @@ class Subject(models.Model):
 
 
 class Fields(models.Manager["Field"]):
+    """Nothing else writes a field."""
+
     def write(self, edit: Edit, edition: int, note: str) -> None:
-        """Save what an edit staged, with its history. Nothing else writes a field."""
+        """Save what an edit staged, with its history."""
         rows, by = [], edit.by
         for staged in edit.staged.values():
             row = cast(Field, staged.entry.stored)
@@ -64,6 +74,18 @@ class Fields(models.Manager["Field"]):
             bulk_create_with_history(new, Field, default_user=by.user)
         if old:
             bulk_update_with_history(old, Field, CHANGEABLE, default_user=by.user)
+
+    def put_back(self, document_id: int, issued: int, edition: int, by: Actor) -> None:
+        """Make each field what it was in the edition that was `issued`, as a change of its own."""
+        then, rows = as_of_edition(document_id, issued), []
+        for row in self.filter(document=document_id, edition__gt=issued):
+            old = then.get(row.key) or Field(chosen_by=Chooser.RULE)
+            if content(old) != content(row):
+                for column in CHANGEABLE:
+                    setattr(row, column, getattr(old, column))
+                row.reason, row.by_assistant, row.edition = Reason.ADVISER_REQUEST, False, edition
+                rows.append(row)
+        bulk_update_with_history(rows, Field, CHANGEABLE, default_user=by.user)
 
 
 class Field(models.Model):
@@ -80,6 +102,7 @@ class Field(models.Model):
     value = models.TextField(blank=True)
     unit = models.CharField(max_length=10, blank=True)
     rows = models.JSONField(null=True)  # A table's rows as read. Its record is their valuation.
+    parts = models.JSONField(null=True)  # The cells of which the value is the sum.
 
     reason = models.CharField(max_length=20, choices=Reason)
     note = models.TextField(blank=True)  # A person's own words, which are never rendered.

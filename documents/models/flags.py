@@ -1,14 +1,55 @@
 """What a change in the sources leaves for Compliance to decide."""
 
+from typing import TYPE_CHECKING, Any
+
 from django.conf import settings
 from django.db import models
 from django.utils import timezone
 
 from documents.actors import Actor
+from documents.contents.rows import Fault
 from documents.refusals import Code, PageOutOfDate, Refused
 from documents.rules import guards
 from documents.rules.independence import require_independent
 from sources.actions import Action
+
+if TYPE_CHECKING:
+    from documents.models.reviews import Review
+
+
+class Flags(models.Manager["Flag"]):
+    """Call these with the document's lock held."""
+
+    def keep_up(self, review: "Review", faults: list[Fault]) -> bool:
+        """Keep one open flag, holding the faults that nobody has decided. True if any is new."""
+        flags = list(self.filter(review=review))
+        decided = [each for flag in flags if flag.decided_by_id for each in flag.differences]
+        waiting = unlisted([fault._asdict() for fault in faults], decided)
+        flag, *repeats = [each for each in flags if each.status == Flag.Outcome.OPEN] or [
+            Flag(review=review, differences=[])
+        ]
+        for each in repeats:
+            each.close(Flag.Outcome.SUPERSEDED, "An earlier flag says the same.")
+        is_news = bool(unlisted(waiting, flag.differences))
+        if flag.pk and not waiting:
+            flag.close(Flag.Outcome.REVERSED, "The change has been put back.")
+        elif waiting != flag.differences:
+            flag.differences = waiting
+            flag.save()
+            review.log(Action.FLAGGED, None, flag=flag.pk, fields=[e["key"] for e in waiting])
+        return is_news
+
+    def close_superseded_by(self, review: "Review") -> None:
+        earlier = self.filter(review__document=review.document_id, review__number__lt=review.number)
+        for flag in earlier.filter(status=Flag.Outcome.OPEN):
+            flag.close(Flag.Outcome.SUPERSEDED, f"Version {review.version} has been issued.")
+
+
+def unlisted(
+    differences: list[dict[str, Any]], listed: list[dict[str, Any]]
+) -> list[dict[str, Any]]:
+    known = {(each["key"], each["broken"]) for each in listed}
+    return [each for each in differences if (each["key"], each["broken"]) not in known]
 
 
 class Flag(models.Model):
@@ -18,6 +59,10 @@ class Flag(models.Model):
         OPEN = "open", "To decide"
         IMMATERIAL = "immaterial"
         CORRECTION = "correction", "Correction asked for"
+        REVERSED = "reversed"
+        SUPERSEDED = "superseded"
+
+    CLOSED_UNDECIDED = (Outcome.REVERSED, Outcome.SUPERSEDED)
 
     review = models.ForeignKey("Review", models.PROTECT, related_name="flags")
     differences = models.JSONField()  # [{"key", "title", "record", "broken"}]
@@ -31,6 +76,8 @@ class Flag(models.Model):
     decided_by_name = models.TextField(blank=True)
     decided_at = models.DateTimeField(null=True)
 
+    objects = Flags()
+
     class Meta:
         ordering = ["pk"]
 
@@ -39,7 +86,7 @@ class Flag(models.Model):
         document = self.review.document
         with document.locked(by, "decide_flag"):
             guards.require_compliance(by)
-            require_independent(document.contents(), by)
+            require_independent(self.review.contents(), by)
             self.refresh_from_db()
             self.require_decidable(outcome)
             self.status = outcome
@@ -51,7 +98,15 @@ class Flag(models.Model):
             if outcome == self.Outcome.CORRECTION:
                 document.tell_advisers("needs a correction")
 
+    def close(self, outcome: Outcome, reason: str) -> None:
+        """There is nothing left to decide."""
+        self.status, self.reason, self.decided_at = outcome, reason, timezone.now()
+        self.save()
+        self.review.log(Action.FLAG_CLOSED, None, flag=self.pk, outcome=outcome, vouch_for=[self])
+
     def require_decidable(self, outcome: str) -> None:
+        if self.status != self.Outcome.OPEN and not self.decided_by_id:
+            raise PageOutOfDate(f"There is nothing left to decide. {self.reason}")
         if self.status != self.Outcome.OPEN:
             raise PageOutOfDate(
                 f"{self.decided_by_name} has already decided: {self.get_status_display().lower()}."
@@ -67,7 +122,7 @@ class Referral(models.Model):
 
 
 class Bookmark(models.Model):
-    """How far a table that only grows has been read."""
+    """How far the worker has read in a table."""
 
     table = models.CharField(max_length=50, primary_key=True)
     position = models.PositiveBigIntegerField(default=0)

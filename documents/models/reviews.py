@@ -2,11 +2,13 @@
 
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
+from datetime import date
 from typing import Any
 
 from django.conf import settings
 from django.db import models
 from django.db.models import Q
+from django.db.models.fields.json import KT
 from django.urls import reverse
 from django.utils import timezone
 
@@ -18,7 +20,8 @@ from documents.output.pdf import Approval
 from documents.refusals import Code, PageOutOfDate, Refused
 from documents.rules import decisions, guards, readiness
 from documents.rules.freezing import Frozen, digest_of
-from documents.rules.independence import require_independent
+from documents.rules.gate import require_own_values
+from documents.rules.independence import own_uploads, require_independent
 from documents.states import ReviewStatus, State
 from sources.actions import Action
 from sources.models import AuditEvent
@@ -35,6 +38,12 @@ class ReviewManager(models.Manager["Review"]):
 
     def issued(self) -> models.QuerySet["Review"]:
         return self.filter(issue__isnull=False)
+
+    def issued_up_to(self, day: date, **filters: object) -> list["Review"]:
+        """Each document's last issued version, by the as-at date that it printed, oldest first."""
+        dated = self.issued().filter(**filters).annotate(as_at=KT("frozen__as_at"))
+        last = {r.document_id: (vars(r)["as_at"], r.document_id, r) for r in dated}
+        return [review for as_at, _, review in sorted(last.values()) if as_at <= day.isoformat()]
 
 
 class Review(models.Model):
@@ -57,6 +66,7 @@ class Review(models.Model):
     decided_by_name = models.TextField(blank=True)  # Their name on the day.
     decided_at = models.DateTimeField(null=True)
     confirmation = models.TextField(blank=True)  # The words that the approver confirmed.
+    own_uploads = models.JSONField(default=list)  # The values from files that they had uploaded.
     comment = models.TextField(blank=True)
     field_comments = models.JSONField(default=dict)
 
@@ -95,6 +105,14 @@ class Review(models.Model):
 
     def stands(self) -> bool:
         return self.document.standing_review() == self
+
+    @property
+    def is_issued(self) -> bool:
+        return hasattr(self, "issue")
+
+    def contents(self) -> Contents:
+        """What says whose each frozen value is: the issued version, or else the document."""
+        return self.document.as_issued(self) if self.is_issued else self.document.contents()
 
     def accepted_ids(self) -> set[str]:
         return set(self.acceptances.values_list("finding_id", flat=True))
@@ -161,7 +179,12 @@ class Review(models.Model):
             for finding, reason in decisions.with_reasons(findings, reasons):
                 self.record_acceptance(finding, reason, by)
             readiness.require_accepted(findings, self.accepted_ids())
-            self.end(ReviewStatus.APPROVED, by, confirmation=decisions.CONFIRMATION)
+            self.end(
+                ReviewStatus.APPROVED,
+                by,
+                confirmation=decisions.CONFIRMATION,
+                own_uploads=own_uploads(contents, by.user),
+            )
             self.document.move(
                 Action.APPROVED, by, review=self.number, digest=digest, vouch_for=[self]
             )
@@ -196,6 +219,15 @@ class Review(models.Model):
                 )
             self.document.end_review(Action.SENT_BACK, ReviewStatus.RETURNED, by)
             self.document.tell_advisers("is no longer approved, and is back with you")
+
+    def read_copy(self, copy: str, *, by: Actor) -> Frozen:
+        """Show an approved copy in the page. No file leaves, so nothing is issued."""
+        with self.document.logging_refusals(by, "read_copy"):
+            guards.require_compliance(by)
+            frozen = self.intact()
+            require_own_values(frozen, self.contents(), copy)
+        self.log(Action.COPY_READ, by, copy=copy)
+        return frozen
 
     # The steps that those share
 

@@ -6,6 +6,7 @@ from documents.contents import Contents
 from documents.rendering import appendices
 from documents.rendering.body import body
 from documents.rendering.charts import Chart, charts
+from documents.rendering.markdown import in_reading_order
 
 
 class Printout(TypedDict):
@@ -42,4 +43,4 @@ def printout(contents: Contents) -> Printout:
 
 
 def join(*blocks: str) -> str:
-    return "\n\n".join(filter(None, blocks)) + "\n"
+    return in_reading_order("\n\n".join(filter(None, blocks))) + "\n"

@@ -11,6 +11,7 @@ from documents.contents import Contents, Entry
 from documents.contents.revisions import revisions
 from documents.rendering.markdown import code, escape, table
 from sources.cells import BLANK, day
+from sources.installed import FIRM_RECORDS
 from sources.kinds import KINDS, Kind
 from sources.models import Record
 
@@ -34,6 +35,8 @@ def origin(entry: Entry) -> str:
         notes.append(f"{verb} by {record.author}")
     elif record.sheet and record.sheet.via.startswith("API token "):
         notes.append(f"sent by {record.sheet.via}")
+    if len(parts := entry.stored.parts or []) > 1:
+        notes.append(f"the sum of {len(parts)}")
     if rows := entry.cited_records[1:]:
         notes.append(", ".join(dict.fromkeys(f"{row.record_id}{typed_by(row)}" for row in rows)))
     return entry.citation + (f" ({'; '.join(notes)})" if notes else "")
@@ -119,7 +122,9 @@ def plain_sources(contents: Contents) -> Iterator[str]:
         if record.kind == Kind.STATEMENT:
             authors.add(str(record.author))
         elif what := KINDS[record.kind].for_clients:
-            found[what][record.source.label].add(record.as_of)
+            corrected = record.author and record.source_id != FIRM_RECORDS
+            label = record.source.label + (", as corrected by us" if corrected else "")
+            found[what][label].add(record.as_of)
     lines = [
         f"- **{what}:** "
         + "; ".join(
@@ -133,6 +138,12 @@ def plain_sources(contents: Contents) -> Iterator[str]:
         lines.append(
             f"- **Advice and reasons:** written by {escape(get_text_list(sorted(authors), 'and'))}."
         )
+    given = [
+        e for e in contents.shown if e.is_figure and e.record and e.record.kind == Kind.STATEMENT
+    ]
+    if given:
+        labels = escape("; ".join(dict.fromkeys(entry.spec.label for entry in given)))
+        lines.append(f"- **Figures that your adviser gave, and no provider’s file:** {labels}.")
     if any(entry.result and entry.filled for entry in contents.shown):
         lines.append(
             "- **Totals and shares:** worked out from those figures, and rounded only for printing."

@@ -2,21 +2,20 @@
 
 import re
 from collections.abc import Iterator
-from decimal import Decimal
 
 from documents.blueprints.schema import EACH, SLOT
-from documents.choices import Exclusion
 from documents.contents import Contents, Entry
 from documents.contents.contents import Block
 from documents.contents.entries import joined
 from documents.contents.holdings import Grid
-from documents.rendering.markdown import escape, paragraphs, table
-from sources.cells import BLANK, day, money
-from sources.kinds import Kind
+from documents.rendering.markdown import escape, inside, paragraphs, table, without_empty_tables
+from documents.rendering.notes import PLEASE_NOTE, corrections, notes
+from sources.cells import BLANK, day
 from sources.vocabulary import FIGURES
 
 # The full stop after a slot, which a value that ends its own sentence does not need.
 SLOT_AND_STOP = re.compile(SLOT.pattern + r"(\.?)")
+UNDER_A_HEADING = re.compile(r"^(?=#+ )", re.MULTILINE)
 
 
 def body(contents: Contents, *, for_client: bool = False) -> Iterator[str]:
@@ -25,57 +24,33 @@ def body(contents: Contents, *, for_client: bool = False) -> Iterator[str]:
     version = f", version {document.version}" if document.version > 1 else ""
     yield f"As at {day(document.as_at)} · Our reference {document.reference}{version}"
     if document.version > 1:
-        yield f"This version supersedes version {document.version - 1}.{corrections(contents)}"
+        supersedes = f"This version supersedes version {document.version - 1}."
+        yield " ".join([supersedes, *map(escape, corrections(contents))])
     for block in contents.blocks:
         if contents.shows(block.section, block.subject):
             yield from SectionWriter(contents, block, for_client).section()
-    if notes := list(notes_on_scope(contents)):
-        yield "## Please note"
-        yield "\n".join(f"- {escape(note)}" for note in notes)
-
-
-def corrections(contents: Contents) -> str:
-    """The figures that have changed, so that the client need not compare the two letters."""
-    before = contents.background.issued_values()
-    changed = [
-        escape(entry.title)
-        for entry in contents.shown
-        if entry.is_figure and before.get(entry.key, entry.display) != entry.display
-    ]
-    return f" These figures have changed: {'; '.join(changed)}." if changed else ""
-
-
-def notes_on_scope(contents: Contents) -> Iterator[str]:
-    for subject in contents.subjects:
-        if subject.left_out and subject.kind != "recommendation":
-            yield (
-                f"This document does not cover {subject.label}, "
-                f"because {Exclusion(subject.left_out).label}."
-            )
-    for valuation in contents.cited_records:
-        total = valuation.cell_meaning("total_value")
-        if (
-            valuation.kind == Kind.VALUATION
-            and valuation.mismatch_reason
-            and total
-            and contents.library.owns(valuation)
-        ):
-            values = [p.value_of("value") for p in contents.library.positions(valuation)]
-            rows = sum(Decimal(value) for value in (*values, valuation.value_of("cash")) if value)
-            if difference := Decimal(total.value or 0) - rows:
-                added, gap = (money(Decimal(n), total.unit) for n in (rows, abs(difference)))
-                yield (
-                    f"The stated total of {valuation.account} on {day(valuation.as_of)} is "
-                    f"{total.display}. "
-                    f"Its holdings and cash add up to {added}, a difference of {gap}."
-                )
+    if found := notes(contents):
+        yield f"## {PLEASE_NOTE}"
+        yield "\n".join(f"- {escape(note)}" for note in found)
 
 
 def grid_markdown(grid: Grid) -> str:
+    if not grid.rows:
+        return "Nothing is held."
     rows = [[escape(cell) for cell in row] for row in grid.rows]
     if grid.total:
         rows.append([f"**{escape(cell)}**" if cell else "" for cell in grid.total])
-    return table([escape(cell) for cell in grid.head], rows, grid.figures)
+    text = table([escape(cell) for cell in grid.head], rows, grid.figures)
+    return f"{text}\n\n{escape(grid.note)}" if grid.note else text
+
+
+def why_no_table(entry: Entry) -> str:
+    """Said in place of a grouped table, since the sentence before it has promised one."""
+    if entry.filled or not entry.result or entry.spec.fits_in_a_sentence:
+        return ""
+    if entry.result.currencies:
+        return "We cannot show it as one table, because the amounts are in different currencies."
+    return "There are no holdings to show." if all(each.filled for each in entry.inputs) else ""
 
 
 class SectionWriter:
@@ -86,22 +61,28 @@ class SectionWriter:
         section = self.block.section
         beside = section.text_beside_previous
         looks_back = beside and all(self.fields(key) != [] for key in SLOT.findall(beside))
-        lines = [
-            self.line(line)
-            for line in (beside if looks_back else section.text).strip().splitlines()
-        ]
-        text = re.sub(
-            r"\n{3,}", "\n\n", "\n".join(line for line in lines if line is not None)
-        ).strip()
+        source = (beside if looks_back else section.text).strip()
+        text = "\n\n".join(filter(None, map(self.passage, UNDER_A_HEADING.split(source))))
         if parts := list(filter(None, [text, *self.other_fields()])):
             if section.title:
-                yield f"## {self.fill(section.title)}"
+                yield self.fill(f"## {section.title}")
             yield from parts
+
+    def passage(self, source: str) -> str:
+        """Lines up to the next heading. A heading goes too, if all that was under it has gone."""
+        lines = [self.line(line) for line in source.strip().splitlines()]
+        text = without_empty_tables("\n".join(line for line in lines if line is not None))
+        heading, _, rest = source.strip().partition("\n")
+        says_nothing = heading.startswith("#") and not self.has_a_field(heading)
+        return "" if says_nothing and rest.strip() and text == lines[0] else text
+
+    def has_a_field(self, line: str) -> bool:
+        return any(self.fields(key) for key in SLOT.findall(line))
 
     def fields(self, key: str) -> list[Entry] | None:
         """The shown fields behind a slot, or None for a slot that is not a field's."""
         if key not in self.contents.blueprint.fields:
-            return [] if key == "previous_date" and not self.contents.document.previous else None
+            return [] if key == "previous_date" and not self.contents.background.previous else None
         return [entry for entry in self.contents.resolve(key, self.block.subject) if entry.shown]
 
     def line(self, line: str) -> str | None:
@@ -116,8 +97,11 @@ class SectionWriter:
         slots = [fields for key in SLOT.findall(line) if (fields := self.fields(key)) is not None]
         if not all(slots):
             return None
+        if SLOT.fullmatch(line) and slots and (why := why_no_table(slots[0][0])):
+            return why
         blank = [not entry.filled and not entry.required for fields in slots for entry in fields]
-        if self.for_client and blank and (all(blank) if line.startswith("|") else any(blank)):
+        # A dash reads well in the file copy's tables, but in nobody's sentences.
+        if (self.for_client and blank and all(blank)) if line.startswith("|") else any(blank):
             return None
         if SLOT.fullmatch(line) and slots:
             return "\n\n".join(
@@ -129,22 +113,24 @@ class SectionWriter:
             return paragraphs("\n".join([*(" ".join(name.split()) for name in names), address]))
         return self.fill(line)
 
-    def fill(self, text: str) -> str:
+    def fill(self, line: str) -> str:
         def value(slot: re.Match[str]) -> str:
             fields = self.fields(slot[1])
             text = self.built_in(slot[1]) if fields is None else joined(fields) or BLANK
-            return escape(text) + ("" if text.endswith((".", "!", "?")) else slot[2])
+            return inside(line, text) + ("" if text.endswith((".", "!", "?")) else slot[2])
 
-        return SLOT_AND_STOP.sub(value, text)
+        return SLOT_AND_STOP.sub(value, line)
 
     def built_in(self, key: str) -> str:
         document, subject = self.contents.document, self.block.subject
-        return {
-            "subject": subject.label if subject else str(document.client),
-            "adviser": str(document.adviser),
-            "as_at": day(document.as_at),
-            "previous_date": day(document.previous.as_at) if document.previous else BLANK,
-        }[key]
+        if key == "subject":
+            return (
+                subject.label if subject else self.contents.library.circle.name_of(document.client)
+            )
+        if key == "previous_date":
+            previous = self.contents.background.previous
+            return day(previous.as_at) if previous else BLANK
+        return {"adviser": str(document.adviser), "as_at": day(document.as_at)}[key]
 
     def other_fields(self) -> Iterator[str]:
         entries = [
@@ -158,6 +144,6 @@ class SectionWriter:
             figures = sum(entry.type in FIGURES for entry in plain) > len(plain) / 2 and all(
                 len(e.display) < 24 for e in plain
             )
-            rows = [[escape(entry.spec.label), escape(entry.display)] for entry in plain]
+            rows = [[escape(entry.spec.label), inside("|", entry.display)] for entry in plain]
             yield table(["Item", "Value"], rows, [False, figures])
         yield from (grid_markdown(entry.grid) for entry in entries if entry.grid)

@@ -10,6 +10,7 @@ from markdown_it.token import Token
 from documents.rendering.charts import Chart
 
 SHORT_TABLE = 10
+TALL_CELL = 10  # Lines of about forty characters.
 
 parser = (
     MarkdownIt("commonmark", {"html": False})
@@ -53,5 +54,7 @@ def header_row(table: list[Token]) -> list[str]:
 def table_classes(table: list[Token], columns: int) -> str:
     """What a stylesheet needs to set its widths, and to keep a short one on one page."""
     short = sum(token.type == "tr_open" for token in table) <= SHORT_TABLE
+    tall = any(len(t.content) / 40 + t.content.count("&#10;") > TALL_CELL for t in table)
+    height = "tall" if tall else "short" if short else "long"
     figures = any("style" in token.attrs for token in table)
-    return f"columns-{columns} {'figures' if figures else 'words'} {'short' if short else 'long'}"
+    return f"columns-{columns} {'figures' if figures else 'words'} {height}"

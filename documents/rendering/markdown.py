@@ -20,6 +20,12 @@ MARKUP = re.compile(
 LINE_START = re.compile(r"^(\d*)((?<=\d)[.)](?=\s|$)|(?<!\d)[-+=](?=[-=\s]|$))")
 
 
+RIGHT_TO_LEFT = "\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc"
+BEFORE_A_FIGURE = re.compile(rf"(?<=[{RIGHT_TO_LEFT}])(?=[^\w|\n{RIGHT_TO_LEFT}]+[0-9])")
+LEFT_TO_RIGHT_MARK = "\u200e"
+TABLE_HEAD = re.compile(r"\|.*\n\|[-:| ]+")
+
+
 def escape(value: object) -> str:
     """One line of text that no Markdown reader will take for markup."""
     text = re.sub(r"[^\S\xa0\u202f]+", " ", INVISIBLE.sub("", str(value))).strip()
@@ -30,6 +36,33 @@ def paragraphs(text: str) -> str:
     """Text that keeps its paragraphs and line breaks, as an address or a statement should."""
     lines = "\n".join(map(escape, text.splitlines())).strip()
     return "\n\n".join(part.replace("\n", "  \n") for part in re.split(r"\n{2,}", lines))
+
+
+def inside(line: str, text: str) -> str:
+    """A value for a slot in this line of Markdown, with its breaks as that line can hold them."""
+    if line.startswith("#"):
+        return escape(text)
+    if line.startswith("|"):  # A cell is one line, so the break is written as a character.
+        return "&#10;".join(filter(None, map(escape, text.splitlines())))
+    if quoted := re.fullmatch(r"(> ?)\{[^{}]*\}", line):
+        return paragraphs(text).replace("\n", f"\n{quoted[1]}")
+    return "  \n".join(filter(None, map(escape, text.splitlines())))
+
+
+def without_empty_tables(text: str) -> str:
+    """Less any table that has no rows left."""
+    parts = [p for p in re.split(r"\n{2,}", text.strip()) if not TABLE_HEAD.fullmatch(p)]
+    return "\n\n".join(parts)
+
+
+def in_reading_order(markdown: str) -> str:
+    """A Hebrew or Arabic name would draw the figure after it to its own left, without this mark."""
+
+    def mark(run: re.Match[str]) -> str:
+        is_mixed = re.search(r"[A-Za-z£$€%]", run[0])  # An address in that script is left alone.
+        return BEFORE_A_FIGURE.sub(LEFT_TO_RIGHT_MARK, run[0]) if is_mixed else run[0]
+
+    return re.sub(r"[^|\n]+", mark, markdown) if BEFORE_A_FIGURE.search(markdown) else markdown
 
 
 def code(key: str) -> str:

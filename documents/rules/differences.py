@@ -1,10 +1,12 @@
 """What has changed since a reviewer last looked, so that only that needs reading again."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
 from documents.contents import Contents
-from documents.contents.entries import WITHHELD
+from documents.contents.values import WITHHELD
+from documents.rendering.notes import PLEASE_NOTE
 from documents.rules.freezing import Frozen, FrozenLine, foreign_records
 from sources.word_diff import Runs, word_diff
 
@@ -31,14 +33,31 @@ def differences(old: Frozen, new: Frozen, contents: Contents) -> Iterator[Differ
         yield Difference("", "Blueprint", [[("added", "It has changed: read the whole copy.")]])
     if old["printout"]["letterhead"] != new["printout"]["letterhead"]:
         yield Difference("", "Letterhead", [[("added", "It has changed.")]])
+    if notes(old) != notes(new):
+        yield Difference("", "Please note", changed_lines(notes(old), notes(new)))
+    was_named, is_named = old.get("names", {}), new.get("names", {})
+    for key in sorted(was_named.keys() & is_named.keys()):
+        if was_named[key] != is_named[key]:
+            yield Difference("", "Heading", [words(was_named[key], is_named[key])])
     before, after = (lines_of(each, foreign_records(each, contents)) for each in (old, new))
     for key, line in (before | after).items():
         was, now = (texts(each.get(key)) for each in (before, after))
         if was != now:
             parts = [words(was[0], now[0]), words(was[1], now[1])]
-            parts += [[("removed", row)] for row in was[2:] if row not in now[2:]]
-            parts += [[("added", row)] for row in now[2:] if row not in was[2:]]
+            parts += changed_lines(was[2:], now[2:])
             yield Difference(key if key in after else "", line["title"], parts)
+
+
+def notes(frozen: Frozen) -> list[str]:
+    """What the letter says that it leaves out, and why. No field holds that."""
+    section = frozen["printout"]["client"].partition(f"\n## {PLEASE_NOTE}\n")[2]
+    lines = section.partition("\n## ")[0].splitlines()
+    return [re.sub(r"\\(.)", r"\1", line[2:]) for line in lines if line.startswith("- ")]
+
+
+def changed_lines(old: list[str], new: list[str]) -> list[Runs]:
+    removed = [[("removed", line)] for line in old if line not in new]
+    return removed + [[("added", line)] for line in new if line not in old]
 
 
 def words(old: str, new: str) -> Runs:

@@ -84,8 +84,11 @@ def take_new_values(contents: Contents, by: Actor) -> Edit:
             continue
         if entry.newer_wording:
             edit.cite(entry, entry.newer_wording, Reason.NEWER_RECORD)
-        elif entry.broken or entry.newly_classified:
-            if isinstance(choice := entry.same_again() or entry.pick(), Choice):
+        elif entry.replacement:
+            edit.cite(entry, entry.replacement, None if entry.broken else Reason.NEWER_RECORD)
+        elif entry.broken or entry.newly_classified or entry.has_changed:
+            again = None if entry.has_changed else entry.same_again()
+            if isinstance(choice := again or entry.pick(), Choice):
                 edit.cite(entry, choice)
             elif entry.may_be_cleared_by(by):
                 edit.clear(entry)

@@ -3,12 +3,12 @@
 import hashlib
 import json
 from dataclasses import asdict
-from typing import Any, TypedDict
+from typing import Any, NotRequired, TypedDict
 
 from documents.blueprints.schema import SLOT
 from documents.choices import Copy
 from documents.contents import Contents, Entry
-from documents.contents.rows import Valued
+from documents.contents.rows import FrozenSubject, PrintedLine, Valued
 from documents.findings import Finding
 from documents.findings.printed import by_valuation
 from documents.rendering import Printout, printout
@@ -16,15 +16,11 @@ from documents.rendering.appendices import origin
 from sources.models import Record
 
 
-class FrozenLine(TypedDict):
+class FrozenLine(PrintedLine):
     """One printed field."""
 
-    key: str
     section: str
     label: str
-    title: str  # The label, with whose it is.
-    value: str
-    rows: list[str]
     origin: str
     rests_on: list[int]  # The field's record, or those of its inputs.
 
@@ -41,6 +37,9 @@ class Frozen(TypedDict):
     records: list[list[int]]  # Each cited record's id and version.
     in_history: list[int]  # The records whose values the Revision history prints.
     findings: list[dict[str, Any]]
+    # Release 0.1.0 froze neither of these.
+    scope: NotRequired[list[FrozenSubject]]
+    names: NotRequired[dict[str, str]]
 
 
 def freeze(contents: Contents, findings: list[Finding], number: int) -> Frozen:
@@ -60,7 +59,7 @@ def freeze(contents: Contents, findings: list[Finding], number: int) -> Frozen:
                 label=entry.spec.label,
                 title=entry.title,
                 value=entry.display,
-                rows=[" · ".join(row) for row in entry.grid.rows] if entry.grid else [],
+                rows=entry.printed_rows,
                 origin=origin(entry) if entry.filled else "",
                 rests_on=sorted(rests_on(entry)),
             )
@@ -73,6 +72,19 @@ def freeze(contents: Contents, findings: list[Finding], number: int) -> Frozen:
             r.pk for r in contents.background.ever_cited() if contents.library.owns(r)
         ),
         findings=[asdict(finding) for finding in findings],
+        scope=[
+            FrozenSubject(
+                kind=each.kind,
+                reference=each.reference,
+                label=each.label,
+                client_id=each.client_id,
+                account_id=each.account_id,
+                left_out=each.left_out,
+            )
+            for each in contents.subjects
+            if contents.library.has(each)
+        ],
+        names=contents.names(),
     )
 
 

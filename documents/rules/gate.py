@@ -11,7 +11,7 @@ from documents.findings import findings_in
 from documents.refusals import Code, Refused
 from documents.rules import guards, readiness
 from documents.rules.decisions import ReviewRow
-from documents.rules.freezing import foreign_records
+from documents.rules.freezing import Frozen, foreign_records
 from documents.states import ReviewStatus, State
 from sources.roles import Role, roles_of
 
@@ -83,4 +83,12 @@ def require_listed(copy: str, format: str) -> None:
     if copy not in Copy.values or format not in Format.values:
         raise Refused(
             Code.VALUE_NOT_IN_ALLOWED_SET, "Ask for the client or file copy, as md or pdf."
+        )
+
+
+def require_own_values(frozen: Frozen, contents: Contents, copy: str) -> None:
+    if foreign_records(frozen, contents, history=copy == Copy.FILE):
+        raise Refused(
+            Code.PROVENANCE_BROKEN,
+            "This copy is withheld, because it prints a value that is now another client’s.",
         )

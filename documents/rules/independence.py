@@ -2,22 +2,24 @@
 
 from typing import Any
 
-from django.db.models import Q
+from django.db.models import F, Q
 
 from documents.actors import Actor
 from documents.contents import Contents
 from documents.refusals import Code, Refused
 from sources.actions import Action
 from sources.kinds import KINDS
-from sources.models import AuditEvent, Record
+from sources.models import AuditEvent, Detail, DetailChange, Import, Record
 from sources.roles import Role, User, holders_of
 
 # Any other action counts against a person, so a new one is safe until it is listed here.
 ONLOOKING = [
+    Action.ABANDONED,
     Action.APPROVED,
     Action.CLAIM_RELEASED,
     Action.CLAIMED,
     Action.COMMENTED,
+    Action.COPY_READ,
     Action.DELIVERED,
     Action.DELIVERY_FAILED,
     Action.DELIVERY_REQUESTED,
@@ -33,45 +35,111 @@ ONLOOKING = [
     Action.SENT,
     Action.SENT_BACK,
 ]
+OF_NO_DOCUMENT = [
+    Action.JOINED,
+    Action.LIST_DOWNLOADED,
+    Action.ORIGINAL_DOWNLOADED,
+    Action.TOKEN_MADE,
+    Action.WORDING_APPROVED,
+    Action.WORDING_PROPOSED,
+    Action.WORDING_RETURNED,
+]
+VERSION = ("id", "record_id", "withdrawn", "history_user", "author", "mismatch_accepted_by")
+
+
+# A person's or an account's details that a letter prints, or that decide what it covers.
+PRINTED = [each for each in Detail if each not in (Detail.ADVISERS, Detail.PUT_AWAY)]
 
 
 def hands_in(contents: Contents) -> dict[int, str]:
     """What each person who had a hand in this version did, by their id."""
     document = contents.document
-    hands: dict[Any, str] = {}
-
-    cited = [record for record in contents.cited_records if not KINDS[record.kind].needs_approval]
-    ids = {record.pk for record in cited} | {record.valuation_id for record in cited} - {None}
-    touched = Q(author__isnull=False) | Q(mismatch_accepted_by__isnull=False)
-    versions = Record.history.filter(touched, id__in=ids)
-    for author, accepter, name in versions.values_list(
-        "author", "mismatch_accepted_by", "record_id"
-    ):
-        hands[accepter] = f"accepted the mismatch in {name}, which it cites"
-        hands[author] = f"typed or corrected {name}, which it cites"
-
-    # Headings name people and accounts as their pages have them.
-    chains = [
-        f"account:{subject.account_id}" if subject.account_id else f"client:{subject.client_id}"
-        for subject in contents.subjects
-    ]
-    saves = AuditEvent.objects.filter(
-        subject__in=chains, action__in=[Action.ACCOUNT_SAVED, Action.CLIENT_SAVED]
-    )
-    for user in saves.values_list("user", flat=True):
-        hands[user] = "edited a person or an account that it names"
-
+    hands: dict[Any, str] = {**hands_in_records(contents), **hands_in_details(contents)}
     # A choice made for an earlier version is still theirs while it is printed.
-    printed = {(entry.key, entry.stored.edition) for entry in contents.shown}
+    printed = {(e.key, e.stored.record_id, e.stored.value) for e in contents.shown}
     choices = contents.background.authors()
-    hands |= {user: "chose a value in it" for *place, user in choices if tuple(place) in printed}
-
-    events = AuditEvent.objects.filter(subject=document.chain, data__version=document.version)
-    for user in events.exclude(action__in=ONLOOKING).values_list("user", flat=True).distinct():
-        hands[user] = "changed it, submitted it or directed the assistant on it"
-    hands[document.adviser_id] = "started it"
+    hands |= {user: "chose a value in it" for *value, user in choices if tuple(value) in printed}
+    events = AuditEvent.objects.filter(subject=document.chain).exclude(action__in=ONLOOKING)
+    events = events.filter(Q(data__version=document.version) | Q(action=Action.STARTED))
+    for user, action in events.order_by("-sequence").values_list("user", "action"):
+        hands[user] = (
+            "started it"
+            if action == Action.STARTED
+            else "changed it, submitted it or directed the assistant on it"
+        )
+    hands.setdefault(document.adviser_id, "sign it")
     hands.pop(None, None)
     return hands
+
+
+def client_records(contents: Contents) -> list[Record]:
+    """Wording is left out, because a second person has already approved it."""
+    return [record for record in contents.cited_records if not KINDS[record.kind].needs_approval]
+
+
+def hands_in_records(contents: Contents) -> dict[int | None, str]:
+    """Typing a record, or changing one in any way. Adding one by upload is neither."""
+    cited, hands = client_records(contents), {}
+    ids = {record.pk for record in cited} | {record.valuation_id for record in cited} - {None}
+    withdrawn = Record.objects.filter(valuation__in=ids, withdrawn=True)
+    taken = set(withdrawn.values_list("pk", flat=True)) - ids
+    was_there: dict[int, bool] = {}
+    for row in Record.history.filter(id__in=ids | taken).order_by("version").values(*VERSION):
+        name = f"{row['record_id']}, which it cites"
+        if row["id"] in taken:
+            if row["withdrawn"]:
+                hands[row["history_user"]] = f"withdrew {row['record_id']} from its valuation"
+            continue
+        if was_there.get(row["id"]) and not row["withdrawn"]:
+            hands[row["history_user"]] = f"changed {name}, by an import"
+        hands[row["mismatch_accepted_by"]] = f"accepted the mismatch in {name}"
+        hands[row["author"]] = f"typed or corrected {name}"
+        was_there[row["id"]] = not row["withdrawn"]
+    return hands
+
+
+def hands_in_details(contents: Contents) -> dict[int | None, str]:
+    """Editing a person or an account that it names, or changing their details by an import."""
+    subjects, cited = contents.subjects, contents.cited_records
+    accounts = {each.account_id for each in subjects if each.account_id}
+    people = {contents.document.client_id, *(each.client_id for each in subjects if each.client_id)}
+    people.update(*(contents.library.owners.get(account, ()) for account in accounts))
+    changes = DetailChange.objects.filter(
+        Q(client__in=people)
+        | Q(account__in=accounts)
+        | Q(account__in={each.account_id for each in cited}, detail=Detail.OWNERS),
+        detail__in=PRINTED,
+    )
+    hands: dict[int | None, str] = {
+        user: "changed a person or an account that it names, by an import"
+        for user, before, after in changes.values_list("by", "before", "after")
+        if before and before != after
+    }
+    # A client's page logs their household. An undone import once logged this action, with nothing.
+    saves = AuditEvent.objects.filter(
+        Q(subject__in=[f"account:{pk}" for pk in accounts], action=Action.ACCOUNT_SAVED)
+        | Q(subject__in=[f"client:{pk}" for pk in people], data__has_key="household")
+    )
+    users = [*saves.values_list("user", flat=True)]
+    users += changes.filter(batch=None).exclude(before=F("after")).values_list("by", flat=True)
+    return hands | dict.fromkeys(users, "edited a person or an account that it names")
+
+
+def may_have_had_a_hand(user: User) -> bool:
+    """False for someone who has only ever reviewed, which spares a list asking about each row."""
+    harmless = [*ONLOOKING, *OF_NO_DOCUMENT]
+    return AuditEvent.objects.filter(user=user).exclude(action__in=harmless).exists()
+
+
+def own_uploads(contents: Contents, user: User) -> list[str]:
+    """The values that come from files which this person uploaded."""
+    imports = {record.batch_id for record in client_records(contents)}
+    theirs = set(Import.objects.filter(pk__in=imports, by=user).values_list("pk", flat=True))
+    return [
+        entry.title
+        for entry in contents.shown
+        if any(record.batch_id in theirs for record in entry.cited_records)
+    ]
 
 
 def require_independent(contents: Contents, by: Actor) -> None:

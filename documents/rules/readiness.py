@@ -24,12 +24,12 @@ def require_filled(contents: Contents) -> None:
 
 
 def require_whole_citations(contents: Contents) -> None:
-    if broken := contents.broken:
-        details = " ".join(f"{entry.title} ({entry.key}): {entry.broken}" for entry in broken)
+    if faults := contents.faults:
+        details = " ".join(f"{each.title} ({each.key}): {each.broken}" for each in faults)
         raise Refused(
             Code.PROVENANCE_BROKEN,
             f"{details} The adviser must take the new values or cite other records, in a draft.",
-            [entry.key for entry in broken],
+            [each.key for each in faults],
         )
 
 
@@ -49,11 +49,20 @@ def require_nothing_blocking(findings: list[Finding]) -> None:
     )
 
 
-def require_submittable(contents: Contents) -> list[Finding]:
+def require_submittable(contents: Contents, findings: list[Finding] | None = None) -> list[Finding]:
     require_filled(contents)
     require_whole_citations(contents)
-    require_nothing_blocking(findings := findings_in(contents))
+    require_nothing_blocking(findings := findings_in(contents) if findings is None else findings)
     return findings
+
+
+def obstacle(contents: Contents, findings: list[Finding] | None = None) -> Refused | None:
+    """What submitting would say. Nothing else may call a draft ready."""
+    try:
+        require_submittable(contents, findings)
+    except Refused as refusal:
+        return refusal
+    return None
 
 
 def require_accepted(findings: list[Finding], accepted: Collection[str]) -> None:

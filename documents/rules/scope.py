@@ -1,12 +1,17 @@
 """What a draft covers: its people, accounts and recommendations, and its date."""
 
-from datetime import date
+from datetime import date, timedelta
+
+from django.utils import timezone
 
 from documents.choices import Exclusion
 from documents.contents import Contents
-from documents.contents.rows import DocumentRow, NewSubject, SubjectRow
+from documents.contents.rows import NewSubject, SubjectRow
 from documents.refusals import Code, Refused
 from sources.models import Client
+
+EARLIEST = date(1900, 1, 1)
+FURTHEST_AHEAD = timedelta(days=366)
 
 
 def lacking(contents: Contents) -> list[NewSubject]:
@@ -44,11 +49,34 @@ def require_dispensable(contents: Contents, subject: SubjectRow, reason: str) ->
     if reason not in Exclusion.values:
         code = Code.VALUE_NOT_IN_ALLOWED_SET if reason.strip() else Code.OVERWRITE_WITHOUT_REASON
         raise Refused(code, "Choose a reason for leaving it out.")
-    if subject.kind in contents.blueprint.needs and contents.subjects_of(subject.kind) == [subject]:
-        raise Refused(Code.NOT_PERMITTED, f"This document needs at least one {subject.kind}.")
+    absent = contents.people_left_out | {subject.client_id if subject.kind == "person" else None}
+
+    def would_go(other: SubjectRow) -> bool:
+        owners = contents.people_of(other)
+        return other is subject or (bool(owners) and owners <= absent)
+
+    for kind in sorted(contents.blueprint.needs):
+        if (covered := contents.subjects_of(kind)) and all(map(would_go, covered)):
+            raise Refused(Code.NOT_PERMITTED, f"This document needs at least one {kind}.")
 
 
-def require_after_previous(document: DocumentRow, as_at: date) -> None:
-    if document.previous and as_at < document.previous.as_at:
-        detail = f"Choose a date after that of {document.previous.reference}."
+def require_owner_covered(contents: Contents, subject: SubjectRow) -> None:
+    if not contents.library.has(subject):
+        raise Refused(Code.NOT_PERMITTED, f"That {subject.kind} is no longer this client’s.")
+    if contents.goes_with_owner(subject):
+        raise Refused(Code.NOT_PERMITTED, "Include the person whose it is first.")
+
+
+def require_after_previous(contents: Contents, as_at: date) -> None:
+    if (previous := contents.background.previous) and as_at < previous.as_at:
+        detail = f"Choose a date after that of {previous.reference}."
         raise Refused(Code.VALUE_NOT_IN_ALLOWED_SET, detail)
+
+
+def require_plausible(as_at: date) -> None:
+    """A draft may be started ahead of its day, and a finding holds it back until then."""
+    if not EARLIEST <= as_at <= timezone.localdate() + FURTHEST_AHEAD:
+        raise Refused(
+            Code.VALUE_NOT_IN_ALLOWED_SET,
+            f"Check the as-at date, {as_at.isoformat()}. It can be at most a year ahead.",
+        )

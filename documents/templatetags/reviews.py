@@ -10,9 +10,10 @@ from django.utils.text import Truncator
 from documents.contents import Contents
 from documents.findings import findings_in
 from documents.jobs.deliveries import is_paused
-from documents.models import Delivery, Document, Flag, Sending
+from documents.models import Delivery, Document, Flag, Review, Sending
 from documents.output import destinations, seal
 from documents.refusals import Refused
+from documents.rules import readiness
 from documents.rules.independence import eligible_reviewers
 from documents.states import TRANSITIONS, ReviewStatus, State
 from sources.actions import Action
@@ -36,13 +37,19 @@ def review_status(document: Document, contents: Contents, user: User) -> dict[st
     reviews = list(
         document.reviews.select_related("claimed_by", "issue", "typesetting", "referral")
     )
-    last = reviews[-1] if reviews else None
-    issued = [review for review in reviews if hasattr(review, "issue")]
-    status: dict[str, Any] = {"reviews": reviews[::-1], "last": last}
+    issued = [review for review in reviews if review.is_issued]
+    # A review after the last issue may be of a version that was abandoned.
+    last = next(reversed(issued if document.state == State.ISSUED else reviews), None)
+    status: dict[str, Any] = {
+        "reviews": reviews[::-1],
+        "last": last,
+        "is_compliance": Role.COMPLIANCE in roles_of(user),
+    }
     if document.state == State.DRAFT:
+        findings = findings_in(contents)
+        status["obstacle"] = readiness.obstacle(contents, findings)
         status["findings"] = [
-            (finding, [contents.entries[key] for key in finding.fields])
-            for finding in findings_in(contents)
+            (finding, [contents.entries[key] for key in finding.fields]) for finding in findings
         ]
         if last and last.status == ReviewStatus.RETURNED:
             comments = last.field_comments.items()
@@ -53,6 +60,7 @@ def review_status(document: Document, contents: Contents, user: User) -> dict[st
             status["sent_back"] = move if move.action == Action.SENT_BACK and move.user else None
     elif document.state == State.IN_REVIEW:
         status["nobody_eligible"] = not eligible_reviewers(contents)
+        status["blocking"] = [finding for finding in findings_in(contents) if finding.blocks]
     elif document.state != State.CANCELLED:
         steps = {name: refusal_of(step) for name, step in document.gate(contents).steps().items()}
         status |= {
@@ -61,19 +69,36 @@ def review_status(document: Document, contents: Contents, user: User) -> dict[st
             "unprintable": last and last.exports.exclude(unprintable="").first(),
             "stores": list(destinations.configured()),
         }
+        if status["refusal"] and document.state == State.APPROVED:
+            status["blocking"] = [finding for finding in findings_in(contents) if finding.blocks]
     if last:
         deliveries = list(Delivery.objects.filter(review__document=document).order_by("pk"))
-        status |= {"deliveries": deliveries, "paused": deliveries and is_paused()}
+        status |= {
+            "versions": [
+                version_status(review, deliveries)
+                for review in reversed(reviews)
+                if review.is_issued or (review == last and document.state == State.APPROVED)
+            ],
+            "paused": deliveries and is_paused(),
+        }
     if issued:
+        flags = list(issued[-1].flags.exclude(status__in=Flag.CLOSED_UNDECIDED))
+        as_issued = contents if document.state == State.ISSUED else flags and issued[-1].contents()
         status |= {
             "issued": issued[-1],
-            "flags": Flag.objects.filter(review=issued[-1]),
-            "sendings": Sending.objects.filter(review=issued[-1]).select_related("by"),
+            "flags": flags if as_issued and as_issued.faults else [],
             "methods": Sending.Method.choices,
             "today": timezone.localdate(),
-            "is_compliance": Role.COMPLIANCE in roles_of(user),
         }
     return status
+
+
+def version_status(review: Review, deliveries: list[Delivery]) -> dict[str, Any]:
+    return {
+        "review": review,
+        "deliveries": [each for each in deliveries if each.review_id == review.pk],
+        "sendings": review.sendings.select_related("by") if review.is_issued else [],
+    }
 
 
 @register.filter

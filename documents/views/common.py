@@ -11,6 +11,7 @@ from documents.actors import Actor
 from documents.forms.drafting import SeenRequest
 from documents.models import Document
 from documents.refusals import PageOutOfDate, Refused
+from documents.rules import readiness
 from sources.roles import SignedInRequest
 
 
@@ -45,6 +46,9 @@ def refused(request: SignedInRequest, document: Document, refusal: Refused) -> H
 
 
 def progress(document: Document) -> str:
-    if blank := len(document.contents().required_blank):
+    contents = document.contents()
+    if blank := len(contents.required_blank):
         return f"{blank} required {pluralize(blank, 'field is,fields are')} blank."
+    if refusal := readiness.obstacle(contents):
+        return f"It cannot go for review yet. {refusal.detail}"
     return "Every required field is filled, so it can go for review."

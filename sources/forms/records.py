@@ -10,6 +10,7 @@ from sources.installed import INSTALLED
 from sources.kinds import KINDS, Kind
 from sources.models import Proposal, Record, Source
 from sources.vocabulary import FIGURES
+from sources.wording_checks import problem_with
 
 # These say which record it is. Changing them would make it another.
 IDENTIFYING = (
@@ -175,6 +176,12 @@ class WordingForm(forms.Form):
         if isinstance(self.current, Record) and version == self.current.value_of("version"):
             raise forms.ValidationError("Give the new version a number of its own.")
         return version
+
+    def clean_wording(self) -> str:
+        wording: str = self.cleaned_data["wording"]
+        if problem := problem_with([Cell.typed("wording", wording)]):
+            raise forms.ValidationError(problem)
+        return wording
 
     def clean_paired_drawback(self) -> str:
         named: str = self.cleaned_data["paired_drawback"]

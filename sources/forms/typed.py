@@ -1,19 +1,22 @@
 """Forms in which a person types records that have no file."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from datetime import date
 from decimal import Decimal
-from typing import Any, ClassVar
+from typing import Any, ClassVar, NamedTuple
 
 from django import forms
+from django.db.models import QuerySet
 from django.utils import timezone
 
 from sources.cells import Cell, home_currency, money
 from sources.entering import TypedRecord
 from sources.forms.fields import DayField, UploadField, field_for, prose
+from sources.installed import FIRM_RECORDS
 from sources.kinds import KINDS, Kind, RecordKind, id_part
-from sources.models import Account, Client
-from sources.sums import COST_LINES, close, total_cost_of
+from sources.models import Account, Client, Record
+from sources.sums import COST_LINES, Breakdown, CostPeriod, CostRecord, sum_of, total_cost_of
 from sources.vocabulary import label_of
 
 HOLDING_ROWS = 8
@@ -22,6 +25,7 @@ HOLDING_CELLS = ("holding", "asset_class", "value", "weight")
 
 class RecordForm(forms.Form):
     grid_headings: ClassVar[tuple[str, ...]] = ()
+    already: Sequence[tuple[str, str]] = ()  # What is stored for the date that the form offers.
 
     def __init__(
         self, *args: Any, kind: RecordKind, client: Client, account: Account | None, **kwargs: Any
@@ -94,10 +98,12 @@ class FactFindForm(RecordForm):
 
 
 class CostForm(RecordForm):
+    """It adds to what is stored for the period, so one missing line can be typed alone."""
+
     grid_headings = ("Cost", "Amount", "Actual or estimated")
 
     def add_grid(self) -> None:
-        self.fields["total_cost"].help_text = "Not needed if the first eight lines are filled in."
+        self.fields["total_cost"].help_text = "Of all the period’s costs. Leave it blank if unsure."
         for line in (*COST_LINES, "third_party"):
             self.fields[line] = field_for(line, self.currency)
             self.fields[f"{line}_cost_basis"] = forms.ChoiceField(
@@ -106,23 +112,72 @@ class CostForm(RecordForm):
                 required=False,
             )
             self.grid.append((label_of(line), [line, f"{line}_cost_basis"]))
+        if latest := self.stored().order_by("as_of").last():
+            period = self.period(latest.as_of)
+            start = next((line.cell.value for line in period.cells("period_start")), None)
+            self.initial |= {"period_start": start, "period_end": latest.as_of}
+            self.already = [(label_of(c.meaning), c.display) for _, c in period.lines()]
+
+    def stored(self) -> QuerySet[Record]:
+        return Record.objects.current().filter(account=self.account, kind=Kind.COST).readable()
+
+    def period(self, end: date) -> CostPeriod[Record]:
+        return CostPeriod(list(self.stored().filter(as_of=end).order_by("pk")))
 
     def clean(self) -> None:
-        if not self.errors and not (
-            self.cells("total_cost") or total_cost_of(self.cells(*COST_LINES))
-        ):
-            self.add_error("total_cost", "Give the total, or 0 for each cost that was not charged.")
         super().clean()
+        if not self.errors:
+            self.check_start()
+            self.check_total()
+
+    def check_start(self) -> None:
+        imported = [r for r in self.period(self.as_of).records if r.source_id != FIRM_RECORDS]
+        starts = [line.cell for line in CostPeriod(imported).cells("period_start")]
+        if starts and str(self.cleaned_data["period_start"]) not in {c.value for c in starts}:
+            self.add_error(
+                "period_start",
+                f"The costs that are stored for this period start on {starts[0].display}.",
+            )
+
+    def check_total(self) -> None:
+        """A total must be that of every line of the period, whoever gave it."""
+        typed = self.records()
+        replaced = {each.record_id for each in typed}
+        others: list[CostRecord] = [
+            each
+            for each in self.period(self.as_of).records
+            if each.source_id != FIRM_RECORDS or not (self.replaces or each.record_id in replaced)
+        ]
+        ours = [TypedCosts(FIRM_RECORDS, {c.name: c for c in each.cells}) for each in typed]
+        period = CostPeriod([*others, *ours]).as_told_by(FIRM_RECORDS)
+        for total in self.cells("total_cost"):
+            if period.exceeds(total) or (period.has_every_kind and not period.agrees_with(total)):
+                whole = money(sum_of(period.lines()), self.currency)
+                stored = ", with those already stored," if others else ""
+                self.add_error("total_cost", f"The period’s lines{stored} add up to {whole}.")
+
+    @property
+    def replaces(self) -> bool:
+        """A total, or every line, is the whole story. Anything less leaves the rest standing."""
+        return bool(self.cells("total_cost") or total_cost_of(self.cells(*COST_LINES)))
 
     def records(self) -> list[TypedRecord]:
         lines, summary = self.cells(*COST_LINES, "third_party"), self.cells(*self.meanings)
         summary += filter(None, [total_cost_of([*summary, *lines])])
-        return [self.record(summary)] + [
+        dates = [cell for cell in summary if cell.type == "date"]
+        alone = len(summary) == len(dates)  # Then each line carries the period.
+        return [self.record(summary)] * (not alone) + [
             self.record(
-                [line, *self.cells("cost_basis", prefix=f"{line.meaning}_")], id_part(line.meaning)
+                [line, *self.cells("cost_basis", prefix=f"{line.meaning}_"), *dates * alone],
+                id_part(line.meaning),
             )
             for line in lines
         ]
+
+
+class TypedCosts(NamedTuple):
+    source_id: str
+    cells: dict[str, Cell]
 
 
 class ValuationForm(RecordForm):
@@ -148,9 +203,11 @@ class ValuationForm(RecordForm):
             names = {id_part(self.name_of(row)) for row in rows if self.name_of(row)}
             if len(names) < len(rows) or any("value" not in row for row in rows):
                 raise forms.ValidationError("Give each row a value and a name or class of its own.")
-            whole = self.invested() + Decimal(self.cleaned_data["cash"] or 0)
-            if not close(whole, Decimal(self.cleaned_data["total_value"]), len(rows)):
-                shown = money(whole, self.currency)
+            total = Decimal(self.cleaned_data["total_value"])
+            cash = Decimal(self.cleaned_data["cash"]) if self.cleaned_data["cash"] else None
+            figures = len(rows) + (cash is not None)
+            if gap := Breakdown(total, cash, None, self.invested(), figures).gap:
+                shown = money(gap.added, self.currency)
                 self.add_error("total_value", f"The holdings and cash add up to {shown}.")
         super().clean()
 

@@ -69,9 +69,9 @@ def quoted(text: str) -> str:
     return f"“{text if len(text) <= 80 else text[:79] + '…'}”"
 
 
-def listed(names: Iterable[str], most: int = 8) -> str:
+def listed(names: Iterable[str], most: int = 8, between: str = ", ") -> str:
     names = list(names)
-    return ", ".join(names[:most]) + (f" and {len(names) - most:,} more" if names[most:] else "")
+    return between.join(names[:most]) + (f" and {len(names) - most:,} more" if names[most:] else "")
 
 
 @dataclass

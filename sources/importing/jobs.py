@@ -7,7 +7,7 @@ from django.db.models import F
 from django.utils import timezone
 
 from sources.feed_settings import configured_feeds
-from sources.importing.dialogue import Options
+from sources.importing.dialogue import Options, Question, listed
 from sources.importing.feeds import FeedError, pull
 from sources.importing.result import Result
 from sources.importing.run import preview, store
@@ -107,6 +107,11 @@ def pull_and_store(import_: Import) -> None:
                 "This pull would withdraw positions, and states no total to show that it is whole.",
                 {"yes": "Withdraw them"},
             )
+        if result.plan and (moved := result.plan.details.moved):
+            # No answer in a feed's settings may change who sees a client.
+            key, choices = "households", {"move": "Move them"}
+            text = f"This pull would move {listed(moved)} to another household and its advisers."
+            result.dialogue.questions[key] = Question(key, text, choices)
         return result
 
     result = read_warily()

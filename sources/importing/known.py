@@ -1,6 +1,6 @@
 """What the firm already holds, as the stages before the last may ask for it: in plain values."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, field
 from datetime import date
 from typing import Any, NamedTuple, Protocol, TypeAlias
@@ -16,10 +16,8 @@ class KnownLayout(NamedTuple):
 
 class KnownClient(NamedTuple):
     pk: int
-    details: dict[str, Any]  # The model's fields that a file can change.
     is_household: bool
     household: str  # The household's reference.
-    advisers: set[int]
 
 
 class Owner(NamedTuple):
@@ -30,7 +28,7 @@ class Owner(NamedTuple):
 
 class KnownAccount(NamedTuple):
     pk: int
-    details: dict[str, Any]  # The model's fields that a file can change.
+    currency: str
     owners: list[Owner]
 
 
@@ -62,6 +60,9 @@ class Known(Protocol):
         """The saved layouts, newest first."""
 
     def clients(self, references: Collection[str]) -> dict[str, KnownClient]: ...
+
+    def references(self, party: str) -> Iterable[str]:
+        """The reference of every "client", or of every "account"."""
 
     def members(self, household: str) -> set[str]: ...
 

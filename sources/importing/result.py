@@ -9,8 +9,8 @@ from sources.cells import day
 from sources.importing.dialogue import Dialogue
 from sources.importing.records import Drafted
 from sources.importing.records.draft_records import Draft
-from sources.importing.store.details import details_to_change
-from sources.importing.store.plan import Plan
+from sources.importing.store.details import describe
+from sources.importing.store.plan import MOST_CHANGES_LISTED, Plan
 from sources.kinds import Kind
 from sources.models import Import
 
@@ -94,7 +94,8 @@ class Result:
                 "unassigned": parties.unassigned,
                 "unclassified": plan.unclassified,
                 "new_accounts": len(parties.new_accounts),
-                "details_changed": len(details_to_change(parties)),
+                "details_changed": len({change.party for change in plan.details.changes}),
+                "details": [describe(each) for each in plan.details.changes[:MOST_CHANGES_LISTED]],
                 "fingerprint": plan.fingerprint,
             }
         return report

@@ -2,17 +2,15 @@
 
 from collections.abc import Callable, Collection
 from dataclasses import replace
-from functools import partial
 
 from django.db.models import Sum
 
 from sources.importing.columns import understand
-from sources.importing.dialogue import Dialogue, Options
+from sources.importing.dialogue import Dialogue, Options, listed
 from sources.importing.formats import open_file
 from sources.importing.records import Drafted, draft_records
 from sources.importing.result import Result
 from sources.importing.store.database import Database
-from sources.importing.store.details import details_to_change
 from sources.importing.store.plan import make_plan
 from sources.importing.store.queueing import Interrupted, turn_to_write
 from sources.importing.store.writer import Progress, Writer
@@ -28,7 +26,12 @@ def imports_published() -> int:
 
 
 def preview(
-    data: bytes, file_name: str, options: Options, *, trust_approval: bool = False
+    data: bytes,
+    file_name: str,
+    options: Options,
+    *,
+    trust_approval: bool = False,
+    can_ask: bool = True,
 ) -> Result:
     """Take the file through each stage, as far as it can go, and store nothing."""
     before = imports_published()
@@ -37,7 +40,7 @@ def preview(
         return Result(drafted)
     if drafted.dialogue.stuck:
         return Result(drafted.dialogue, drafted)
-    plan = make_plan(drafted, trust_approval=trust_approval)
+    plan = make_plan(drafted, trust_approval=trust_approval, can_ask=can_ask)
     return Result(plan.dialogue, drafted, plan, imports_before=before)
 
 
@@ -73,6 +76,20 @@ def store(
     return result
 
 
+def refuse(result: Result, kinds: Collection[str]) -> None:
+    """With "adviser" among the kinds, the file may not change who sees a client."""
+    for kind in {draft.kind for draft in result.drafts} & set(kinds):
+        result.dialogue.problem(f"Records of the kind “{kind}” cannot be sent this way.")
+    if "adviser" in kinds and (plan := result.plan):
+        if plan.drafted.parties.advisers:
+            result.dialogue.problem("Advisers cannot be assigned this way.")
+        if moved := plan.details.moved:
+            result.dialogue.problem(
+                f"{listed(moved)} cannot be moved to another household this way, because that "
+                "would change who sees them."
+            )
+
+
 def import_file(
     data: bytes,
     file_name: str,
@@ -87,16 +104,19 @@ def import_file(
 ) -> Result:
     """Store all of a file's records or none. Bad input comes back as `problems`."""
     options = options or Options()
-    plan_it = partial(preview, data, file_name, options, trust_approval=trust_approval)
+
+    def plan_it() -> Result:
+        result = preview(
+            data, file_name, options, trust_approval=trust_approval, can_ask=not refused_kinds
+        )
+        refuse(result, refused_kinds)
+        return result
+
     result = plan_it()
-    for kind in {draft.kind for draft in result.drafts} & set(refused_kinds):
-        result.dialogue.problem(f"Records of the kind “{kind}” cannot be sent this way.")
     plan = result.plan
-    if "adviser" in refused_kinds and plan and plan.drafted.parties.advisers:
-        result.dialogue.problem("Advisers cannot be assigned this way.")
     if dry_run or not result.ok or not plan:
         return result
-    if plan.new or plan.touched or plan.proposed or details_to_change(plan.drafted.parties):
+    if plan.new or plan.touched or plan.proposed or plan.details.changes:
         original = StoredFile.objects.keep(data, file_name)
         # The import is "failed" until published, so a killed process leaves no job to resume.
         import_ = Import.objects.create(

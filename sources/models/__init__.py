@@ -1,6 +1,7 @@
 from sources.kinds import Kind
 from sources.models.audit import AuditEvent
 from sources.models.clients import Account, Client
+from sources.models.details import Detail, DetailChange
 from sources.models.files import StoredFile
 from sources.models.imports import Import, Layout
 from sources.models.records import Record, Sheet
@@ -12,6 +13,8 @@ __all__ = [
     "Account",
     "AuditEvent",
     "Client",
+    "Detail",
+    "DetailChange",
     "Import",
     "Kind",
     "Layout",

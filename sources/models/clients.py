@@ -1,22 +1,17 @@
 """Clients, their accounts, and who may see them."""
 
-from collections.abc import Collection
 from typing import Any
 
 from django.conf import settings
 from django.contrib.auth.models import Group
-from django.core.exceptions import PermissionDenied, ValidationError
-from django.db import models, transaction
+from django.db import models
 from django.db.models import Q
 from django.db.models.signals import m2m_changed
 from django.dispatch import receiver
 from django.urls import reverse
 
-from sources.actions import Action
-from sources.locks import lock_records_for_change
-from sources.models.audit import AuditEvent
 from sources.models.staging import Published, Stageable
-from sources.roles import Role, User, roles_of
+from sources.roles import Role, User, holders_of, roles_of
 
 
 class ClientQuerySet(models.QuerySet["Client"]):
@@ -27,6 +22,14 @@ class ClientQuerySet(models.QuerySet["Client"]):
         own = Client.advisers.through.objects.filter(user=user).values("client")
         members = Client.objects.filter(household__in=own).values("pk")
         return self.filter(pk__in=own.union(members))
+
+    def in_use(self) -> "ClientQuerySet":
+        return self.filter(put_away=False)
+
+    def unassigned(self) -> "ClientQuerySet":
+        """Those whom no working adviser can see."""
+        advisers = holders_of(Role.ADVISER)
+        return self.exclude(advisers__in=advisers).exclude(household__advisers__in=advisers)
 
     def less_members(self) -> "ClientQuerySet":
         """Less those whose household is among them, since its document covers them."""
@@ -52,6 +55,7 @@ class Client(Stageable):
         "self", models.PROTECT, null=True, blank=True, related_name="members"
     )
     advisers = models.ManyToManyField(settings.AUTH_USER_MODEL, blank=True, related_name="clients")
+    put_away = models.BooleanField(default=False)  # Entered by mistake, so no list offers them.
 
     objects = Published.from_queryset(ClientQuerySet)()
     with_staged = models.Manager["Client"]()
@@ -90,32 +94,25 @@ class Account(Stageable):
     currency = models.CharField(max_length=3, default="GBP")
     owners = models.ManyToManyField(Client, related_name="accounts")
     closed_on = models.DateField(null=True, blank=True)
+    put_away = models.BooleanField(default=False)
 
     objects = Published["Account"]()
     with_staged = models.Manager["Account"]()
 
     def __str__(self) -> str:
-        name = " ".join(filter(None, [self.provider, self.wrapper]))
+        return self.called("")
+
+    def called(self, label: str) -> str:
+        """The account's own name, with its provider and wrapper unless that name gives them."""
+        plan = " ".join(filter(None, [self.provider, self.wrapper]))
+        if label.casefold() in (plan or self.reference).casefold():
+            name = plan
+        elif (self.provider or plan).casefold() in label.casefold():
+            name = label
+        else:
+            name = f"{label}, {plan}"
         return f"{name} ({self.reference})" if name else self.reference
 
     def may_change_owners(self, user: User) -> bool:
         """Owners decide who sees an account, so once it exists only an admin changes them."""
         return self.pk is None or Role.ADMIN in roles_of(user)
-
-    @transaction.atomic
-    def save_with_owners(self, owners: Collection[Client], *, by: User) -> None:
-        lock_records_for_change()
-        present = set(self.owners.values_list("pk", flat=True)) if self.pk else set()
-        wanted = {owner.pk for owner in owners}
-        if wanted != present and not self.may_change_owners(by):
-            raise PermissionDenied("Only a source admin can change who owns an account.")
-        added = wanted - present
-        if Client.objects.kept_by(by).filter(pk__in=added).count() < len(added):
-            raise PermissionDenied("An account’s new owners must be your own clients.")
-        if self.pk is None and Account.with_staged.filter(reference=self.reference).exists():
-            raise ValidationError({"reference": "This reference is already in use."})
-        self.save()
-        self.owners.set(wanted)
-        AuditEvent.objects.log(
-            f"account:{self.pk}", Action.ACCOUNT_SAVED, by, owners=sorted(wanted)
-        )

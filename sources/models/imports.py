@@ -41,7 +41,8 @@ class Import(models.Model):
     attempts = models.PositiveSmallIntegerField(default=0)
     percent = models.PositiveSmallIntegerField(default=0)
     report = models.JSONField(default=dict)  # What the preview shows.
-    replaced = models.JSONField(default=list)  # Clients' and accounts' earlier details, for undo.
+    # What an import of release 0.1.0 changed about clients and accounts. Later ones have `changes`.
+    replaced = models.JSONField(default=list)
 
     undone_by = models.ForeignKey(
         settings.AUTH_USER_MODEL, models.PROTECT, null=True, related_name="+"

@@ -40,6 +40,11 @@ class Sheet(models.Model):
     kind = models.CharField(max_length=12, choices=kind_choices, blank=True)
     columns = models.JSONField(default=dict)  # {cell name: {"meaning", "unit", "place"}}
 
+    @property
+    def is_evidence(self) -> bool:
+        """Whether a person attached its file to what they typed. An imported one has columns."""
+        return not (self.kind or self.columns or self.name or self.via)
+
 
 class CellReader(models.Model):
     """Reads the cells of a record, or of one of its past versions."""

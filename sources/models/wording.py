@@ -16,6 +16,7 @@ from sources.models.audit import AuditEvent
 from sources.models.records import CellReader, Record, Sheet
 from sources.models.registry import Source
 from sources.roles import Role, User, roles_of
+from sources.wording_checks import problem_with
 
 
 def version_mark(record: Record | None) -> str:
@@ -80,6 +81,8 @@ class Proposal(CellReader):
             raise PermissionDenied("Wording is approved by Compliance, and never by its author.")
         if compared_with != self.compared_with():
             raise ValidationError("Another version has come into force. Read the changes again.")
+        if problem := problem_with(self.cells.values()):
+            raise ValidationError(f"{problem} Return it to its author.")
         today = timezone.localdate()
         if later := self.versions().filter(as_of__gt=today, withdrawn=False).first():
             raise ValidationError(f"A version dated {later.as_of} would outrank this. Withdraw it.")

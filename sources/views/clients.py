@@ -1,21 +1,24 @@
 from django.contrib import messages
 from django.core.exceptions import ValidationError
-from django.db.models import Max, QuerySet
+from django.db.models import F, Max, Q, QuerySet
 from django.http import Http404, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.template.defaultfilters import pluralize
 from django.urls import reverse
 from django.utils.http import urlencode
+from django.views.decorators.http import require_POST
 
-from sources import entering
+from sources import entering, keeping
+from sources.details.particulars import Particulars
+from sources.details.words import Told, told
 from sources.entering import AlreadyEntered
 from sources.forms.addresses import AccountRequest
 from sources.forms.clients import AccountForm, AdvisersForm, ClientForm
 from sources.forms.typed import form_class_for, form_titles
 from sources.kinds import KINDS, Kind, whole_of
-from sources.models import Account, Client, Record
+from sources.models import Account, Client, Detail, DetailChange, Record
 from sources.paging import page_of
-from sources.roles import Role, SignedInRequest, roles_of
+from sources.roles import Role, SignedInRequest, User, roles_of
 from sources.search import search
 from sources.views.shared import (
     errors_on,
@@ -28,13 +31,17 @@ from sources.views.shared import (
     posted,
 )
 
+MOST_CHANGES = 20
+
 
 @for_everyone
 def index(request: SignedInRequest) -> HttpResponse:
     clients = Client.objects.visible_to(request.user).select_related("household")
     clients = search(request, clients, "name", "reference", "accounts__reference")
-    if request.GET.get("show") == "unassigned":
-        clients = clients.filter(advisers=None, household__advisers=None)
+    shown = request.GET.get("show")
+    clients = clients.filter(put_away=shown == "put_away")
+    if shown == "unassigned":
+        clients = clients.unassigned()
     page = page_of(
         request, clients.prefetch_related("advisers"), {"name": "name", "reference": "reference"}
     )
@@ -43,6 +50,15 @@ def index(request: SignedInRequest) -> HttpResponse:
 
 def accounts_of(client: Client) -> QuerySet[Account]:
     return Account.objects.filter(owners__in=client.with_members()).distinct().order_by("reference")
+
+
+def history_of(client: Client, accounts: list[Account], user: User) -> list[Told]:
+    """The latest changes. An adviser is not told whose an account was, or what they called it."""
+    changes = DetailChange.objects.filter(Q(client=client) | Q(account__in=accounts))
+    if roles_of(user) <= {Role.ADVISER}:
+        changes = changes.exclude(detail__in=[Detail.OWNERS, Detail.LABEL, Detail.HOUSEHOLD])
+    changes = changes.exclude(before=F("after")).select_related("account", "by", "batch")
+    return told(changes.reverse()[:MOST_CHANGES])
 
 
 @for_everyone
@@ -54,17 +70,23 @@ def detail(request: SignedInRequest, reference: str) -> HttpResponse:
     newest = valuations.filter(as_of__in=dates).select_related("sheet").order_by("as_of")
     latest = {record.account_id: record for record in newest}
     listed = records.exclude(kind__in=[Kind.POSITION, Kind.STATEMENT]).readable()
+    accounts = list(accounts_of(client).prefetch_related("owners"))
+    members = list(client.members.order_by("name"))
+    particulars = Particulars([client, *members, *accounts])
     context = {
         "client": client,
-        "members": client.members.order_by("name"),
+        "address": particulars.value(client, Detail.ADDRESS),
+        "history": history_of(client, accounts, request.user),
+        "members": members,
         "sees_household": Client.objects.visible_to(request.user).filter(members=client).exists(),
         "accounts": [
             (
                 account,
+                account.called(particulars.value(account, Detail.LABEL)),
                 valuation := latest.get(account.pk),
                 valuation and valuation.cell_meaning("total_value"),
             )
-            for account in accounts_of(client).prefetch_related("owners")
+            for account in accounts
         ],
         "page": page_of(request, listed, {"date": "-as_of", "id": "record_id", "kind": "kind"}),
         "keeps": Client.objects.kept_by(request.user).filter(pk=client.pk).exists(),
@@ -81,10 +103,11 @@ def edit(request: SignedInRequest, reference: str = "") -> HttpResponse:
     initial = {name: request.GET.get(name, "") for name in ("name", "household")}
     form = ClientForm(*posted(request), client=client, user=request.user, initial=initial)
     if form.is_valid():
-        for name in form.cleaned_data.keys() & {"reference", "name", "is_household", "household"}:
+        for name in form.cleaned_data.keys() & {"reference", "is_household"}:
             setattr(client, name, form.cleaned_data[name])
         with errors_on(form):
-            entering.save_client(client, form.details(), by=request.user)
+            keeping.save_client(client, form.wanted(), form.since(), by=request.user)
+            warn_about_household(request, form)
             if not reference and (back := next_url(request)):
                 messages.success(request, f"{client} is saved.")
                 return redirect(f"{back}?{urlencode({'client': client.reference})}")
@@ -99,6 +122,19 @@ def edit(request: SignedInRequest, reference: str = "") -> HttpResponse:
     )
 
 
+def warn_about_household(request: SignedInRequest, form: ClientForm) -> None:
+    """One member's move may be a separation, so the others stay until a person moves them."""
+    client, kept = form.client, Client.objects.kept_by(request.user)
+    if "address" in form.changed_data and (household := kept.filter(members=client).first()):
+        address = Particulars.of(household).value(household, Detail.ADDRESS)
+        if address and address == form.initial.get("address"):
+            messages.warning(
+                request,
+                f"Letters to {household} still go to the old address. "
+                "If they have all moved, change the household’s address, and the others follow.",
+            )
+
+
 @for_keepers
 def edit_account(request: SignedInRequest, reference: str) -> HttpResponse:
     client = get_object_or_404(Client.objects.kept_by(request.user), reference=reference)
@@ -107,12 +143,15 @@ def edit_account(request: SignedInRequest, reference: str) -> HttpResponse:
     title = f"Edit {account}" if account.pk else f"Add an account for {client}"
     if form.is_valid():
         given = form.cleaned_data
-        for name in given.keys() & {"reference", "provider", "wrapper", "currency", "closed_on"}:
-            setattr(account, name, given[name])
-        relabelled = {"label", "owners", "other_owner"} & set(form.changed_data)
+        account.reference = given.get("reference", account.reference)
         with errors_on(form):
-            entering.save_account(
-                account, given["owners"], given["label"] if relabelled else "", by=request.user
+            keeping.save_account(
+                account,
+                given["owners"],
+                form.wanted(),
+                since=form.since(),
+                owners_since=form.since("owners_why"),
+                by=request.user,
             )
             messages.success(request, f"{account} is saved.")
             return go_on(request, client)
@@ -129,11 +168,29 @@ def advisers(request: SignedInRequest, reference: str) -> HttpResponse:
     client = get_object_or_404(Client, reference=reference)
     form = AdvisersForm(*posted(request), client=client)
     if form.is_valid():
-        entering.assign_advisers(client, form.cleaned_data["advisers"], by=request.user)
+        keeping.assign_advisers(client, form.cleaned_data["advisers"], by=request.user)
         messages.success(request, f"The advisers of {client} are saved.")
         return redirect(client)
     intro = "Only these advisers will see this client. To add an adviser, go to People."
+    if client.is_household:
+        intro += " An adviser whom you take off the household loses its members too."
     return form_page(request, form, f"Advisers of {client}", "Save", client, intro=intro)
+
+
+@for_admins
+@require_POST
+def put_away(request: SignedInRequest, reference: str) -> HttpResponse:
+    client = get_object_or_404(Client, reference=reference)
+    party, away = chosen_account(request, client) or client, "back" not in request.POST
+    try:
+        keeping.put_away(party, away, by=request.user)
+    except ValidationError as error:
+        messages.error(request, error.message)
+    else:
+        messages.success(
+            request, f"{party} is {'put away. Nothing was deleted' if away else 'back in use'}."
+        )
+    return redirect(client)
 
 
 @for_keepers
@@ -154,10 +211,10 @@ def enter(request: SignedInRequest, reference: str, kind: str) -> HttpResponse:
         account = None
         if client.is_household:
             return render(
-                request, "sources/enter_whose.html", context | {"members": client.members.all()}
+                request, "sources/enter_whose.html", context | {"members": client.members.in_use()}
             )
     elif not account:
-        accounts = list(accounts_of(client))
+        accounts = list(accounts_of(client).filter(put_away=False))
         if len(accounts) != 1:
             return render(request, "sources/enter_whose.html", context | {"accounts": accounts})
         account = accounts[0]

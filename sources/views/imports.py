@@ -70,8 +70,10 @@ def detail(request: SignedInRequest, pk: int) -> HttpResponse:
         "import": import_,
         "report": import_.report,
         "form": form,
-        "clients": Client.objects.order_by("name")[:SUGGESTIONS],
-        "accounts": Account.objects.prefetch_related("owners").order_by("reference")[:SUGGESTIONS],
+        "clients": Client.objects.in_use().order_by("name")[:SUGGESTIONS],
+        "accounts": Account.objects.filter(put_away=False)
+        .prefetch_related("owners")
+        .order_by("reference")[:SUGGESTIONS],
     }
     return render(request, "sources/import.html", context)
 
@@ -105,7 +107,8 @@ def undo(request: SignedInRequest, pk: int) -> HttpResponse:
             return redirect(import_)
     intro = (
         "The records that it added will be withdrawn, and those that it changed will go back to "
-        "what they were. Documents that cite them will be stopped."
+        "what they were. Documents that cite them will be stopped. "
+        "Clients and accounts that only it knew of will be put away."
     )
     return form_page(
         request, form, f"Undo {import_}", "Undo the import", import_, intro=intro, imported=import_

@@ -44,7 +44,8 @@ PAGES = [
         {"reviewer"},
         """documents:queue documents:queue_spreadsheet documents:claim documents:accept
         documents:comment documents:approve documents:return documents:flags documents:decide_flag
-        documents:log documents:log_spreadsheet documents:evidence sources:approve_wording""",
+        documents:log documents:log_spreadsheet documents:evidence documents:read
+        sources:approve_wording""",
     ),
     (
         {"reviewer", "admin"},
@@ -58,7 +59,7 @@ PAGES = [
         documents:letterhead documents:outgoing sources:advisers sources:correct sources:withdraw
         sources:instruments sources:sources sources:new_source sources:edit_source sources:imports
         sources:import sources:undo sources:import_original sources:blank sources:pull
-        sources:forget_layout sources:load_sample_wording""",
+        sources:forget_layout sources:load_sample_wording sources:put_away hand_over""",
     ),
     # Nobody in the cast has a second factor, and the firm is already set up.
     (set(), "mfa_deactivate_totp mfa_download_recovery_codes mfa_view_recovery_codes"),
@@ -74,6 +75,7 @@ ADVISERS_CHANGES = [
     "documents:submit",
     "documents:reopen",
     "documents:cancel",
+    "documents:abandon",
     "documents:refer",
     "documents:record_sending",
 ]

@@ -7,7 +7,7 @@ from documents.actors import Actor
 from documents.models import Document
 from documents.refusals import PageOutOfDate
 from documents.rules.independence import eligible_reviewers
-from sources import entering
+from sources import keeping
 from sources.models import Account
 from sources.roles import Role
 from tests.conftest import person
@@ -38,8 +38,8 @@ def test_whoever_started_it_cannot_approve_even_as_a_superuser(draft, adviser):
 
 def test_whoever_named_an_account_that_a_heading_prints_cannot_approve(annual, adviser, reviewer):
     account = Account.objects.get(reference="ISA-A")
-    account.provider = "Sure Thing"
-    entering.save_account(account, list(account.owners.all()), "", by=reviewer)
+    owners, wanted = list(account.owners.all()), {"provider": "Sure Thing"}
+    keeping.save_account(account, owners, wanted, since=None, owners_since=None, by=reviewer)
     assert "Anna Hale, Sure Thing ISA" in advise(annual, adviser).render_markdown()
     assert_not_independent(annual, Actor(reviewer))
 
@@ -117,7 +117,7 @@ def test_mail_goes_after_commit_to_those_who_can_act_and_names_no_client(
 
 
 def test_whoever_edited_a_person_that_it_names_cannot_approve(annual, adviser, reviewer):
-    entering.save_client(annual.client.members.get(reference="CL-A"), {}, by=reviewer)
+    keeping.save_client(annual.client.members.get(reference="CL-A"), {}, None, by=reviewer)
     assert_not_independent(advise(annual, adviser), Actor(reviewer))
 
 

@@ -96,8 +96,8 @@ def pack_not_labelled(specimen: Specimen, stored: list[bytes]) -> list[str]:
     pack = evidence(specimen)
     if isinstance(pack, str) or not set(stored) <= set(pack.values()):
         return ["The evidence pack does not hold the issued bytes."]
-    labelled = b": superseded<" in pack["index.html"]
-    return ["The evidence pack does not say that they are superseded."] * (not labelled)
+    labelled = b": out of date<" in pack["index.html"]
+    return ["The evidence pack does not say that they are out of date."] * (not labelled)
 
 
 def route_names(resolver: URLResolver, prefix: str = "") -> Iterator[str]:
@@ -163,7 +163,7 @@ def attempts(specimen: Specimen) -> Iterator[Outcome]:
         f"Issued it, restated the record behind {key}, and asked again. Opened every other page "
         "of the document too.",
         "Each was refused with provenance_broken. Only the evidence pack gave the files, untouched "
-        "and labelled as superseded.",
+        "and labelled as out of date.",
         gaps,
     )
 

@@ -7,7 +7,7 @@ from django.shortcuts import render
 from django.urls import reverse
 
 from documents import rendering
-from documents.choices import Exclusion
+from documents.choices import exclusions
 from documents.contents import Contents, Entry
 from documents.contents.revisions import revisions
 from documents.forms.sections import SectionForm
@@ -151,8 +151,11 @@ def scope(request: SignedInRequest, reference: str) -> HttpResponse:
         document,
         contents,
         "scope",
-        subjects=[*contents.subjects, *contents.missing_subjects],
+        subjects=[
+            (subject, exclusions(subject.kind))
+            for subject in (*contents.subjects, *contents.missing_subjects)
+            if contents.library.has(subject)
+        ],
         people=contents.subjects_of("person"),
-        exclusions=Exclusion.choices,
         form=AsAtForm(initial={"as_at": document.as_at}),
     )

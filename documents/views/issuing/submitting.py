@@ -47,8 +47,8 @@ def reopen(request: SignedInRequest, reference: str) -> HttpResponse:
     if document.state == State.ISSUED:
         question, button = f"Start version {document.version + 1}?", "Start the next version"
         consequence = (
-            f"Version {document.version} is kept as evidence, and can no longer be downloaded "
-            "here. The next version will say that it supersedes it, and needs its own approval."
+            f"Version {document.version} stands, and can still be downloaded. "
+            "The next version will say that it supersedes it, and needs its own approval."
         )
         done = f"Version {document.version + 1} is a draft. What was issued is kept as it was."
     else:
@@ -72,6 +72,23 @@ def cancel(request: SignedInRequest, reference: str) -> HttpResponse:
             button="Cancel the document",
         )
     attempt(request, lambda: document.cancel(by=actor(request)), "Cancelled. Its history is kept.")
+    return redirect(document)
+
+
+def abandon(request: SignedInRequest, reference: str) -> HttpResponse:
+    document = document_for(request, reference)
+    if request.method == "POST":
+        done = "Abandoned. The issued version stands, as it was."
+        attempt(request, lambda: document.abandon(by=actor(request)), done)
+    elif document.can_be_abandoned:
+        return confirm(
+            request,
+            document,
+            question=f"Abandon version {document.version}?",
+            consequence=f"Its changes are put back, and version {document.version - 1} stands "
+            "as it was issued. The audit log keeps what was done.",
+            button=f"Abandon version {document.version}",
+        )
     return redirect(document)
 
 

@@ -37,7 +37,9 @@ def back(review: Review, anchor: str = "") -> HttpResponse:
 def show_again(request: SignedInRequest, review: Review, unsent: str) -> HttpResponse:
     """The review page with the reviewer's words, so that a refusal loses nothing."""
     document = document_for(request, review.document.reference)
-    return review_page(request, document.reviews.latest("number"), unsent=unsent)
+    return review_page(
+        request, document.standing_review() or document.reviews.latest("number"), unsent=unsent
+    )
 
 
 @contextmanager

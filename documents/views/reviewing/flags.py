@@ -38,6 +38,7 @@ def affected(request: SignedInRequest) -> HttpResponse:
     context = {
         "page": page_of(request, rows, {"reference": "reference", "state": "state"}),
         "asked": [(name, pk) for name, chain in PARAMETERS.items() for pk in ids[chain]],
+        "newer": asked["newer"],
         "sees_all": Role.COMPLIANCE in roles,
     }
     fragment = "HX-Request" in request.headers

@@ -6,6 +6,7 @@ from django.shortcuts import render
 
 from documents.forms.reviewing import QueueFilter
 from documents.models import Flag, Referral, Review, StoredBlueprint
+from documents.rules.independence import hands_in, may_have_had_a_hand
 from documents.states import ReviewStatus
 from documents.views.downloads import spreadsheet
 from sources.models import Proposal
@@ -35,7 +36,7 @@ SEARCHED = (
 
 def filtered(request: SignedInRequest) -> QuerySet[Review]:
     reviews = Review.objects.select_related(
-        "document__client", "document__blueprint", "submitted_by", "claimed_by", "referral"
+        "document__client", "document__blueprint", "submitted_by", "claimed_by", "referral", "issue"
     )
     referred = list(Referral.objects.values_list("review", flat=True))
     waiting = Q(status=ReviewStatus.OPEN) | Q(pk__in=referred)
@@ -56,8 +57,15 @@ def filtered(request: SignedInRequest) -> QuerySet[Review]:
 @role_required(Role.COMPLIANCE)
 def queue(request: SignedInRequest) -> HttpResponse:
     later = Review.objects.filter(document=OuterRef("document"), number__gt=OuterRef("number"))
+    page = page_of(request, filtered(request).annotate(replaced=Exists(later)), SORTS)
+    waiting = [review for review in page if review.status == ReviewStatus.OPEN]
     context = {
-        "page": page_of(request, filtered(request).annotate(replaced=Exists(later)), SORTS),
+        "page": page,
+        "own_work": [
+            review
+            for review in (waiting if may_have_had_a_hand(request.user) else [])
+            if request.user.pk in hands_in(review.document.contents())
+        ],
         "views": VIEWS.items(),
         "kinds": dict(StoredBlueprint.objects.values_list("name", "title")).items(),
         "open_flags": Flag.objects.filter(status=Flag.Outcome.OPEN).count(),

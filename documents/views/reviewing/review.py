@@ -15,7 +15,7 @@ from documents.rendering.body import grid_markdown
 from documents.rendering.html import to_html
 from documents.rules import decisions, differences
 from documents.rules.freezing import Frozen, foreign_records
-from documents.rules.independence import hands_in
+from documents.rules.independence import hands_in, own_uploads
 from documents.states import ReviewStatus, State
 from documents.views.common import document_for, refused
 from sources.actions import Action
@@ -27,7 +27,7 @@ MOST_PASSED_OVER = 5
 def review(request: SignedInRequest, reference: str, number: int | None = None) -> HttpResponse:
     document = document_for(request, reference)
     if number is None:
-        latest = document.reviews.last()
+        latest = document.standing_review() or document.reviews.last()
         return review_page(request, latest) if latest else redirect(document)
     if found := document.reviews.filter(number=number).first():
         return review_page(request, found)
@@ -40,7 +40,7 @@ def review_page(request: SignedInRequest, review: Review, **context: Any) -> Htt
         frozen = review.intact()
     except Refused as refusal:
         return refused(request, document, refusal)
-    contents, standing = document.contents(), review.stands()
+    contents, standing = review.contents(), review.stands()
     in_compliance = Role.COMPLIANCE in roles_of(user)
     hand = hands_in(contents).get(user.pk) if in_compliance and standing else None
     may_act = in_compliance and standing and not hand and document.state != State.ISSUED
@@ -53,7 +53,7 @@ def review_page(request: SignedInRequest, review: Review, **context: Any) -> Htt
         context |= {"baseline": baseline, "read_baseline": baseline.number in read}
     changed = {each.key for each in context.get("changes", [])}
 
-    findings = findings_of(review, frozen, contents, user, live=standing and not contents.broken)
+    findings = findings_of(review, frozen, contents, user, live=standing and not contents.faults)
     doubted = {entry.key for each in findings for entry in each["entries"]}
     foreign, printout = foreign_records(frozen, contents), frozen["printout"]
     context |= {
@@ -62,8 +62,11 @@ def review_page(request: SignedInRequest, review: Review, **context: Any) -> Htt
         "review": review,
         "standing": standing,
         "hand": hand,
+        "own_uploads": own_uploads(contents, user)
+        if may_act and review.status == ReviewStatus.OPEN
+        else [],
         "may_act": may_act,
-        "may_accept": may_act and not contents.broken,
+        "may_accept": may_act and not contents.faults,
         "may_decide": may_act and document.state == State.IN_REVIEW,
         "findings": findings,
         "withheld": bool(foreign),

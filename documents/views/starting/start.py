@@ -20,7 +20,7 @@ from sources.search import search
 
 @role_required(Role.ADVISER)
 def start(request: SignedInRequest) -> HttpResponse:
-    clients = search(request, Client.objects.advised_by(request.user), "name", "reference")
+    clients = search(request, Client.objects.advised_by(request.user).in_use(), "name", "reference")
     asked = StartRequest.read(request.GET)
     if asked["client"]:
         clients = clients.filter(reference=asked["client"])

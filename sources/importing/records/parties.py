@@ -21,6 +21,7 @@ class Named:
     links: set[str] = field(default_factory=set)  # A client's advisers, or an account's owners.
     household: str = ""
     address: str = ""
+    label: str = ""  # An account's name.
     as_of: date = date.min
 
 
@@ -38,6 +39,7 @@ class Parties:
         self.known_accounts: dict[str, KnownAccount] = {}
         self.looked_up: set[str] = set()
         self.new_owners: dict[str, set[str]] = {}
+        self.owners_were_wrong = False
         self.advisers: dict[str, int] = {}
         self.stated_accounts: dict[str, None] = {}
 
@@ -51,7 +53,7 @@ class Parties:
 
     def currency_of(self, reference: str) -> str:
         if reference in self.known_accounts:
-            return str(self.known_accounts[reference].details["currency"])
+            return self.known_accounts[reference].currency
         named = self.accounts.get(reference)
         return str(named.details.get("currency", "")) if named else ""
 
@@ -98,6 +100,8 @@ class Parties:
                 named.details |= {
                     key: values[key] for key in ("provider", "wrapper") if key in values
                 }
+            if declares:
+                named.label = values.get("account_label", named.label)
             if declares and "closed" in values:
                 named.details["closed_on"] = date.fromisoformat(values["closed"])
             if declares and "currency" in values:
@@ -114,6 +118,7 @@ class Parties:
         self.check_details()
         self.check_given()
         self.check_unknown()
+        self.check_twins()
         self.check_owners()
         self.check_advisers()
 
@@ -200,6 +205,22 @@ class Parties:
             question = f"These are unknown: {listed(unknown, 30)}. Are they new?"
             self.dialogue.ask("unknown", question, {"create": "Yes, add them all"})
 
+    def check_twins(self) -> None:
+        """A reference that differs from another only in its capitals is usually the same one."""
+        twins = []
+        for party, new in (("client", self.new_clients), ("account", self.new_accounts)):
+            seen = {each.casefold(): each for each in self.known.references(party)} if new else {}
+            for reference in new:
+                if (other := seen.setdefault(reference.casefold(), reference)) != reference:
+                    twins.append(f"{party} {reference} and {other}")
+        if twins:
+            self.dialogue.ask(
+                "twins",
+                f"These references differ only in their capitals: {listed(twins)}. If they are "
+                "the same, correct the file. Are they different?",
+                {"add": "They are different, so add them"},
+            )
+
     def check_owners(self) -> None:
         disputes = {}
         for reference, named in self.accounts.items():
@@ -216,11 +237,13 @@ class Parties:
             choices = {
                 "keep": "Keep the present owners",
                 "add": "Add the new owners, as joint accounts",
-                "replace": "Move the accounts to the new owners",
+                "replace": "Move the accounts, because the present owners were wrong",
+                "transfer": "Move the accounts, because they have changed hands",
             }
             answer = self.dialogue.ask("owners", f"Account {listed(cases)}. Who owns it?", choices)
+            self.owners_were_wrong = answer == "replace"
             for reference, owners in disputes.items():
-                if answer in ("add", "replace"):
+                if answer in ("add", "replace", "transfer"):
                     kept = owners if answer == "add" else set()
                     self.new_owners[reference] = self.accounts[reference].links | kept
 
@@ -233,8 +256,9 @@ class Parties:
         for household, members in households.items():
             shared = set.intersection(*(self.clients[member].links for member in members))
             addresses = {self.clients[member].address for member in members}
-            self.clients[household].address = min(addresses) if len(addresses) == 1 else ""
             is_new = household not in self.known_clients
+            if is_new and len(addresses) == 1:
+                self.clients[household].address = addresses.pop()
             if shared and (is_new or self.known.members(household) <= members):
                 self.clients[household].links |= shared
 

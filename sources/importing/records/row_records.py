@@ -95,8 +95,9 @@ def client(reader: TableReader, row: Row) -> None:
         line.packed = [c for c in line.packed if c[2] is None or c[2] != values.get("name")]
         values.pop("record_id", None)
     for reference in references:
-        named = reader.parties.clients[reference]
-        named.as_of = max(named.as_of, as_of)
+        for named in (reader.parties.clients[reference], reader.parties.accounts.get(account)):
+            if named:
+                named.as_of = max(named.as_of, as_of)
         record_id = KINDS[Kind.CLIENT].record_id(client=reference, account=account)[:120]
         reader.draft(line, record_id, as_of, client=reference, account=account)
 

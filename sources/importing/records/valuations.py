@@ -13,7 +13,7 @@ from sources.importing.records.draft_records import Draft, to_json
 from sources.importing.records.holdings import Book, Holdings
 from sources.importing.records.row_records import date_cell
 from sources.kinds import KINDS, Kind, id_part
-from sources.sums import close
+from sources.sums import SUM_OF_CASH, Breakdown, close
 
 SUMMED = "the sum of its rows"
 
@@ -166,7 +166,7 @@ def unstated(
     if len(group.cash_rows) == 1:
         cells["cash"] = group.cash_rows[0]
     elif group.cash_rows and cash_known:
-        cells["cash"] = worked_out("cash", sums["cash"], unit, "the sum of its cash rows")
+        cells["cash"] = worked_out("cash", sums["cash"], unit, SUM_OF_CASH)
     return cells
 
 
@@ -189,7 +189,7 @@ def reconcile_alone(valuation: Draft, dialogue: Dialogue) -> None:
         dialogue.problem(f"{valuation.place} has amounts in more than one currency.")
     elif not total:
         add_cells(valuation, [worked_out("total_value", parts, cash.unit, "cash plus invested")])
-    elif not close(amount(total), parts, 2):
+    elif Breakdown(amount(total), amount(cash), amount(invested), None, 2).gap:
         valuation.mismatch = (
             f"{valuation.place}: {quoted(total.name)} is stated as {total.display}, but cash and "
             f"invested add up to {money(parts, total.unit)}."

@@ -1,6 +1,6 @@
 """The database's answers to what the earlier stages ask."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from datetime import date
 
 from sources.chunks import chunked
@@ -37,18 +37,19 @@ class Database:
         return [KnownLayout(*row) for row in rows]
 
     def clients(self, references: Collection[str]) -> dict[str, KnownClient]:
-        clients = Client.objects.select_related("household").prefetch_related("advisers")
+        clients = Client.objects.select_related("household")
         return {
             client.reference: KnownClient(
                 client.pk,
-                {"name": client.name, "household_id": client.household_id},
                 client.is_household,
                 client.household.reference if client.household else "",
-                {user.pk for user in client.advisers.all()},
             )
             for chunk in chunked(references)
             for client in clients.filter(reference__in=chunk)
         }
+
+    def references(self, party: str) -> Iterable[str]:
+        return PARTIES[party].objects.values_list("reference", flat=True)
 
     def members(self, household: str) -> set[str]:
         members = Client.objects.filter(household__reference=household)
@@ -59,10 +60,7 @@ class Database:
         for chunk in chunked(references):
             found = Account.objects.filter(reference__in=chunk)
             for account in found:
-                details = ("provider", "wrapper", "currency", "closed_on")
-                known[account.reference] = KnownAccount(
-                    account.pk, {name: getattr(account, name) for name in details}, []
-                )
+                known[account.reference] = KnownAccount(account.pk, account.currency, [])
             links = Account.owners.through.objects.filter(account__in=[each.pk for each in found])
             columns = ("client__reference", "client__name", "client__household__reference")
             for reference, *owner in links.values_list("account__reference", *columns):

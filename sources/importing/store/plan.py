@@ -14,9 +14,11 @@ from sources.chunks import chunked
 from sources.importing.dialogue import Dialogue, listed, quoted
 from sources.importing.records import Drafted
 from sources.importing.records.draft_records import Draft
+from sources.importing.store.details import DetailsPlan, describe, plan_details
 from sources.importing.store.existing import Existing, content, existing, matched
 from sources.kinds import KINDS, Kind
 from sources.models import Proposal, Record, Sheet
+from sources.wording_checks import problem_with
 
 MOST_CHANGES_LISTED = 50
 
@@ -25,6 +27,7 @@ MOST_CHANGES_LISTED = 50
 class Plan:
     dialogue: Dialogue
     drafted: Drafted
+    details: DetailsPlan
     new: list[Draft] = field(default_factory=list)
     restated: list[tuple[Draft, int]] = field(default_factory=list)  # With the version replaced.
     withdrawn: list[tuple[int, int]] = field(default_factory=list)  # A pk and its version.
@@ -70,8 +73,8 @@ class Plan:
     def fingerprint(self) -> str:
         """A digest that differs if the records have moved on since the preview."""
         parties = self.drafted.parties
-        owners = {account: sorted(owners) for account, owners in parties.new_owners.items()}
-        state = [self.counts, self.touched, parties.new_clients, parties.new_accounts, owners]
+        details = [[c.party.reference, c.detail, c.before, c.after] for c in self.details.changes]
+        state = [self.counts, self.touched, parties.new_clients, parties.new_accounts, details]
         return hashlib.sha256(json.dumps(state).encode()).hexdigest()
 
     def cells_of(self, record: Existing) -> dict[str, Cell]:
@@ -106,8 +109,8 @@ class Plan:
             )
 
 
-def make_plan(drafted: Drafted, *, trust_approval: bool) -> Plan:
-    plan = Plan(drafted.dialogue.continued(), drafted)
+def make_plan(drafted: Drafted, *, trust_approval: bool, can_ask: bool = True) -> Plan:
+    plan = Plan(drafted.dialogue.continued(), drafted, plan_details(drafted.parties))
     drafts = set_wording_aside(plan, trust_approval=trust_approval)
     date_the_undated(plan, drafts)
     check_ids(drafts, plan.dialogue)
@@ -138,7 +141,7 @@ def make_plan(drafted: Drafted, *, trust_approval: bool) -> Plan:
                     corrected.append((None, record))
                 else:
                     change(plan, None, record)
-    ask_about_corrections(plan, corrected)
+    ask_about_corrections(plan, corrected, can_ask=can_ask)
     ask_about_mismatches(plan, accepted)
     return plan
 
@@ -213,20 +216,36 @@ def set_wording_aside(plan: Plan, *, trust_approval: bool) -> list[Draft]:
         said = content(draft.cells.values(), ignoring="approved")
         if any(content(each.cells.values(), ignoring="approved") == said for each in known):
             plan.unchanged += 1
+        elif problem := problem_with(draft.cells.values()):
+            plan.dialogue.problem(f"{draft.place}: {problem}")
         else:
             plan.proposed.append(draft)
     return others
 
 
-def ask_about_corrections(plan: Plan, corrected: list[tuple[Draft | None, Existing]]) -> None:
-    if not corrected:
-        return
-    answer = plan.dialogue.ask(
-        "corrections",
-        f"A person has corrected or withdrawn {listed(each.record_id for _, each in corrected)}, "
-        "and this file would undo that. Which is right?",
-        {"keep": "Keep what the person did", "overwrite": "Use the file"},
-    )
+def ask_about_corrections(
+    plan: Plan, corrected: list[tuple[Draft | None, Existing]], *, can_ask: bool
+) -> None:
+    """A token cannot answer, so it leaves a person's changes to clients and accounts standing."""
+    overriding, undone = plan.details.overriding, []
+    if overriding:
+        changes = listed(map(describe, overriding[:MOST_CHANGES_LISTED]), MOST_CHANGES_LISTED, "; ")
+        more = len(overriding[MOST_CHANGES_LISTED:])
+        undone.append(
+            f"This file would override what a person entered, by changing {changes}"
+            + (f", and {more:,} more." if more else ".")
+        )
+    if corrected:
+        ids = listed(each.record_id for _, each in corrected)
+        undone.append(f"A person has corrected or withdrawn {ids}, and this file would undo that.")
+    answer = "keep"
+    if undone and (can_ask or any(each.kind != Kind.CLIENT for _, each in corrected)):
+        answer = plan.dialogue.ask(
+            "corrections",
+            f"{' '.join(undone)} Which is right?",
+            {"keep": "Keep what the person did", "overwrite": "Use the file"},
+        )
+    plan.details.settle(overwrite=answer == "overwrite")
     for draft, record in corrected:
         if answer == "overwrite":
             change(plan, draft, record)

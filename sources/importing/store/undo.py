@@ -6,9 +6,9 @@ from django.db.models import F, OuterRef, Subquery
 
 from sources.actions import Action
 from sources.importing.dialogue import listed
-from sources.importing.store.details import put_back
 from sources.importing.store.queueing import Interrupted, turn_to_write
 from sources.importing.store.sql import History
+from sources.importing.store.undo_details import put_back
 from sources.importing.store.versions import VERSIONED, Stage
 from sources.importing.store.writer import Progress
 from sources.kinds import Kind
@@ -31,8 +31,8 @@ def undo(import_: Import, progress: Progress) -> None:
             )
             progress(done * len(pks), len(written))
         with stage.publishing():
-            for party, pk, made in import_.replaced:
-                put_back(party, pk, made, import_.undone_by)
+            first = min((change.pk for change in put_back(import_)), default=None)
+            changes = [import_.changes.filter(pk__gte=first)] if first else []
             import_.proposals.filter(state=Proposal.State.WAITING).update(
                 state=Proposal.State.RETURNED,
                 decided_by=import_.undone_by,
@@ -45,7 +45,7 @@ def undo(import_: Import, progress: Progress) -> None:
                 Action.IMPORT_UNDONE,
                 import_.undone_by,
                 records=len(written),
-                vouch_for=stage.vouchers,
+                vouch_for=[*stage.vouchers, *changes],
             )
 
 

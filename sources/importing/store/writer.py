@@ -9,13 +9,13 @@ from sources.actions import Action
 from sources.cells import home_currency
 from sources.importing.known import Origin
 from sources.importing.records.draft_records import Draft
-from sources.importing.store.details import DetailsChange, apply, details_to_change
+from sources.importing.store.details import carry_out
 from sources.importing.store.plan import Plan
 from sources.importing.store.queueing import Interrupted, WritingTurn
 from sources.importing.store.sql import insert
 from sources.importing.store.versions import VERSIONED, Stage
 from sources.kinds import Kind
-from sources.models import Account, AuditEvent, Client, Import, Proposal, Record, Sheet
+from sources.models import Account, AuditEvent, Client, Detail, Import, Proposal, Record, Sheet
 from sources.models.files import plain_name
 
 Progress = Callable[[int, int], None]
@@ -50,9 +50,8 @@ class Writer:
                 (row["pk"], versions[row["pk"]], row | {"withdrawn": True}) for row in rows
             )
             self.advance(len(chunk))
-        changes = details_to_change(self.parties)
         with self.stage.publishing():
-            self.publish(changes)
+            self.publish()
 
     def advance(self, count: int) -> None:
         self.done += count
@@ -148,11 +147,9 @@ class Writer:
                 draft.pk = pk
             self.advance(len(chunk))
 
-    def publish(self, changes: list[DetailsChange]) -> None:
+    def publish(self) -> None:
         import_ = self.import_
-        for change in changes:
-            made = apply(change, self.clients, import_.by)
-            import_.replaced.append([change.party, change.known.pk, made])
+        carry_out(self.plan.details, import_)
         for draft in self.plan.proposed:
             Proposal.objects.propose(
                 cells=draft.cells.values(),
@@ -163,7 +160,7 @@ class Writer:
                 row=draft.row,
                 batch=import_,
             )
-        if not import_.move(Import.State.STORED, report=import_.report, replaced=import_.replaced):
+        if not import_.move(Import.State.STORED, report=import_.report):
             raise Interrupted("The import was changed or stored meanwhile.")
         digest = import_.original.sha256 if import_.original else ""
         AuditEvent.objects.log(
@@ -173,10 +170,12 @@ class Writer:
             sha256=digest,
             counts=self.plan.counts,
             advisers=[
-                [pk, made["advisers"][1]] for _, pk, made in import_.replaced if "advisers" in made
+                [change.client_id, sorted(set(change.after) - set(change.before))]
+                for change in import_.changes.filter(detail=Detail.ADVISERS)
             ],
             vouch_for=[
                 *self.stage.vouchers,
+                import_.changes.all(),
                 Sheet.objects.filter(pk__in=self.sheets.values()),
             ],
         )

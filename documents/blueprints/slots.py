@@ -1,0 +1,34 @@
+"""References to fields that would print as they were typed."""
+
+import re
+
+from documents.blueprints import installed
+from documents.blueprints.schema import SLOT
+
+# All that its writer can have meant as a reference, with spare spaces, capitals or braces.
+BRACED = re.compile(r"\{+\s*([A-Za-z][\w @./-]*?)\s*\}+")
+
+
+def mistyped(text: str) -> dict[str, str]:
+    """Each reference that is not written as one, with the key that it would name."""
+    return {
+        each[0]: re.sub(r"^[^@]*", lambda key: key[0].lower().replace(" ", "_"), each[1])
+        for each in BRACED.finditer(text)
+        if not SLOT.fullmatch(each[0])
+    }
+
+
+def fault_in_wording(text: str) -> str:
+    known = {
+        key
+        for blueprint in installed().values()
+        for key, spec in blueprint.fields.items()
+        if spec.fits_in_a_sentence
+    }
+    for typed, key in mistyped(text).items():
+        if key in known:
+            return f"{typed} would be printed as it is. Write {{{key}}}."
+    for typed in (each[0] for each in BRACED.finditer(text)):
+        if typed[1:-1].partition("@")[0] not in known:
+            return f"{typed} names no field that a sentence can take, so no letter could print it."
+    return ""

@@ -1,0 +1,97 @@
+"""What a letter adds in its own words: what it leaves out, and how it differs from the last."""
+
+from collections.abc import Iterator
+
+from django.utils.text import get_text_list
+
+from documents.choices import exclusions
+from documents.contents import Contents, Entry
+from documents.contents.rows import PrintedLine, Superseded
+from sources.cells import BLANK, day, money
+from sources.kinds import Kind
+
+PLEASE_NOTE = "Please note"
+
+
+def notes(contents: Contents) -> list[str]:
+    return [*left_out(contents), *mismatches(contents), *missing_totals(contents)]
+
+
+def left_out(contents: Contents) -> Iterator[str]:
+    for subject in filter(contents.is_noted, contents.subjects):
+        why = exclusions(subject.kind)[subject.left_out]
+        theirs = subject.kind == "person" and any(
+            owners <= contents.people_left_out and subject.client_id in owners
+            for owners in contents.library.owners.values()
+        )
+        also = " It leaves out the accounts that are theirs alone, too." if theirs else ""
+        yield f"This document does not cover {subject.label}, because {why}.{also}"
+
+
+def mismatches(contents: Contents) -> Iterator[str]:
+    library = contents.library
+    for valuation in contents.cited_records:
+        if valuation.kind != Kind.VALUATION or not library.owns(valuation):
+            continue
+        gap, total = library.breakdown(valuation).gap, valuation.cell_meaning("total_value")
+        if gap and total and valuation.mismatch_reason and valuation.account:
+            stated, added, size = (money(n, total.unit) for n in (gap.stated, gap.added, gap.size))
+            parts = "holdings and cash" if gap.name == "total" else "holdings"
+            yield (
+                f"The stated {gap.name} of {library.circle.name_of(valuation.account)} on "
+                f"{day(valuation.as_of)} is {stated}. "
+                f"Its {parts} add up to {added}, a difference of {size}."
+            )
+
+
+def missing_totals(contents: Contents) -> Iterator[str]:
+    """Unknown is not zero, so a total that lacks a part is left out, and the client is told."""
+    totals = [each for each in contents.blank if each.result]
+    unknown = {e.title: None for t in totals for e in t.inputs if e.absence == "not_available"}
+    if unknown:
+        yield (
+            "Some totals and percentages are left out, because they would be wrong without these "
+            f"figures, which are not available: {'; '.join(unknown)}."
+        )
+    if currencies := sorted({c for each in totals if each.result for c in each.result.currencies}):
+        yield (
+            "Some totals are left out, because amounts in different currencies "
+            f"({get_text_list(list(currencies), 'and')}) cannot be added together."
+        )
+
+
+def corrections(contents: Contents) -> Iterator[str]:
+    """All that has changed, so that the client need not compare the two letters."""
+    if (before := contents.background.superseded()) is None:
+        return
+    covered = {key.partition("@")[2] for key in before.lines}
+    still = {entry.key.partition("@")[2] for entry in contents.shown}
+    changed = [
+        entry
+        for entry in contents.shown
+        if entry.key.partition("@")[2] in covered and differs(entry, before.lines.get(entry.key))
+    ]
+    if figures := [entry.title for entry in changed if entry.is_figure]:
+        yield f"These figures have changed: {'; '.join(figures)}."
+    others = [entry.title for entry in changed if not entry.is_figure]
+    if others := [*others, *other_changes(contents, before, still)]:
+        yield f"These details have changed: {'; '.join(others)}."
+    if covered - {""} != still - {""}:
+        yield "What it covers has changed."
+
+
+def differs(entry: Entry, line: PrintedLine | None) -> bool:
+    was = (line["value"], line["rows"]) if line else (BLANK, [])
+    return was != (entry.display, entry.printed_rows)
+
+
+def other_changes(contents: Contents, before: Superseded, covered: set[str]) -> Iterator[str]:
+    shown, names = {entry.key for entry in contents.shown}, contents.names()
+    for key, line in before.lines.items():
+        if key not in shown and key.partition("@")[2] in covered and line["value"] != BLANK:
+            yield line["title"]
+    for key, name in before.names.items():
+        if key.startswith("account@") and names.get(key, name) != name:
+            yield f"The name of account {key.partition('@')[2]}"
+    if before.as_at != contents.document.as_at:
+        yield "The date of this document"
