@@ -3,8 +3,10 @@
 import gc
 
 import pytest
+import time_machine
 from django.contrib.auth import get_user_model
 from django.contrib.auth.models import Group
+from django.utils import timezone
 
 from documents.actors import Actor
 from documents.models import Document
@@ -25,6 +27,13 @@ def person(username, name, *roles):
     )
     user.groups.set(Group.objects.filter(name__in=roles))
     return user
+
+
+@pytest.fixture
+def clock():
+    """It ticks as usual, until a test calls `clock.shift`."""
+    with time_machine.travel(timezone.now()) as traveller:
+        yield traveller
 
 
 @pytest.fixture

@@ -90,7 +90,8 @@ class Contents(Outline[Entry]):
 
     @remembered
     def required_blank(self) -> list[Entry]:
-        return [entry for entry in self.blank if entry.required]
+        gone = self.gone  # Nothing can be filled for those, and a finding says to drop them.
+        return [entry for entry in self.blank if entry.required and entry.subject not in gone]
 
     @remembered
     def broken(self) -> list[Entry]:

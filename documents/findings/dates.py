@@ -178,13 +178,13 @@ def dated_in_future(contents: Contents) -> Iterator[Doubt]:
     """The as-at date, or a meeting that the letter follows, has not come yet."""
     today, as_at = timezone.localdate(), contents.document.as_at
     if as_at > today:
-        message = f"The as-at date, {day(as_at)}, is in the future. Move it, or wait until then."
-        yield Doubt([], message, blocks=True, facts=[as_at])
+        yield Doubt([], f"The as-at date, {day(as_at)}, is in the future.", facts=[as_at])
     for entry, record in current(contents):
         is_it = entry.type == "date" and record.value_of("topic") == "meeting_date"
-        if is_it and entry.value and date.fromisoformat(entry.value) > today:
+        if is_it and entry.value and (met := date.fromisoformat(entry.value)) > today:
             message = f"{entry.title} is {entry.display}, which is in the future."
-            yield Doubt([entry], message, blocks=True, facts=[])
+            # A letter may be made ready for the day of the meeting, but cannot be dated before it.
+            yield Doubt([entry], message, blocks=met > as_at, facts=[])
 
 
 def next_review_passed(contents: Contents) -> Iterator[Doubt]:

@@ -47,15 +47,18 @@ def names_gone(contents: Contents, name: str) -> list[str]:
     """The words in it that belonged only to someone who has left, or to a member's old name."""
 
     def words(*names: str) -> set[str]:
-        return {word for each in names for word in re.findall(r"[^\W\d]{2,}", each)}
+        found = (word for each in names for word in re.findall(r"[^\W\d]{2,}", each))
+        return {word for word in found if not word.islower()}
 
     members, particulars = members_of(contents), contents.library.circle.particulars
+    if not (strange := words(name) - words(*map(str, members))):
+        return []
     left = DetailChange.objects.filter(detail=Detail.HOUSEHOLD, before=contents.document.client_id)
     former = [
         *left.values_list("client__name", flat=True),
         *(change.before for each in members for change in particulars.changes(each, Detail.NAME)),
     ]
-    return sorted(words(name) & words(*former) - words(*map(str, members)))
+    return sorted(strange & words(*former))
 
 
 def all_have_left(contents: Contents, address: str) -> bool:

@@ -1,7 +1,9 @@
+from typing import Any
+
 from django.db import migrations, models
 
 
-def ask_for_a_recheck(apps, schema_editor):
+def ask_for_a_recheck(apps: Any, schema_editor: object) -> None:
     """The worker goes back through what was issued, and closes the flags that no longer hold."""
     if last := apps.get_model("documents", "Document").objects.order_by("pk").last():
         apps.get_model("documents", "Bookmark").objects.create(table="documents", position=last.pk)

@@ -70,6 +70,10 @@ class DocumentQuerySet(models.QuerySet["Document"]):
         """Start a draft. A review rolls forward from the client's last issued one."""
         hold_records_still()
         guards.require_adviser(client, by)
+        if client.put_away:
+            raise Refused(
+                Code.NOT_PERMITTED, f"{client} has been put away. An admin can bring them back."
+            )
         stored = StoredBlueprint.current(blueprint)
         as_at = as_at or timezone.localdate()
         scope.require_plausible(as_at)

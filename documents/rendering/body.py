@@ -117,7 +117,9 @@ class SectionWriter:
         def value(slot: re.Match[str]) -> str:
             fields = self.fields(slot[1])
             text = self.built_in(slot[1]) if fields is None else joined(fields) or BLANK
-            return inside(line, text) + ("" if text.endswith((".", "!", "?")) else slot[2])
+            is_a_name = not fields or fields[0].stored.meaning in ("name", "account_label")
+            written = escape(text) if is_a_name else inside(line, text)
+            return written + ("" if text.endswith((".", "!", "?")) else slot[2])
 
         return SLOT_AND_STOP.sub(value, line)
 

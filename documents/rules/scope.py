@@ -74,7 +74,7 @@ def require_after_previous(contents: Contents, as_at: date) -> None:
 
 
 def require_plausible(as_at: date) -> None:
-    """A draft may be started ahead of its day, and a finding holds it back until then."""
+    """A draft may be started ahead of its day, and a finding says so until then."""
     if not EARLIEST <= as_at <= timezone.localdate() + FURTHEST_AHEAD:
         raise Refused(
             Code.VALUE_NOT_IN_ALLOWED_SET,

@@ -46,7 +46,7 @@ def written(contents: Contents, values: Mapping[str, Words], by: Actor) -> Itera
     """The statements that are new, one at a time, since each can refer to the one before."""
     guards.require_person(by)
     for key, value in values.items():
-        entry = guards.require_declared(contents, key)
+        entry = require_still_theirs(contents, key)
         require_words(entry, value)
         cell = Cell.typed(entry.spec.usual_meaning, value, contents.currency_of(entry.subject))
         if cell.value != entry.stored.value or entry.broken:
@@ -55,11 +55,19 @@ def written(contents: Contents, values: Mapping[str, Words], by: Actor) -> Itera
 
 def absent(contents: Contents, key: str, absence: str, by: Actor) -> Iterator[Statement]:
     guards.require_person(by)
-    entry = guards.require_declared(contents, key)
+    entry = require_still_theirs(contents, key)
     if absence not in entry.absences:
         raise Refused(Code.VALUE_NOT_IN_ALLOWED_SET, f"{entry.title} needs a record.", [key])
     if entry.absence != absence or entry.broken:
         yield Statement(entry, "absence", Cell.typed("absence", ABSENCES[absence]))
+
+
+def require_still_theirs(contents: Contents, key: str) -> Entry:
+    entry = guards.require_declared(contents, key)
+    if entry.subject and entry.subject in contents.gone:
+        detail = f"That {entry.subject.kind} is no longer this client’s. Take the new values."
+        raise Refused(Code.NOT_PERMITTED, detail, [key])
+    return entry
 
 
 def require_words(entry: Entry, value: object) -> None:

@@ -1,6 +1,6 @@
 """Forms in which a person types records that have no file."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from datetime import date
 from decimal import Decimal
@@ -115,7 +115,7 @@ class CostForm(RecordForm):
         if latest := self.stored().order_by("as_of").last():
             period = self.period(latest.as_of)
             start = next((line.cell.value for line in period.cells("period_start")), None)
-            self.initial |= {"period_start": start, "period_end": latest.as_of}
+            self.initial.update(period_start=start, period_end=latest.as_of)
             self.already = [(label_of(c.meaning), c.display) for _, c in period.lines()]
 
     def stored(self) -> QuerySet[Record]:
@@ -166,13 +166,24 @@ class CostForm(RecordForm):
         summary += filter(None, [total_cost_of([*summary, *lines])])
         dates = [cell for cell in summary if cell.type == "date"]
         alone = len(summary) == len(dates)  # Then each line carries the period.
-        return [self.record(summary)] * (not alone) + [
+        typed = [self.record(summary)] * (not alone) + [
             self.record(
                 [line, *self.cells("cost_basis", prefix=f"{line.meaning}_"), *dates * alone],
                 id_part(line.meaning),
             )
             for line in lines
         ]
+        return [*typed, *(self.total_again(lines) if alone else [])]
+
+    def total_again(self, lines: list[Cell]) -> Iterator[TypedRecord]:
+        """A total that was worked out from typed lines follows a correction to one of them."""
+        own = CostPeriod(
+            [r for r in self.period(self.as_of).records if r.source_id == FIRM_RECORDS]
+        )
+        now = {cell.meaning: cell for cell in (*(cell for _, cell in own.lines()), *lines)}
+        for record, old in own.cells("total_cost"):
+            if old.note and (total := total_cost_of(now.values())) and total.value != old.value:
+                yield self.record([total if c is old else c for c in record.cells.values()])
 
 
 class TypedCosts(NamedTuple):

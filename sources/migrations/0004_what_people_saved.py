@@ -1,7 +1,9 @@
+from typing import Any
+
 from django.db import migrations
 
 
-def keep_what_people_saved(apps, schema_editor):
+def keep_what_people_saved(apps: Any, schema_editor: object) -> None:
     """No history was kept until now, so what a person last saved counts as their word on it."""
     Event, Client, Account, Change = (
         apps.get_model("sources", name)

@@ -1,6 +1,7 @@
 """The audit passes, and each check fails when its gap is opened from outside."""
 
 import json
+from contextlib import contextmanager
 from dataclasses import replace
 from io import StringIO
 
@@ -182,7 +183,7 @@ def pointing_skips_the_slot(patch):
 
 
 def anyones_records(patch):
-    patch.setattr("documents.contents.library.Library.owns", lambda *_: True)
+    patch.setattr("sources.details.circles.Circle.owns", lambda *_: True)
     for kind in (SourcedEntry, TableEntry):
         patch.setattr(kind, "wrong_owner", lambda *_: "")
 
@@ -199,12 +200,12 @@ def bytes_not_checked(patch):
     patch.setattr(Export, "read", lambda export: default_storage.open(export.path).read())
 
 
-def a_way_round_the_gate(patch, way="token"):
+def a_way_round_the_gate(patch):
     export = Document.export
 
     def unchecked_on_one_way(document, copy, format, *, by, via="download", **more):
         with pytest.MonkeyPatch.context() as inner:
-            if via.startswith(way):
+            if via.startswith("token"):
                 citations_not_checked(inner)
             return export(document, copy, format, by=by, via=via, **more)
 
@@ -212,7 +213,16 @@ def a_way_round_the_gate(patch, way="token"):
 
 
 def deliveries_skip_the_gate(patch):
-    a_way_round_the_gate(patch, "storage")
+    delivering = Document.delivering
+
+    @contextmanager
+    def unchecked(document, delivery):
+        with pytest.MonkeyPatch.context() as inner:
+            citations_not_checked(inner)
+            with delivering(document, delivery) as file:
+                yield file
+
+    patch.setattr(Document, "delivering", unchecked)
 
 
 def packs_say_current(patch):
@@ -235,7 +245,7 @@ GAPS = [
     ("5", pointing_skips_the_slot, "what the slot rule gave as regulated_field_locked"),
     ("6", citations_not_checked, "The download of the client copy as pdf let a file leave."),
     ("6", deliveries_skip_the_gate, "The delivery of the file copy as md let a file leave."),
-    ("6", packs_say_current, "The evidence pack does not say that they are superseded."),
+    ("6", packs_say_current, "The evidence pack does not say that they are out of date."),
     ("6", bytes_not_checked, "The API of the file copy as md let a file leave."),
     ("6", a_way_round_the_gate, "The API of the client copy as md let a file leave."),
     ("sweep", anyones_records, "another client’s"),

@@ -142,6 +142,7 @@ def test_a_table_breaks_when_its_set_changes_and_one_click_mends_it(annual, me, 
 
 def test_classifying_later_breaks_nothing_but_restating_a_cited_class_does(adviser, household, me):
     add_position(instrument="GOLD")
+    restate(ISA, total_value="120005.00", invested="119005.00")
     annual = make_draft(adviser, household, "annual-review")
     assert entry(annual, "allocation").grid.rows[-1][:2] == ["Unclassified", "£5.00"]
     record("firm-records", "GOLD", "instrument", asset_class="Commodities")

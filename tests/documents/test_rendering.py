@@ -1,4 +1,5 @@
 import re
+from decimal import Decimal
 
 import pytest
 import time_machine
@@ -9,7 +10,7 @@ from markdown_it import MarkdownIt
 from documents.rendering import printout
 from documents.rendering.html import to_html
 from documents.rendering.markdown import escape, paragraphs, table
-from sources.cells import display
+from sources.cells import display, percent
 from tests.factories import advise, make_draft, restate
 
 READER = MarkdownIt("commonmark").enable(["table", "strikethrough"])
@@ -85,10 +86,7 @@ def test_money_and_dates_follow_the_firms_locale(draft, settings):
 
 
 def test_rounding_is_half_up():
-    assert [display("0.125", "percent", "%"), display("2.665", "money", "GBP")] == [
-        "0.13%",
-        "£2.67",
-    ]
+    assert [percent(Decimal("0.125")), display("2.665", "money", "GBP")] == ["0.13%", "£2.67"]
 
 
 def test_braces_in_a_clients_words_are_not_slots(adviser, household):

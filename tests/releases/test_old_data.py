@@ -1,5 +1,6 @@
 import json
 import lzma
+import re
 import tarfile
 from pathlib import Path
 
@@ -39,6 +40,25 @@ b'%PDF-'
 True"""
 
 
+# What is rendered differently since the release, on purpose.
+CORRECTED = [
+    r"(?m)^.*  \n—$",  # A name over a blank address, in the file copy.
+    r"(?m)^(—|(It follows our meeting|We expect).* —[ .,].*|It follows our meeting on —\.)$",
+    r"### What it will cost(?=\s+##)",  # A heading with nothing under it.
+    r"(?m)^- \*\*Figures that your adviser gave.*$",
+]
+
+
+def uncorrected(markdown):
+    for pattern in CORRECTED:
+        markdown = re.sub(pattern, "", markdown)
+    return re.sub(r"\n{2,}", "\n\n", markdown).strip().replace("\n\n- ", "\n- ")
+
+
+def checks(letter):
+    return [id.partition(":")[0] for id in letter["findings"]]
+
+
 @pytest.mark.standalone
 @pytest.mark.parametrize("path", ARCHIVES or [None], ids=lambda path: path and path.name)
 def test_a_releases_data_migrates_opens_and_verifies(path, tmp_path):
@@ -50,6 +70,11 @@ def test_a_releases_data_migrates_opens_and_verifies(path, tmp_path):
     site.run("migrate")
     site.run("verify")
     letters = lzma.decompress(path.with_name(path.name.replace("tar", "letters")).read_bytes())
-    assert json.loads(site.python(LETTERS)) == json.loads(letters)
+    now = json.loads(site.python(LETTERS))
+    for reference, then in json.loads(letters).items():
+        for copy in ("client", "file"):
+            assert uncorrected(now[reference][copy]) == uncorrected(then[copy]), reference
+        # The id of a finding that was never submitted is stored nowhere, so it may change.
+        assert checks(now[reference]) == checks(then)
     assert site.python(OPEN_EVERYTHING) == AS_RELEASED
     site.run("verify")

@@ -113,7 +113,7 @@ def test_checking_a_file_says_whether_it_is_ours_and_current(
     assert "empty" in check(b"")
     assert "Prosser" not in check(sent, colleague)
     restate("CHG-PF-1", ongoing_charge="0.45")
-    assert "superseded.</strong> A record that it cites" in check(sent)
+    assert "out of date.</strong> A record that it cites" in check(sent)
     draft.reopen(by=me)
     draft.take_new_values(by=me)
     issue(draft, reviewer)

@@ -1,5 +1,6 @@
 """Seeded wrong-record faults: each is refused or flagged, and clean documents raise nothing."""
 
+from datetime import timedelta
 from types import SimpleNamespace
 
 import pytest
@@ -42,7 +43,7 @@ def refused_as(code):
 
 
 @pytest.fixture
-def firm(adviser, customer, reviewer, admin):
+def firm(adviser, customer, reviewer, admin, clock):
     def point(key, record_id, cell, source=CUSTODIAN, document=None):
         document = document or make_draft(adviser, customer)
         document.point_field_at_record(
@@ -52,6 +53,7 @@ def firm(adviser, customer, reviewer, admin):
 
     return SimpleNamespace(
         adviser=adviser,
+        clock=clock,
         reviewer=reviewer,
         admin=admin,
         client=customer,
@@ -109,7 +111,8 @@ def last_months_valuation(firm):
 
 @flagged("valuation_old")
 def a_stale_valuation(firm):
-    return firm.draft(as_at=days_ago(-88))
+    firm.clock.shift(timedelta(days=88))
+    return firm.draft()
 
 
 @flagged("valuations_mixed", blocks=True, also=["newer_record"])
@@ -245,8 +248,9 @@ def last_years_charges(firm):
 
 @flagged("risk_profile_old")
 def a_risk_profile_from_over_a_year_ago(firm):
-    make_valuation(firm.account, as_of=days_ago(-360))
-    return firm.draft(as_at=days_ago(-365))
+    firm.clock.shift(timedelta(days=365))
+    make_valuation(firm.account, as_of=days_ago(5))
+    return firm.draft()
 
 
 @flagged("period_old")
@@ -344,9 +348,12 @@ def test_rounding_weights_of_the_total_and_a_few_days_are_no_findings(firm):
     restate(VALUATION, total_value="312500.51")
     for number, weight in enumerate(["57.6", "28.8", "9.6"], 1):
         restate(f"POS-PF-1-{number}", weight=weight)
-    assert firm.draft(as_at=days_ago(-87)).findings() == []
     make_account("PF-2", firm.client, cash="1.00", as_of=days_ago(17))
     assert firm.draft("annual-review").findings() == []
+    firm.clock.shift(timedelta(days=87))
+    document = firm.draft()
+    document.use_valuation(CUSTODIAN, VALUATION, "adviser_request", by=firm.me)
+    assert document.findings() == []
 
 
 def test_none_held_is_no_finding_where_the_sources_agree(firm):

@@ -72,7 +72,8 @@ def test_each_cost_line_is_actual_or_estimated_and_all_eight_give_a_total(web):
         == "Estimated"
     )
     partial = PERIOD | {"service_ongoing": "5", "reason": "Only one is known"}
-    assert "Give the total, or 0" in enter(web, "cost", **partial).text
+    enter(web, "cost", **partial)
+    assert Record.objects.get(record_id="COST-A-1").value_of("total_cost") == "75"
     enter(web, "cost", **partial, total_cost="9")
     assert Record.objects.current().count() == 2
     assert Record.objects.get(record_id="COST-A-1").value_of("total_cost") == "9"

@@ -22,7 +22,7 @@ class OneAccount:
         return {}
 
     def accounts(self, references):
-        return {"A-1": KnownAccount(1, {"currency": "GBP"}, [])}
+        return {"A-1": KnownAccount(1, "GBP", [])}
 
     def valuations(self, wanted):
         return {}

@@ -15,7 +15,7 @@ from documents.forms.starting import AsAtForm
 from documents.models import Document
 from documents.rules.changes import Change
 from documents.views.common import actor, attempt, document_for, progress
-from documents.views.drafting.tabs import fields_tab, next_to_write
+from documents.views.drafting.tabs import fields_tab, next_to_write, section_url
 from sources.roles import SignedInRequest
 
 
@@ -73,7 +73,9 @@ def write(request: SignedInRequest, reference: str, number: int) -> HttpResponse
         # A choice can bring another field into this same section, which then comes first.
         saved = document.contents()
         grew = SectionForm(saved.blocks[number], None).entries.keys() > form.entries.keys()
-        return redirect(next_to_write(saved, number if grew else number + 1) or document)
+        return redirect(
+            section_url(saved, number) if grew else next_to_write(saved, number + 1) or document
+        )
     # After a refusal the form comes back as typed, beside the document as it now stands.
     return fields_tab(request, document_for(request, reference), number, form)
 

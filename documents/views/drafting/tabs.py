@@ -46,14 +46,18 @@ def tab(
     return render(request, f"documents/{name}.html", context)
 
 
+def section_url(contents: Contents, number: int) -> str:
+    url = reverse("documents:write", args=[contents.document.reference, number])
+    return f"{url}#section-{number}"
+
+
 def next_to_write(contents: Contents, start: int = 0) -> str:
     """The address of the next section that waits for the adviser's own words or choices."""
     for number, block in enumerate(contents.blocks):
         if number >= start and any(
             e.is_advisers and e.required and not e.filled for e in block.entries
         ):
-            url = reverse("documents:write", args=[contents.document.reference, number])
-            return f"{url}#section-{number}"
+            return section_url(contents, number)
     return ""
 
 

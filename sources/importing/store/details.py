@@ -41,7 +41,7 @@ class DetailsPlan:
 
 def describe(change: DetailChange) -> str:
     party, detail = change.party, change.detail
-    if detail in (Detail.HOUSEHOLD, Detail.OWNERS):
+    if detail in (Detail.HOUSEHOLD, Detail.OWNERS) and not change.pk:
         after = ", ".join(change.after) if detail == Detail.OWNERS else change.after
     else:
         after = in_words(detail, change.after)

@@ -1,0 +1,1 @@
+"""From a file or a form to what the client reads."""
