@@ -20,7 +20,8 @@ from tests.mutation.mutants import Switchboard
 TARGETS = {
     "agent.models.permissions": "",
     "agent.tools.dispatcher": "",
-    "documents.contents.library": "owns named",
+    "documents.contents.library": "named",
+    "sources.details.circles": "owns",
     "documents.contents.entries": "broken quoted change_in choice_in may_be_cleared_by",
     "documents.contents.cited": "wrong_owner",
     "documents.contents.sourced": "misfit meets_conditions wrong_owner",
@@ -36,12 +37,16 @@ TARGETS = {
     "documents.output.files": "read",
     "documents.models.base": "locked logging_refusals log_refusal",
     "documents.models.drafts": "drafting scoping",
-    "documents.models.document": "advising leaving submit export",
+    "documents.models.document": "advising leaving submit released gate_to record_leaving",
     "documents.models.reviews": "intact reviewing approve",
 }
 # The audit is left out, so that the tests must hold without it. So are other processes.
-TESTS = ["tests/agent", "tests/documents", "tests/reviews", "--ignore=tests/agent/test_audit.py"]
-TESTS += ["-k", "not (demo or state_machine or stays_text or faults or pdf or seal)"]
+TESTS = ["tests/agent", "tests/documents", "tests/reviews", "tests/truth"]
+TESTS += ["--ignore=tests/agent/test_audit.py"]
+TESTS += [
+    "-k",
+    "not (demo or state_machine or ordinary_life or stays_text or faults or pdf or seal)",
+]
 EXPLAINED = tomllib.loads(Path(__file__).with_name("survivors.toml").read_text("utf-8"))
 MOST_TESTS, SECONDS_A_TEST = 30, 60
 
