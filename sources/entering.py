@@ -92,6 +92,8 @@ def enter(
     whose = Q(pk=first.client.pk) if first.client else Q(accounts=first.account)
     if not Client.objects.kept_by(by).filter(whose).exists():
         raise PermissionDenied("This is not one of your clients.")
+    if first.account and first.account.put_away:
+        raise ValidationError(f"{first.account} has been put away. An admin can bring it back.")
     records: list[Record] = []
     sheet, rows = evidence_sheet(evidence), KINDS[first.kind].rows
     for new in typed:

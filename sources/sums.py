@@ -20,6 +20,12 @@ def close(one: Decimal, other: Decimal, rows: int) -> bool:
     return abs(one - other) <= min(Decimal("0.005") * (rows + 1), Decimal(1))
 
 
+def rounding(figures: Iterable[Decimal]) -> Decimal:
+    """The most that rounding can explain: half of the last digit that any figure gives, each."""
+    places = [-int(each.as_tuple().exponent) for each in figures]
+    return len(places) * Decimal("0.5").scaleb(-min(max(*places, 0), 2))
+
+
 def amount_in(cell: Cell | None) -> Decimal | None:
     return Decimal(cell.value) if cell and cell.value else None
 
@@ -62,7 +68,11 @@ class Breakdown:
         """What should come to the total. A total that stands alone has nothing to miss."""
         if self.held is not None:
             return self.held + (self.cash or 0)
-        return None if self.invested is None or self.cash is None else self.invested + self.cash
+        if self.cash is None:
+            return None
+        if self.invested is None:
+            return self.cash if self.total is not None and self.cash > self.total else None
+        return self.invested + self.cash
 
     @property
     def not_broken_down(self) -> Decimal:
@@ -109,6 +119,19 @@ def sum_of(lines: Iterable[Line[R]]) -> Decimal:
     return added(line.cell for line in lines)
 
 
+def text_in(record: CostRecord, meaning: str) -> str:
+    return next((c.value for c in record.cells.values() if c.meaning == meaning and c.value), "")
+
+
+def is_estimate(record: CostRecord) -> bool:
+    return "estim" in text_in(record, "cost_basis").lower()
+
+
+def kinds_charged(record: CostRecord) -> set[str]:
+    cells = record.cells.values()
+    return {cell.meaning for cell in cells if cell.meaning in COST_LINES and amount_in(cell)}
+
+
 class CostPeriod(Generic[R]):
     """One account's costs for the period that ends on one day, in however many records."""
 
@@ -139,7 +162,9 @@ class CostPeriod(Generic[R]):
         return sorted(found, key=lambda line: self.records.index(line.record))
 
     def agrees_with(self, total: Cell) -> bool:
-        return close(added([total]), sum_of(lines := self.lines()), len(lines))
+        """Providers often state costs in whole pounds."""
+        stated, *lines = (added([each]) for each in (total, *(cell for _, cell in self.lines())))
+        return abs(stated - sum(lines)) <= rounding([stated, *lines])
 
     def exceeds(self, total: Cell) -> bool:
         return sum_of(self.lines()) > added([total]) and not self.agrees_with(total)
@@ -161,16 +186,44 @@ class CostPeriod(Generic[R]):
             or self.agrees_with(Cell.typed("total_cost", added(totals)))
         )
 
+    @property
+    def starts(self) -> set[str]:
+        return {text_in(record, "period_start") for record in self.records} - {""}
+
+    def is_overtaken(self, record: R) -> bool:
+        """Whether this is a row of estimates, for all of which actual costs have come."""
+        actual = [kinds_charged(each) for each in self.records if not is_estimate(each)]
+        is_a_row = len(CostPeriod([record]).kinds) > 1
+        return (
+            is_estimate(record)
+            and is_a_row
+            and set() < kinds_charged(record) <= set().union(*actual)
+        )
+
+    def beside(self, record: R) -> "CostPeriod[R]":
+        """The records whose lines go with this one's. A quarter can end when its year does."""
+        start = text_in(record, "period_start")
+        same = CostPeriod(
+            [r for r in self.records if not start or text_in(r, "period_start") in ("", start)]
+        )
+        if same.is_overtaken(record):
+            return CostPeriod([record])
+        standing = [each for each in same.records if not same.is_overtaken(each)]
+        return CostPeriod(standing).as_told_by(record.source_id)
+
+    def may_overlap(self, meaning: str) -> bool:
+        """Whether lines of this kind could be one cost that is told twice, rather than two."""
+        records = [record for record, cell in self.cells(meaning) if amount_in(cell)]
+        tellings = {(record.source_id, is_estimate(record)) for record in records}
+        return len(tellings) > 1 or sum(len(kinds_charged(each)) > 1 for each in records) > 1
+
     def as_told_by(self, source_id: str) -> "CostPeriod[R]":
         """Less any source that gives a whole account of the same costs, or another period's."""
         sources = self.by_source()
         own = sources.get(source_id, CostPeriod([]))
 
-        def starts(period: CostPeriod[R]) -> set[str | None]:
-            return {line.cell.value for line in period.cells("period_start")}
-
         def is_rival(other: CostPeriod[R]) -> bool:
-            if starts(own) and starts(other) and starts(own).isdisjoint(starts(other)):
+            if own.starts and other.starts and own.starts.isdisjoint(other.starts):
                 return True
             return other.is_whole and own.is_whole and len(other.kinds & own.kinds) > 1
 

@@ -32,3 +32,14 @@ def fault_in_wording(text: str) -> str:
         if typed[1:-1].partition("@")[0] not in known:
             return f"{typed} names no field that a sentence can take, so no letter could print it."
     return ""
+
+
+def stopped_by(record_id: str, text: str) -> list[str]:
+    """The titles of the blueprints that print this wording and lack a field that it refers to."""
+    keys = {key.partition("@")[0] for key in SLOT.findall(text or "")}
+    return [
+        blueprint.title
+        for blueprint in installed().values()
+        if not keys <= blueprint.fields.keys()
+        and any(f.kind == "sourced" and f.record_id == record_id for f in blueprint.fields.values())
+    ]

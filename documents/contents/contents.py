@@ -1,5 +1,5 @@
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 
 from documents.blueprints.schema import Blueprint, Section
@@ -29,6 +29,10 @@ class Block:
     section: Section
     subject: SubjectRow | None
     entries: list[Entry]
+
+    @property
+    def first_key(self) -> str:
+        return self.entries[0].key if self.entries else ""
 
     @property
     def name(self) -> str:
@@ -111,7 +115,21 @@ class Contents(Outline[Entry]):
                 change = f"is now “{now[key]}”" if key in now else "is no longer this client’s"
                 printed = f"It was printed as “{was}”, and" if key in now else f"That {kind}"
                 faults.append(Fault(key, title, None, f"{printed} {change}."))
+        omitted = [key for key in now if key not in frozen and "@" in key]
+        for key in (*omitted, *self.wrongly_omitted()):
+            kind, _, reference = key.partition("@")
+            faults.append(
+                Fault(key, reference, None, f"This {kind} is the client’s, and was left out.")
+            )
         return faults
+
+    def wrongly_omitted(self) -> Iterator[str]:
+        """The accounts that were thought to be another client's when a version was issued."""
+        moment = self.background.moment
+        for each in self.missing_subjects if moment else []:
+            arrival = each.account and self.library.circle.arrival(each.account)
+            if moment and arrival and not arrival.since and arrival.at > moment:
+                yield f"{each.kind}@{each.reference}"
 
     @remembered
     def out_of_date(self) -> list[Entry]:

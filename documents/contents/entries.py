@@ -223,6 +223,11 @@ class Entry:
             listed = self.stored.value in self.spec.choices
             return "" if listed else "The blueprint no longer offers that option."
         if self.withheld:
+            if (
+                self.record.kind == Kind.CLIENT
+                and self.record.client_id in self.contents.library.people
+            ):
+                return "It was cited from the row of an account that is now another client’s."
             return "Its record is now another client’s, so the value is withheld."
         if change := self.change_in(self.record):
             return f"It was cited as {self.quoted(self.as_cited)}, {change}"

@@ -22,7 +22,7 @@ class Library:
         self.owns = circle.owns
         self._positions: dict[int, list[Record]] = {}
         self._instruments: dict[str, list[Record]] = {}
-        self._periods: dict[tuple[int | None, date, str], CostPeriod[Record]] = {}
+        self._periods: dict[int, CostPeriod[Record]] = {}
 
     @property
     def people(self) -> dict[int, Client]:
@@ -46,8 +46,11 @@ class Library:
 
     def describe(self, account: Account) -> str:
         name_of = self.circle.name_of
-        names = " and ".join(name_of(self.people[pk]) for pk in sorted(self.owners[account.pk]))
-        return f"{names}, " * self.document.client.is_household + name_of(account)
+        if not self.document.client.is_household:
+            return name_of(account)
+        names = [name_of(self.people[pk]) for pk in sorted(self.owners[account.pk])]
+        names += ["another owner"] * self.circle.is_shared(account)
+        return f"{' and '.join(names)}, {name_of(account)}"
 
     def has(self, subject: SubjectRow) -> bool:
         """Whether the subject is still this client's."""
@@ -109,10 +112,15 @@ class Library:
 
     def cost_period(self, record: Record) -> CostPeriod[Record]:
         """All that is known of the period which this record is about."""
-        key = record.account_id, record.as_of, record.source_id
-        if key not in self._periods:
-            self._periods[key] = CostPeriod(self._costs.get(key[:2], [])).as_told_by(key[2])
-        return self._periods[key]
+        if record.pk not in self._periods:
+            period = self.costs_ending_with(record).beside(record)
+            # Records with the same companions share one period, by which findings group them.
+            alike = (each for each in self._periods.values() if each.records == period.records)
+            self._periods[record.pk] = next(alike, period)
+        return self._periods[record.pk]
+
+    def costs_ending_with(self, record: Record) -> CostPeriod[Record]:
+        return CostPeriod(self._costs.get((record.account_id, record.as_of), []))
 
     def breakdown(self, valuation: Record) -> Breakdown:
         positions, cash = self.positions(valuation), valuation.cell_meaning("cash")

@@ -210,7 +210,10 @@ class SourcedEntry(CitedEntry):
     # Picking
 
     def choices_in(self, records: list[Record]) -> list[Choice]:
-        one_of_each = {(r.valuation_id, r.account_id, r.as_of, r.source_id): r for r in records}
+        library = self.contents.library
+        one_of_each = {
+            library.cost_period(r) if r.kind == Kind.COST else r.valuation_id: r for r in records
+        }
         wholes = {
             (whole.record.pk, whole.cell_name): whole
             for record in one_of_each.values()
@@ -260,6 +263,7 @@ class SourcedEntry(CitedEntry):
             choices = [each for each in choices if each.record.client_id not in absent]
         if details := [c for c in choices if c.record.kind == Kind.CLIENT and c.cell]:
             choices = [c for c in details if self.is_todays(c)] or choices
+        choices = [each for each in choices if not self.gives_way(each.record)] or choices
         # A sum stands for its parts, and a sum with an estimate in it is an estimate.
         parts = {part["record"] for each in choices for part in each.parts or []}
         choices = [each for each in choices if each.parts or each.record.pk not in parts]
@@ -268,6 +272,18 @@ class SourcedEntry(CitedEntry):
                 c for c in choices if c.cell and "estim" in c.cell.display.lower()
             ] or choices
         return super().top_of(choices)
+
+    def gives_way(self, record: Record) -> bool:
+        """A year's costs come before its last quarter's, and actual costs before estimates."""
+        if record.kind != Kind.COST:
+            return False
+        ending, start = (
+            self.contents.library.costs_ending_with(record),
+            record.value_of("period_start"),
+        )
+        return bool(start and start > min(ending.starts, default=start)) or ending.is_overtaken(
+            record
+        )
 
     def is_todays(self, choice: Choice) -> bool:
         cell = choice.cell

@@ -2,13 +2,14 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
+from datetime import date
 from itertools import combinations
 
 from django.utils.text import get_text_list
 
 from documents.contents import Contents
 from documents.findings import Doubt
-from documents.findings.printed import by_valuation, current, figure
+from documents.findings.printed import by_record, by_valuation, current, figure
 from sources.cells import day
 from sources.kinds import Kind
 from sources.models import Record
@@ -151,4 +152,18 @@ def currencies_mixed(contents: Contents) -> Iterator[Doubt]:
                 f"{entry.title} is blank, because {get_text_list(list(units), 'and')} "
                 "cannot be combined.",
                 facts=units,
+            )
+
+
+def held_by_another(contents: Contents) -> Iterator[Doubt]:
+    """Figures are for a time before the account came to this client."""
+    for record, entries in by_record(contents, Kind.VALUATION, Kind.COST, Kind.MOVEMENT).items():
+        arrival = record.account and contents.library.circle.arrival(record.account)
+        start = date.fromisoformat(record.value_of("period_start") or str(record.as_of))
+        if arrival and arrival.since and start < arrival.since:
+            yield Doubt(
+                entries,
+                f"{record.account} was someone else’s until {day(arrival.since)}, and its "
+                f"{record.kind} record goes back to {day(start)}.",
+                facts=[record, arrival.since],
             )

@@ -1,7 +1,6 @@
 """What a document prints from, gathered as the checks need it."""
 
 from collections import defaultdict
-from collections.abc import Iterable
 from decimal import Decimal
 
 from django.conf import settings
@@ -41,12 +40,6 @@ def by_valuation(contents: Contents) -> dict[Record, list[Entry]]:
 def figure(record: Record, meaning: str) -> Decimal | None:
     value = record.value_of(meaning)
     return Decimal(value) if value else None
-
-
-def rounding(figures: Iterable[Decimal]) -> Decimal:
-    """The most that rounding can explain: half of the last digit that any figure gives, each."""
-    places = [-int(each.as_tuple().exponent) for each in figures]
-    return len(places) * Decimal("0.5").scaleb(-min(max(*places, 0), 2))
 
 
 def beyond(days: int, limit: int = 0) -> bool:

@@ -18,6 +18,7 @@ STOCK_REASONS = {
     "household_out_of_step": ["The clients asked to be addressed in this way."],
     "period_repeated": ["The provider has reported no later period."],
     "characters_unprintable": ["The client will be sent the Markdown, and not the PDF."],
+    "costs_may_overlap": ["I checked that each cost is counted once."],
     "not_available": ["The provider was asked, and cannot supply it."],
     "figure_in_statement": ["The figure is the adviser’s own judgement, and is reasonable."],
 }

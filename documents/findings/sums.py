@@ -8,11 +8,11 @@ from documents.contents import Contents, Entry
 from documents.contents.holdings import NOT_BROKEN_DOWN, rest_in
 from documents.contents.tables import TableEntry
 from documents.findings import Doubt
-from documents.findings.printed import by_record, by_valuation, current, figure, rounding
+from documents.findings.printed import by_record, by_valuation, current, figure
 from sources.cells import day, money, percent
 from sources.kinds import Kind
 from sources.models import Record
-from sources.sums import CostPeriod, sum_of
+from sources.sums import COST_LINES, CostPeriod, rounding, sum_of
 
 # Points by which one weight may be out, as when a platform nudges it to make the rest sum to 100.
 SLIP = Decimal("0.1")
@@ -31,6 +31,11 @@ def positions_do_not_add_up(contents: Contents) -> Iterator[Doubt]:
         )
         if not (total and gap):
             continue
+        parts = figures(contents.library.positions(valuation), "value") + figures(
+            [valuation], "cash"
+        )
+        if gap.size <= rounding([gap.stated, *parts]):
+            continue  # Figures in whole pounds. The letter's table has a row for the difference.
         stated, added, size = (money(n, total.unit) for n in (gap.stated, gap.added, gap.size))
         yield Doubt(
             entries,
@@ -46,12 +51,45 @@ def positions_do_not_add_up(contents: Contents) -> Iterator[Doubt]:
         )
 
 
-def costs_do_not_add_up(contents: Contents) -> Iterator[Doubt]:
-    """A period's cost lines miss its stated total. Third-party payments are part of those lines."""
+def by_period(contents: Contents) -> dict[CostPeriod[Record], list[Entry]]:
     cited: dict[CostPeriod[Record], list[Entry]] = defaultdict(list)
     for record, entries in by_record(contents, Kind.COST).items():
         cited[contents.library.cost_period(record)] += entries
-    for period, entries in cited.items():
+    return cited
+
+
+def costs_may_overlap(contents: Contents) -> Iterator[Doubt]:
+    """One cost may be counted twice, two may be counted as one, or two periods are mixed."""
+    starts: dict[object, dict[str, list[Entry]]] = defaultdict(dict)
+    for period, entries in by_period(contents).items():
+        if not period.records:
+            continue
+        first, amounts = period.records[0], [each for each in entries if each.is_figure]
+        if doubtful := [kind for kind in COST_LINES if period.may_overlap(kind)]:
+            lines = period.cells(*doubtful)
+            given = [f"{cell.display} ({record.source.label})" for record, cell in lines]
+            counted = money(sum_of(period.lines(*doubtful)), lines[0].cell.unit)
+            yield Doubt(
+                amounts,
+                f"More than one record gives the same kind of cost for {first.account}: "
+                f"{', '.join(given)}. They are counted as {counted}. "
+                "Check that no cost is counted twice, or missed.",
+                facts=[[record, cell.value] for record, cell in lines],
+            )
+        if contents.library.costs_ending_with(first).is_overtaken(first):
+            message = f"The costs of {first.account} are estimates, and actual costs have come."
+            yield Doubt(entries, message, facts=[first])
+        if len(period.starts) == 1:
+            starts[first.account, first.as_of].setdefault(min(period.starts), []).extend(entries)
+    for by_start in (each for each in starts.values() if len(each) > 1):
+        entries = [entry for each in by_start.values() for entry in each]
+        message = f"{entries[0].title} and {entries[-1].title} are for different periods."
+        yield Doubt(entries, message, blocks=True, facts=[])
+
+
+def costs_do_not_add_up(contents: Contents) -> Iterator[Doubt]:
+    """A period's cost lines miss its stated total. Third-party payments are part of those lines."""
+    for period, entries in by_period(contents).items():
         lines = period.lines()
         if not lines or period.is_whole or period.make_up("total_cost"):
             continue

@@ -10,6 +10,10 @@ class SeenRequest(RequestForm):
     seen = IdField()  # The edition that was on the person's screen.
 
 
+class SectionRequest(RequestForm):
+    about = VerbatimField()  # The key of the section's first field.
+
+
 class UndoRequest(RequestForm):
     key = VerbatimField()
 

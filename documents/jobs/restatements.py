@@ -18,7 +18,7 @@ from documents.states import SUBMITTED, ReviewStatus, State
 from sources.actions import Action
 from sources.kinds import Kind
 from sources.locks import hold_records_still
-from sources.models import Account, AuditEvent, DetailChange, Record
+from sources.models import Account, AuditEvent, Client, Detail, DetailChange, Record
 
 # The chains in which a change that can break a citation is logged.
 CHAINS = ("record", "import", "account", "client")
@@ -50,14 +50,20 @@ def citing(records: QuerySet[Record]) -> DocumentQuerySet:
 
 
 def naming(ids: dict[str, list[int]]) -> DocumentQuerySet:
-    """The documents that name a person or an account whose details may have changed."""
+    """The documents that name, or should name, a person or an account that may have changed."""
     imported = DetailChange.objects.filter(batch__in=ids["import"])
+    moved = imported.filter(detail=Detail.OWNERS).values("account")
+    gaining = Client.objects.filter(Q(accounts__in=ids["account"]) | Q(accounts__in=moved))
     first, *others = (
         Subject.objects.filter(**{f"{party}__in": each}).order_by().values("document")
         for party in ("client", "account")
         for each in (ids[party], imported.values(party))
     )
-    return Document.objects.filter(pk__in=first.union(*others))
+    theirs = [
+        Document.objects.filter(client__in=gaining.values(each)).values("pk")
+        for each in ("pk", "household")
+    ]
+    return Document.objects.filter(pk__in=first.union(*others, *theirs))
 
 
 def records_of(**ids: list[int]) -> QuerySet[Record]:

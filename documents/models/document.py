@@ -11,7 +11,7 @@ from django.utils import timezone
 
 from documents import blueprints, rendering
 from documents.actors import Actor
-from documents.choices import Copy, Format
+from documents.choices import WITH_OWNER, Copy, Format
 from documents.contents import Contents
 from documents.findings import Finding, findings_in
 from documents.models.base import RELATED
@@ -261,7 +261,8 @@ class Document(DraftableDocument):
         """`export`, for a store that may not take the file. It has left once the block succeeds."""
         review, by = Review.objects.get(pk=delivery.review_id), Actor(delivery.requested_by)
         copy, format = delivery.copy, delivery.format
-        version = review.version if review.is_issued else None
+        # An issued version may still go while the next is drafted, but not once it is superseded.
+        version = review.version if review == self.reviews.issued().last() else None
         with self.released(copy, format, by, version, review.digest) as (review, file):
             delivery.set_in_flight(copy == Copy.CLIENT and not review.is_issued)
         try:
@@ -343,6 +344,8 @@ class Document(DraftableDocument):
         issued, kept = IssuedVersion.of(self, frozen), scope_of(frozen, self.subjects.all())
         Field.objects.put_back(self.pk, issued.edition, self.edition + 1, by)
         self.subjects.exclude(pk__in=[each.pk for each in kept]).delete()
+        for each in kept:  # Going with an owner is worked out on reading, and never stored.
+            each.left_out = "" if each.left_out == WITH_OWNER else each.left_out
         Subject.objects.bulk_update(kept, ["left_out"])
         self.blueprint = StoredBlueprint.objects.get(pk=issued.blueprint_id)
         self.as_at, self.version, self.printed = issued.as_at, issued.version, issued.printed

@@ -24,7 +24,7 @@ def left_out(contents: Contents) -> Iterator[str]:
             owners <= contents.people_left_out and subject.client_id in owners
             for owners in contents.library.owners.values()
         )
-        also = " It leaves out the accounts that are theirs alone, too." if theirs else ""
+        also = " Accounts in their name alone are left out too." if theirs else ""
         yield f"This document does not cover {subject.label}, because {why}.{also}"
 
 

@@ -1,5 +1,6 @@
 """Who had a hand in a version, and so cannot approve it."""
 
+from datetime import timedelta
 from typing import Any
 
 from django.db.models import F, Q
@@ -84,13 +85,21 @@ def hands_in_records(contents: Contents) -> dict[int | None, str]:
     withdrawn = Record.objects.filter(valuation__in=ids, withdrawn=True)
     taken = set(withdrawn.values_list("pk", flat=True)) - ids
     was_there: dict[int, bool] = {}
-    for row in Record.history.filter(id__in=ids | taken).order_by("version").values(*VERSION):
+    last_said: dict[int, object] = {}
+    for row in (
+        Record.history.filter(id__in=ids | taken)
+        .order_by("version")
+        .values(*VERSION, "packed_cells")
+    ):
         name = f"{row['record_id']}, which it cites"
         if row["id"] in taken:
             if row["withdrawn"]:
                 hands[row["history_user"]] = f"withdrew {row['record_id']} from its valuation"
             continue
-        if was_there.get(row["id"]) and not row["withdrawn"]:
+        # Withdrawing a record and bringing it back with other values changes it too.
+        differs = last_said.get(row["id"], row["packed_cells"]) != row["packed_cells"]
+        last_said[row["id"]] = row["packed_cells"]
+        if (was_there.get(row["id"]) or differs) and not row["withdrawn"]:
             hands[row["history_user"]] = f"changed {name}, by an import"
         hands[row["mismatch_accepted_by"]] = f"accepted the mismatch in {name}"
         hands[row["author"]] = f"typed or corrected {name}"
@@ -115,6 +124,16 @@ def hands_in_details(contents: Contents) -> dict[int | None, str]:
         for user, before, after in changes.values_list("by", "before", "after")
         if before and before != after
     }
+    # An account that has just closed is missing from the letter, where it would have been.
+    a_year_before = contents.document.as_at - timedelta(days=366)
+    closed = DetailChange.objects.filter(
+        account__in=list(contents.library.accounts),
+        account__closed_on__gt=a_year_before,
+        detail=Detail.CLOSED_ON,
+    )
+    hands |= dict.fromkeys(
+        closed.values_list("by", flat=True), "closed one of the client’s accounts"
+    )
     # A client's page logs their household. An undone import once logged this action, with nothing.
     saves = AuditEvent.objects.filter(
         Q(subject__in=[f"account:{pk}" for pk in accounts], action=Action.ACCOUNT_SAVED)

@@ -7,6 +7,7 @@ from django import template
 from django.utils import timezone
 from django.utils.text import Truncator
 
+from documents.blueprints.slots import stopped_by
 from documents.contents import Contents
 from documents.findings import findings_in
 from documents.jobs.deliveries import is_paused
@@ -22,6 +23,7 @@ from sources.roles import Role, User, roles_of
 
 register = template.Library()
 register.simple_tag(seal.warning, name="seal_warning")
+register.simple_tag(stopped_by)
 
 
 def refusal_of(step: Callable[[], object]) -> Refused | None:

@@ -62,7 +62,7 @@ class Amendment:
     def record(self, change: DetailChange, particulars: Particulars) -> None:
         """Put a new value where letters can cite it. A wrong one is restated wherever it stands."""
         party, detail = change.party, change.detail
-        wrong = [] if change.since else particulars.holding(party, detail, change.before)
+        wrong = [] if change.since else particulars.in_this_spell(party, detail, change.before)
         for record in wrong:
             cells = [
                 replace(cell, raw=change.after, value=change.after or None, place="", note="")

@@ -37,7 +37,9 @@ class Circle:
 
     @cached_property
     def _owners(self) -> dict[Account, set[int]]:
-        rows = Account.owners.through.objects.filter(client__in=self._people)
+        """All the owners of their accounts, whoever those are."""
+        owning = Account.owners.through.objects
+        rows = owning.filter(account__in=owning.filter(client__in=self._people).values("account"))
         rows = rows if self.moment else rows.filter(account__put_away=False)
         found: dict[Account, set[int]] = {}
         for row in rows.select_related("account").order_by("account"):
@@ -68,14 +70,22 @@ class Circle:
     @cached_property
     def owners(self) -> dict[int, set[int]]:
         """Each account's owners among those people."""
-        found = {}
-        for account in self._accounts:
-            owners = self._owners.get(account, set())
-            if self.moment and self.particulars.changes(account, Detail.OWNERS):
-                owners = set(self.particulars.value_at(account, Detail.OWNERS, self.moment))
-            if ours := owners & self.people.keys():
-                found[account.pk] = ours
-        return found
+        ours = {each.pk: self.all_owners(each) & self.people.keys() for each in self._accounts}
+        return {pk: owners for pk, owners in ours.items() if owners}
+
+    def all_owners(self, account: Account) -> set[int]:
+        if self.moment and self.particulars.changes(account, Detail.OWNERS):
+            return set(self.particulars.value_at(account, Detail.OWNERS, self.moment))
+        return self._owners.get(account, set())
+
+    def is_shared(self, account: Account) -> bool:
+        """Whether someone outside the circle owns it too."""
+        return not self.all_owners(account) <= self.people.keys()
+
+    def arrival(self, account: Account) -> DetailChange | None:
+        """The last change by which the account passed from other people to these."""
+        changes = reversed(self.particulars.changes(account, Detail.OWNERS))
+        return next((c for c in changes if c.before and not self.people.keys() & c.before), None)
 
     @cached_property
     def accounts(self) -> dict[int, Account]:

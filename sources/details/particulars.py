@@ -45,10 +45,13 @@ class Particulars:
         owns = Account.owners.through.objects.filter(
             account=OuterRef("account"), client=OuterRef("client")
         )
-        records = Record.objects.current().filter(Q(account=None) | Exists(owns), kind=Kind.CLIENT)
+        records = Record.objects.current().filter(kind=Kind.CLIENT).annotate(is_owner=Exists(owns))
         for chunk in chunked(self.clients):
             for record in records.filter(client__in=chunk).select_related("sheet"):
-                for detail in filter(record.value_of, RECORDED):
+                # A row goes with its account, but still says what a former owner called it.
+                theirs = vars(record)["is_owner"] or not record.account_id
+                given = RECORDED if theirs else [Detail.LABEL]
+                for detail in filter(record.value_of, given):
                     whose = (
                         (None, record.account_id)
                         if detail == Detail.LABEL
@@ -79,6 +82,23 @@ class Particulars:
     def holding(self, party: Party, detail: str, value: str) -> list[Record]:
         return [each for each in self.records(party, detail) if each.value_of(detail) == value]
 
+    def in_this_spell(self, party: Party, detail: str, value: str) -> list[Record]:
+        """The records that give today's value, less those from an earlier time when it held."""
+        began = [c.since for c in self.changes(party, detail) if c.before != c.after == value]
+        since = began[-1] if began else None
+        return [r for r in self.holding(party, detail, value) if not since or r.as_of >= since]
+
+    def last_imported(self, party: Party) -> date:
+        """The date of the latest file that has told of them."""
+        dates = [r.as_of for detail in RECORDED for r in self.records(party, detail) if r.batch_id]
+        dates += [
+            c.since
+            for d in Detail
+            for c in self.changes(party, d)
+            if c.batch_id and c.since and d != Detail.PUT_AWAY
+        ]
+        return max(dates, default=date.min)
+
     def record(self, party: Party, detail: str) -> Record | None:
         """The record that holds today's value: that of the last change, or else the newest."""
         records = self.records(party, detail)
@@ -101,10 +121,14 @@ class Particulars:
         first = next((index for index, change in enumerate(later) if change.since), None)
         if first is None:
             return self.value(party, detail)
-        value = later[first].before
-        for correction in (change for change in later[first:] if not change.since):
-            if detail in RELATIONS:
-                value = sorted(set(value) - (set(correction.before) - set(correction.after)))
-            elif correction.before == value:
-                value = correction.after
+        value, left_behind = later[first].before, []
+        for change in later[first:]:
+            if change.since:
+                left_behind.append(change.before)
+            elif detail in RELATIONS:
+                value = sorted(set(value) - (set(change.before) - set(change.after)))
+            elif not left_behind:
+                value = change.after
+            elif left_behind[-1] == change.after:  # The change never happened.
+                left_behind.pop()
         return value

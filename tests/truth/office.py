@@ -256,6 +256,7 @@ class Office:
         return self.letter(document)
 
     def reopen(self, document):
+        document.refresh_from_db()
         self.adviser.open(document, "reopen/").press(
             "Start the next" if document.state == "issued" else "Reopen"
         )

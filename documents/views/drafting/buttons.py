@@ -9,7 +9,7 @@ from django.utils.text import Truncator
 from django.views.decorators.http import require_POST
 
 from documents.actors import Actor
-from documents.forms.drafting import ScopeRequest, UndoRequest
+from documents.forms.drafting import ScopeRequest, SectionRequest, UndoRequest
 from documents.forms.sections import SectionForm
 from documents.forms.starting import AsAtForm
 from documents.models import Document
@@ -62,6 +62,14 @@ def write(request: SignedInRequest, reference: str, number: int) -> HttpResponse
     """The Fields tab, with one section open as a form."""
     document = document_for(request, reference)
     contents = document.contents()
+    if about := SectionRequest.read(request.POST)["about"]:
+        # Sections are renumbered when one is left out, and the words are for the one on screen.
+        found = [n for n, block in enumerate(contents.blocks) if block.first_key == about]
+        if not found:
+            typed = {k: v for k, v in request.POST.items() if k in contents.blueprint.fields}
+            messages.error(request, "Nothing was saved, because that section is no longer in it.")
+            return fields_tab(request, document, unsaved=list(filter(None, typed.values())))
+        number = found[0]
     if number >= len(contents.blocks):
         raise Http404
     form = SectionForm(contents.blocks[number], request.POST if request.method == "POST" else None)

@@ -1,5 +1,6 @@
 """One document's tabs. None of them changes anything."""
 
+from collections.abc import Sequence
 from typing import Any
 
 from django.http import HttpResponse
@@ -71,6 +72,7 @@ def fields_tab(
     document: Document,
     writing: int | None = None,
     form: SectionForm | None = None,
+    unsaved: Sequence[object] = (),
 ) -> HttpResponse:
     contents = document.contents()
     cards = [
@@ -99,6 +101,7 @@ def fields_tab(
         cards=cards,
         writing=writing,
         form=form,
+        unsaved=unsaved,
         references=references,
         fillable=sum(entry.fillable and not entry.was_cleared for entry in contents.blank),
         to_write=next_to_write(contents),

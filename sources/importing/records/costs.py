@@ -6,7 +6,7 @@ from datetime import date
 
 from sources.importing.records.draft_records import Draft
 from sources.kinds import KINDS, Kind
-from sources.sums import total_cost_of
+from sources.sums import CostPeriod, total_cost_of
 
 
 def add_cost_totals(file_drafts: list[Draft]) -> None:
@@ -15,6 +15,9 @@ def add_cost_totals(file_drafts: list[Draft]) -> None:
         if draft.kind == Kind.COST:
             periods[draft.account, draft.as_of].append(draft)
     for (account, _), drafts in periods.items():
+        period = CostPeriod(drafts)
+        if len(period.starts) > 1 or any(map(period.is_overtaken, drafts)):
+            continue  # They are rivals, and a letter adds up the one that it takes.
         if total := total_cost_of(cell for draft in drafts for cell in draft.cells.values()):
             if len(drafts) > 1:
                 record_id = KINDS[Kind.COST].record_id(account=account, part="SUM")

@@ -39,6 +39,10 @@ class Draft:
     def place(self) -> str:
         return place_of(self.origin.name, self.row)
 
+    @property
+    def source_id(self) -> str:
+        return self.source
+
     def add(self, cells: Iterable[Cell]) -> None:
         self.packed = to_json(json.loads(self.packed) + pack(cells))
 

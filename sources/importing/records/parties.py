@@ -20,6 +20,7 @@ class Named:
     details: dict[str, Any] = field(default_factory=dict)  # Model fields.
     links: set[str] = field(default_factory=set)  # A client's advisers, or an account's owners.
     household: str = ""
+    household_asked: bool = False  # Their row has a cell for it, which may be blank.
     address: str = ""
     label: str = ""  # An account's name.
     as_of: date = date.min
@@ -119,6 +120,7 @@ class Parties:
         self.check_given()
         self.check_unknown()
         self.check_twins()
+        self.check_leavers()
         self.check_owners()
         self.check_advisers()
 
@@ -204,6 +206,16 @@ class Parties:
         if unknown:
             question = f"These are unknown: {listed(unknown, 30)}. Are they new?"
             self.dialogue.ask("unknown", question, {"create": "Yes, add them all"})
+
+    def check_leavers(self) -> None:
+        """A blank is unknown, so it takes nobody out of a household."""
+        for reference, known in self.known_clients.items():
+            named = self.clients[reference]
+            if known.household and named.household_asked and not named.household:
+                self.dialogue.assume(
+                    f"The file gives {reference} no household, and they stay in {known.household}. "
+                    "If they have left it, say so on their page."
+                )
 
     def check_twins(self) -> None:
         """A reference that differs from another only in its capitals is usually the same one."""

@@ -95,6 +95,7 @@ def client(reader: TableReader, row: Row) -> None:
         line.packed = [c for c in line.packed if c[2] is None or c[2] != values.get("name")]
         values.pop("record_id", None)
     for reference in references:
+        reader.parties.clients[reference].household_asked = "household" in reader.by_meaning
         for named in (reader.parties.clients[reference], reader.parties.accounts.get(account)):
             if named:
                 named.as_of = max(named.as_of, as_of)

@@ -15,8 +15,11 @@ from sources.details.words import in_words
 from sources.importing.dialogue import quoted
 from sources.importing.records.parties import Named, Parties
 from sources.importing.store.queueing import Interrupted
+from sources.kinds import Kind
 from sources.models import Account, Client, Detail, DetailChange, Import
 from sources.models.details import RECORDED, Party
+
+STATED = (Detail.HOUSEHOLD, Detail.PROVIDER, Detail.WRAPPER, Detail.CURRENCY, Detail.CLOSED_ON)
 
 
 @dataclass
@@ -50,7 +53,8 @@ def describe(change: DetailChange) -> str:
     return f"the {what} of {who} from {quoted(in_words(detail, change.before))} to {quoted(after)}"
 
 
-def plan_details(parties: Parties) -> DetailsPlan:
+def plan_details(parties: Parties, valued: set[str]) -> DetailsPlan:
+    """`valued` are the accounts that the file gives a value for, which cannot stay put away."""
     plan = DetailsPlan(last_seen=DetailChange.objects.aggregate(last=Max("pk"))["last"] or 0)
     clients = [
         client
@@ -75,6 +79,8 @@ def plan_details(parties: Parties) -> DetailsPlan:
         for change in differences(party, named, wanted, particulars):
             if change.detail == Detail.OWNERS:  # The admin has been asked about these.
                 change.since = None if parties.owners_were_wrong else change.since
+                plan.changes.append(change)
+            elif change.account and change.detail == Detail.PUT_AWAY and party.reference in valued:
                 plan.changes.append(change)
             elif overrides_a_person(change, named.as_of, particulars):
                 plan.overriding.append(change)
@@ -112,9 +118,13 @@ def differences(
     for detail, after in (wanted | {Detail.PUT_AWAY: False}).items():
         if (before := particulars.value(party, detail)) == after:
             continue
-        # A file that is older than the record which holds today's value is only history.
-        current = particulars.record(party, detail) if detail in RECORDED and is_dated else None
-        if not (before and current and current.as_of > named.as_of):
+        if detail in RECORDED:
+            current = particulars.record(party, detail)
+            known_at = current.as_of if current else date.min
+        else:
+            known_at = particulars.last_imported(party) if detail in STATED else date.min
+        # A file that is older than what is known is only history.
+        if not (before and is_dated and known_at > named.as_of):
             since = min(named.as_of, today) if is_dated else today
             yield DetailChange.of(party, detail, before, after, since=since)
 
@@ -152,7 +162,14 @@ def carry_out(plan: DetailsPlan, import_: Import) -> None:
         if meanwhile.party in parties:
             raise Interrupted(f"Someone changed {meanwhile.party} meanwhile. Try again.")
     amendment = Amendment(import_.by, import_, addressed=plan.addressed)
+    # A file that restates an earlier day's row says that the row was wrong.
+    rows = import_.records.filter(kind=Kind.CLIENT, version__gt=1, as_of__lt=timezone.localdate())
+    restated = list(rows.values_list("client", "account"))
+    clients, accounts = {pk for pk, _ in restated}, {pk for _, pk in restated} - {None}
     for change in plan.changes:
+        was_restated = change.client_id in clients or change.account_id in accounts
+        if change.before and change.detail in STATED and was_restated:
+            change.since = None
         if change.detail == Detail.HOUSEHOLD:
             change.after = Client.objects.get(reference=change.after).pk
         elif change.detail == Detail.OWNERS:

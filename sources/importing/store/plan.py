@@ -110,7 +110,8 @@ class Plan:
 
 
 def make_plan(drafted: Drafted, *, trust_approval: bool, can_ask: bool = True) -> Plan:
-    plan = Plan(drafted.dialogue.continued(), drafted, plan_details(drafted.parties))
+    valued = {draft.account for draft in drafted.drafts if draft.kind == Kind.VALUATION}
+    plan = Plan(drafted.dialogue.continued(), drafted, plan_details(drafted.parties, valued))
     drafts = set_wording_aside(plan, trust_approval=trust_approval)
     date_the_undated(plan, drafts)
     check_ids(drafts, plan.dialogue)

@@ -10,6 +10,7 @@ from sources.details.particulars import Particulars
 from sources.importing.store.database import PARTIES
 from sources.importing.store.sql import History
 from sources.models import Account, Client, Detail, DetailChange, Import, Record
+from sources.models.details import RECORDED
 
 
 def put_back(import_: Import) -> list[DetailChange]:
@@ -26,6 +27,10 @@ def put_back(import_: Import) -> list[DetailChange]:
             now = particulars.changes(party, detail)[-1].after
         if change.record and not change.record.withdrawn:
             change.record.withdraw(f"Import undone: {import_.undo_reason}", by=amendment.by)
+        if detail in RECORDED:
+            newest = Particulars.of(party).records(party, detail)[:1]
+            if newest and newest[0].batch_id and newest[0].value_of(detail) == change.after:
+                continue  # A later file says the same.
         if now != before and (now == change.after or detail == Detail.ADVISERS):
             amendment.make([DetailChange.of(party, detail, now, before)], alone=True)
     for parties in orphans(import_):
