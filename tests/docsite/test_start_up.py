@@ -49,6 +49,13 @@ def test_a_wrong_setting_stops_start_up_with_one_line_that_names_it(
     assert "hunter2" not in line
 
 
+def test_a_locale_may_be_written_with_a_hyphen(tmp_path):
+    site = Installation(tmp_path, CITEBOUND_LOCALE="en-GB")
+    assert site.python("from sources.cells import *; print(money(Decimal(5), 'GBP'))") == "£5.00"
+    wrong = site.run("check", check=False, CITEBOUND_LOCALE="English")
+    assert "CITEBOUND_LOCALE must be a locale like en_GB" in wrong.stderr
+
+
 def test_a_port_in_use_is_named(tmp_path):
     with socket.create_server(("127.0.0.1", 0)) as taken:
         port = taken.getsockname()[1]
