@@ -92,6 +92,17 @@ def test_an_account_that_was_theirs_all_along_flags_the_issued_letter(office):
     assert (office.standing(letter), len(office.open_flags())) == ("out of date", 1)
 
 
+def test_a_name_cited_from_the_row_of_another_clients_account_says_so(office):
+    office.one_client()
+    office.store(OWEN)
+    document = office.draft("suitability-record")
+    office.edit_account("CL-1", "A-1", owners=[], other_owner="CL-9", owners_why="wrong")
+    row = "It was cited from the row of an account that is now another client’s."
+    broken = {each.stored.meaning: each.broken for each in document.contents().shown}
+    assert broken["name"] == row
+    assert broken["total_value"] == "Its record is now another client’s, so the value is withheld."
+
+
 def test_an_account_that_changes_hands_leaves_the_past_with_its_former_owner(office):
     office.one_client()
     office.edit_account("CL-1", "A-1", label="Rainy day")
