@@ -102,6 +102,8 @@ class Planner:
             owner: dict[str, Any] = {}
         elif spec.follows_account:
             owner = {"account": self.account_of(entry)}
+            if kind == Kind.CLIENT:  # As in a client list, an account is named on its owner's row.
+                owner["client"] = owner["account"].owners.first()
         else:
             person = entry.subject and entry.subject.client
             if spec.about == "anyone" and entry.subject and entry.subject.account:
