@@ -65,7 +65,8 @@ def paths(cast, draft, customer, settings):
     }
     batch = Batch.objects.create(adviser=adviser, as_at=days_ago(0))
     particular = {
-        r"sources:.*(client|account|advisers|enter)|.*of_client": {"reference": customer.reference},
+        r"sources:.*(client|account|advisers|enter|away)": {"reference": customer.reference},
+        r".*of_client": {"reference": customer.reference},
         r".*(review|claim|accept|comment|approve|return)": {"reference": in_review.reference},
         r"documents:(export|deliver|evidence)": {"reference": flag.review.document.reference},
         r"sources:(import.*|undo)": {"pk": imported.pk},
@@ -73,7 +74,7 @@ def paths(cast, draft, customer, settings):
         r"sources:.*wording.*": {"pk": find("DISC-RISK-001").pk},
         r"documents:batch": {"pk": batch.pk},
         r"documents:decide_flag": {"pk": flag.pk},
-        r"person|.*activate": {"pk": cast["colleague"].pk},
+        r"person|hand_over|.*activate": {"pk": cast["colleague"].pk},
         r"uninvite": {"pk": Invitation.objects.get().pk},
         r"revoke_token": {"pk": Token.objects.get().pk},
         r"api:call_tool": {"name": "absent"},

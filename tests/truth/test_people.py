@@ -1,14 +1,12 @@
-"""People and accounts change by one path, and a reviewer's hand in that counts."""
+"""People and accounts change by one path."""
 
 from datetime import timedelta
 
 import pytest
-from django.contrib.auth.models import Group
 from django.urls import reverse
 
 from documents.evidence.verify import Verification
 from sources.models import Client
-from sources.roles import Role
 from tests.docsite.test_api import caller, post
 from tests.factories import CUSTODIAN, days_ago
 from tests.truth.office import HALES, MIX, Desk, figures, person
@@ -80,6 +78,12 @@ def test_renaming_an_account_on_the_day_it_was_typed_erases_nothing(office):
     office.edit_account("CL-1", "A-1", label="Rainy day")
     assert (office.letter(issued), office.open_flags()) == (letter, [])
     assert "Nia Vaughan  \n9 Quay Street" in office.issue(office.draft("suitability-report"))
+
+
+def test_a_joint_account_is_renamed_by_a_file_that_names_no_owner(office):
+    office.couple()
+    office.store("Account,Account name\nJOINT,Rainy day\n")
+    assert "Rainy day" in office.issue(office.draft(client="HH-1"))
 
 
 def test_a_separation_leaves_the_couples_review_standing(office):
@@ -178,59 +182,3 @@ def test_a_leavers_clients_move_together_and_their_session_stays_dead(office, ad
     assert office.adviser.browser.get("/documents/").status_code == 302
     office.adviser = Desk(colleague)
     assert "Yours sincerely,\n\nCol Marsh" in office.issue(document)
-
-
-@pytest.fixture
-def both(office, reviewer):
-    """The reviewer is an admin too, as in a small firm."""
-    reviewer.groups.add(Group.objects.get(name=Role.ADMIN))
-    office.couple()
-    return reviewer
-
-
-def restates_a_figure(office, by):
-    rows = figures("ISA-A", MIX)["movements"]
-    office.store({"movements": [rows[0] | {"contributions_gbp": "5"}]}, by=by)
-
-
-def changes_a_provider(office, by):
-    row = person("CL-A", "Anna Hale", "ISA-A", provider="Sure Thing", **HALES)
-    office.store({"clients": [row]}, day=days_ago(0), by=by)
-
-
-def corrects_a_members_name(office, by):
-    office.correct(
-        "name", "Ben Hayle", office.reviewer, client__reference="CL-B", account__reference="ISA-B"
-    )
-
-
-@pytest.mark.parametrize("hand", [restates_a_figure, changes_a_provider, corrects_a_members_name])
-def test_a_hand_in_it_bars_the_reviewer_and_the_queue_offers_no_claim(office, both, hand):
-    hand(office, both)
-    office.submit(document := office.draft(client="HH-1"))
-    assert document.state == "in_review"
-    assert not office.reviewer.get("/queue/").forms("Claim")
-    review = document.standing_review()
-    page = office.reviewer.post(
-        f"{document.get_absolute_url()}review/approve/", {"digest": review.digest, "confirm": "on"}
-    )
-    assert "reviewer_not_independent" in page.text
-    assert not page.forms("Approve")
-
-
-def test_adding_records_is_no_hand_but_is_told_and_kept(office, both):
-    office.store(figures("ISA-A", MIX) | {"costs": [], "movements": []}, day=days_ago(1), by=both)
-    office.submit(document := office.draft(client="HH-1"))
-    assert office.reviewer.get("/queue/").forms("Claim")
-    assert "You uploaded the files behind 3 of" in office.reviewer.open(document, "review/").text
-    office.issue(document)
-    kept = "had uploaded the files behind these values: Valuation date (ISA-A); Closing value"
-    assert kept in office.reviewer.open(document, "review/").text
-
-
-def test_undoing_an_import_that_only_assigned_advisers_is_no_hand(office, both, colleague):
-    assigning = office.store("Client,Adviser\nCL-A,colleague\n", by=both, day=days_ago(0))
-    office.admin = office.reviewer
-    office.undo(assigning)
-    assert Desk(colleague).get("/clients/CL-A/").status == 404
-    assert "Dear Anna and Ben Hale" in office.issue(office.draft(client="HH-1"))

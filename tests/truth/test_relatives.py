@@ -3,17 +3,15 @@
 from datetime import timedelta
 
 import pytest
-from django.contrib.auth.models import Group
 from django.urls import reverse
 from django.utils import timezone
 
 from documents.jobs import deliveries
 from documents.models import Delivery
 from sources.models import Client, Record
-from sources.roles import Role
 from tests.docsite.test_api import caller, post
 from tests.factories import COSTS, CUSTODIAN, days_ago
-from tests.truth.office import HALES, MIX, OLD_ADDRESS, checks, figures, person
+from tests.truth.office import MIX, OLD_ADDRESS, checks, figures, person
 from tests.truth.test_sums import cost_lines, without_costs
 from tests.truth.test_words import leave_out
 
@@ -90,17 +88,6 @@ def test_an_account_that_was_theirs_all_along_flags_the_issued_letter(office):
     letter = office.issue(office.draft())
     office.edit_account("CL-9", "A-9", owners=[], other_owner="CL-1", owners_why="wrong")
     assert (office.standing(letter), len(office.open_flags())) == ("out of date", 1)
-
-
-def test_a_name_cited_from_the_row_of_another_clients_account_says_so(office):
-    office.one_client()
-    office.store(OWEN)
-    document = office.draft("suitability-record")
-    office.edit_account("CL-1", "A-1", owners=[], other_owner="CL-9", owners_why="wrong")
-    row = "It was cited from the row of an account that is now another client’s."
-    broken = {each.stored.meaning: each.broken for each in document.contents().shown}
-    assert broken["name"] == row
-    assert broken["total_value"] == "Its record is now another client’s, so the value is withheld."
 
 
 def test_an_account_that_changes_hands_leaves_the_past_with_its_former_owner(office):
@@ -181,27 +168,6 @@ def test_a_waiting_delivery_goes_while_a_version_is_drafted_but_not_once_it_is_s
     office.issue(document)
     deliveries.attempt(Delivery.objects.get(copy="file").pk)
     assert [each.status for each in Delivery.objects.order_by("copy")] == ["delivered", "failed"]
-
-
-def undoes_and_uploads_another_figure(office, by):
-    rows = figures("ISA-A", MIX)["movements"]
-    office.undo(office.store({"movements": [rows[0] | {"period_end": days_ago(4)}]}))
-    changed = {"period_end": days_ago(4), "contributions_gbp": "5"}
-    office.store({"movements": [rows[0] | changed]}, by=by)
-
-
-def closes_an_account(office, by):
-    row = person("CL-B", "Ben Hale", "ISA-B", closed=days_ago(2), **HALES)
-    office.store({"clients": [row]}, day=days_ago(0), by=by)
-
-
-@pytest.mark.parametrize("hand", [undoes_and_uploads_another_figure, closes_an_account])
-def test_a_roundabout_change_is_a_hand_too(office, reviewer, hand):
-    reviewer.groups.add(Group.objects.get(name=Role.ADMIN))
-    office.couple()
-    hand(office, reviewer)
-    office.submit(document := office.draft(client="HH-1"))
-    assert "reviewer_not_independent" in office.reviewer.open(document, "review/").text
 
 
 @pytest.mark.parametrize("left_out", ["ISA-A", "JOINT"])

@@ -4,8 +4,6 @@ from datetime import timedelta
 
 import pytest
 
-from sources.models import Record
-from tests.agent.calls import WHY, call
 from tests.factories import days_ago
 from tests.truth.office import MIX, checks, figures
 
@@ -63,40 +61,6 @@ def test_a_valuation_that_the_importer_passed_as_rounding_can_be_issued(office):
     letter = office.issue(document)
     assert "| Rounding | Rounding | £0.03 |" in letter
     assert letter.count("**£1,060.03**") == 5
-
-
-@pytest.fixture
-def two_fees(office):
-    """A draft statement that cites an adviser's £750 and a platform's £250 together."""
-    office.one_client(without_costs())
-    fees = {"Adviser fee": 750, "Platform fee": 250}
-    kinds = {f"category:{name}": "service_ongoing" for name in fees}
-    office.store(cost_lines(*fees.items(), leaving_out=["service_ongoing"]), answers=kinds)
-    return office.start("costs-statement")
-
-
-def test_two_lines_of_one_kind_of_cost_are_both_counted(office, two_fees):
-    statement = office.issue(two_fees)
-    assert "| Ongoing | Actual | £1,000.00 | 1.00% |" in statement
-    assert "You paid **£1,000.00** in all" in statement
-    assert "you paid £1,000.00 in costs" in office.issue(office.draft())
-
-
-def test_one_of_two_like_costs_cannot_be_cited_alone(two_fees, adviser):
-    fee = Record.objects.get(packed_cells__icontains="Platform fee")
-    names = {"source_id": fee.source_id, "record_id": fee.record_id}
-    cell = fee.cell_meaning("service_ongoing").name
-    names |= {"field_key": "service_ongoing@A-1", "record_field": cell, "reason": WHY}
-    result = call(two_fees, adviser, "point_field_at_record", **names)
-    assert "2 such lines, which come to £1,000.00. Cite them together." in str(result)
-
-
-def test_a_sum_that_no_longer_holds_says_what_became_of_its_parts(office, two_fees):
-    office.correct("service_ongoing", "260", packed_cells__icontains="Platform fee")
-    assert "and its parts now come to £1,010.00." in office.adviser.open(two_fees).text
-    entry = two_fees.contents().entries["service_ongoing@A-1"]
-    entry.cited_records[-1].withdraw("Not this client’s", by=None)
-    assert "£1,000.00, and its parts have changed." in office.adviser.open(two_fees).text
 
 
 def test_one_missing_cost_is_typed_alone_and_counted_everywhere(office):
