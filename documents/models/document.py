@@ -131,11 +131,7 @@ class Document(DraftableDocument):
         """The gate to an issued version or, with none, to the document as it is now."""
         if version is None:
             return self.gate(self.contents(), copy)
-        review = (
-            self.reviews.issued().filter(version=version).first()
-            if version <= self.version
-            else None
-        )
+        review = self.reviews.issued().filter(version=version).first()
         if review is None:
             raise Refused(Code.APPROVAL_REQUIRED, f"No version {version} has been issued.")
         return Gate(self.as_issued(review), copy, review)

@@ -6,12 +6,12 @@ from django.contrib.auth.models import Group
 from documents.actors import Actor
 from documents.models import Document
 from documents.refusals import PageOutOfDate
-from documents.rules.independence import eligible_reviewers
+from documents.rules.independence import eligible_reviewers, hands_in
 from sources import keeping
 from sources.models import Account
 from sources.roles import Role
 from tests.conftest import person
-from tests.factories import LIBRARY, advise, days_ago, find, make_draft, record, restate
+from tests.factories import CUSTODIAN, LIBRARY, advise, days_ago, find, make_draft, record, restate
 from tests.reviews.factories import approve, issue, refused, submit
 
 
@@ -22,18 +22,19 @@ def both(reviewer, customer):
     return Actor(reviewer)
 
 
-def assert_not_independent(document, by):
+def assert_not_independent(document, by, because=""):
     review = document.standing_review() or submit(document)
     accepted = {finding.id: "Fine." for finding in document.findings()}
     with refused("reviewer_not_independent"):
         review.approve(review.digest, by=by, accepted=accepted)
+    assert because in hands_in(document.contents())[by.user.pk]
 
 
 def test_whoever_started_it_cannot_approve_even_as_a_superuser(draft, adviser):
     adviser.groups.add(Group.objects.get(name=Role.COMPLIANCE))
     adviser.is_superuser = True
     adviser.save()
-    assert_not_independent(draft, Actor(adviser))
+    assert_not_independent(draft, Actor(adviser), "started it")
 
 
 def test_whoever_named_an_account_that_a_heading_prints_cannot_approve(annual, adviser, reviewer):
@@ -52,7 +53,7 @@ def test_whoever_changed_it_cannot_approve_even_if_the_change_was_undone(draft, 
 
 def test_whoever_submitted_it_cannot_approve(draft, both):
     draft.submit(by=both)
-    assert_not_independent(draft, both)
+    assert_not_independent(draft, both, "submitted it")
 
 
 def test_whoever_directed_the_assistant_cannot_approve(draft, both):
@@ -63,14 +64,27 @@ def test_whoever_directed_the_assistant_cannot_approve(draft, both):
 def test_whoever_corrected_a_cited_record_cannot_approve(adviser, customer, reviewer, admin):
     restate("CHG-PF-1", by=reviewer, ongoing_charge="0.4")
     restate("CHG-PF-1", by=admin, advice_fee="0.6")
-    assert_not_independent(make_draft(adviser, customer), Actor(reviewer))
+    assert_not_independent(make_draft(adviser, customer), Actor(reviewer), "CHG-PF-1")
+
+
+def test_whoever_typed_a_cited_record_cannot_approve(adviser, customer, reviewer):
+    account, rates = Account.objects.get(reference="PF-1"), {"ongoing_charge": 1, "advice_fee": 1}
+    record(CUSTODIAN, "TYPED", "charge", as_of=days_ago(1), account=account, by=reviewer, **rates)
+    assert_not_independent(make_draft(adviser, customer), Actor(reviewer), "typed or corrected")
+
+
+def test_whoever_changed_only_a_cited_records_date_cannot_approve(adviser, customer, reviewer):
+    charges = find("CHG-PF-1")
+    charges.as_of = days_ago(9)
+    charges.save_version("record_restated", by=reviewer)
+    assert_not_independent(make_draft(adviser, customer), Actor(reviewer), "changed CHG-PF-1")
 
 
 def test_whoever_accepted_a_cited_mismatch_cannot_approve(adviser, customer, reviewer):
     valuation = find(f"VAL-PF-1-{days_ago(10)}")
     valuation.mismatch_reason, valuation.mismatch_accepted_by = "Accrued income", reviewer
     valuation.save_version("record_restated", by=reviewer)
-    assert_not_independent(make_draft(adviser, customer), Actor(reviewer))
+    assert_not_independent(make_draft(adviser, customer), Actor(reviewer), "accepted the mismatch")
 
 
 def test_a_choice_that_is_still_printed_counts_in_the_next_version(draft, both, me):

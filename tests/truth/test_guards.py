@@ -1,11 +1,16 @@
-"""Which cells may be cited, and what a citation says once it no longer holds."""
+"""What may be cited, written, read and signed, once the records have changed."""
 
 import pytest
+from django.urls import reverse
 
 from sources.models import Record
 from tests.agent.calls import WHY, call
+from tests.reviews.factories import refused
+from tests.truth.office import Desk
 from tests.truth.test_relatives import OWEN
 from tests.truth.test_sums import cost_lines, without_costs
+
+WITHHELD = "Its record is now another client’s, so the value is withheld."
 
 
 @pytest.fixture
@@ -50,7 +55,7 @@ def test_a_name_cited_from_the_row_of_another_clients_account_says_so(office):
     row = "It was cited from the row of an account that is now another client’s."
     broken = {each.stored.meaning: each.broken for each in document.contents().shown}
     assert broken["name"] == row
-    assert broken["total_value"] == "Its record is now another client’s, so the value is withheld."
+    assert broken["total_value"] == WITHHELD
 
 
 def test_the_name_of_someone_who_was_never_in_the_household_is_withheld(office):
@@ -58,5 +63,46 @@ def test_the_name_of_someone_who_was_never_in_the_household_is_withheld(office):
     document = office.draft(client="HH-1")
     office.edit_client("CL-B", household="", household_why="wrong")
     name = document.contents().entries["person_name@CL-B"]
-    assert name.broken == "Its record is now another client’s, so the value is withheld."
+    assert name.broken == WITHHELD
     assert "Ben Hale" not in name.display
+
+
+def test_words_about_an_account_that_is_not_theirs_are_withheld_and_take_no_more(office, me):
+    office.couple()
+    office.store(OWEN)
+    document = office.draft(client="HH-1")
+    office.edit_account("CL-B", "ISA-B", owners=[], other_owner="CL-9", owners_why="wrong")
+    assert document.contents().entries["reason@ISA-B"].broken == WITHHELD
+    with refused("not_permitted"):
+        document.write_statements({"reason@ISA-B": "It still suits you."}, by=me)
+
+
+def test_compliance_cannot_read_a_copy_that_prints_another_clients_values(office):
+    office.couple()
+    office.store(OWEN)
+    office.issue(document := office.draft(client="HH-1"))
+    assert "£2,222.22" in office.reviewer.open(document, "read/").text
+    office.edit_account("CL-B", "ISA-B", owners=[], other_owner="CL-9", owners_why="wrong")
+    page = office.reviewer.open(document, "read/")
+    assert "This copy is withheld" in page.text
+    assert "£2,222.22" not in page.text
+
+
+@pytest.mark.parametrize("has_left", [False, True])
+def test_a_colleague_who_submits_signs_only_for_a_leaver(office, colleague, has_left):
+    office.one_client()
+    document, adviser = office.draft(), office.adviser.user
+    document.client.advisers.add(colleague)
+    if has_left:
+        office.admin.get(reverse("person", args=[adviser.pk])).press("Deactivate")
+    office.adviser = Desk(colleague)
+    assert f"Yours sincerely,\n\n{colleague if has_left else adviser}" in office.issue(document)
+
+
+def test_fetching_version_one_does_not_issue_an_approved_version_two(office):
+    office.one_client()
+    letter = office.issue(document := office.draft())
+    office.reopen(document)
+    office.approve(document)
+    assert office.letter(document, "?version=1") == letter
+    assert (document.state, office.standing(letter)) == ("approved", "current")

@@ -3,9 +3,10 @@
 import pytest
 from django.contrib.auth.models import Group
 
+from sources.models import Record
 from sources.roles import Role
-from tests.factories import days_ago
-from tests.truth.office import HALES, MIX, Desk, figures, person
+from tests.factories import FACT_FIND, days_ago
+from tests.truth.office import HALES, MIX, Desk, answers, figures, person
 
 
 @pytest.fixture
@@ -14,6 +15,12 @@ def both(office, reviewer):
     reviewer.groups.add(Group.objects.get(name=Role.ADMIN))
     office.couple()
     return reviewer
+
+
+def may_claim(office):
+    page = office.submit(document := office.draft(client="HH-1"))
+    assert document.state == "in_review", page.text
+    return bool(office.reviewer.get("/queue/").forms("Claim"))
 
 
 def restates_a_figure(office, by):
@@ -44,12 +51,19 @@ def closes_an_account(office, by):
     office.store({"clients": [row]}, day=days_ago(0), by=by)
 
 
+def renames_a_member_who_has_no_account(office, by):
+    office.store({"clients": [{"client_id": "CL-C", "name": "Cy Hale", **HALES}]})
+    office.store({"responses": answers("CL-C")}, source=FACT_FIND)
+    office.edit_client("CL-C", office.reviewer, name="Cyril Hale")
+
+
 HANDS = [
     restates_a_figure,
     changes_a_provider,
     corrects_a_members_name,
     undoes_and_uploads_another_figure,
     closes_an_account,
+    renames_a_member_who_has_no_account,
 ]
 
 
@@ -83,3 +97,35 @@ def test_undoing_an_import_that_only_assigned_advisers_is_no_hand(office, both, 
     office.undo(assigning)
     assert Desk(colleague).get("/clients/CL-A/").status == 404
     assert "Dear Anna and Ben Hale" in office.issue(office.draft(client="HH-1"))
+
+
+@pytest.mark.parametrize("withdrawn_by", ["reviewer", "admin"])
+def test_withdrawing_a_holding_is_a_hand_and_having_uploaded_it_is_not(office, both, withdrawn_by):
+    rows = figures("ISA-A", MIX | {"Property": "0"}) | {"costs": [], "movements": [], "charges": []}
+    office.store(rows, day=days_ago(1), by=both)
+    holding = Record.objects.get(kind="position", packed_cells__icontains="Property")
+    holding.withdraw("Sold", by=getattr(office, withdrawn_by).user)
+    assert may_claim(office) == (withdrawn_by == "admin")
+
+
+def test_undoing_a_file_that_someone_else_uploads_again_is_no_hand(office, both):
+    rows = {"movements": [figures("ISA-A", MIX)["movements"][0] | {"period_end": days_ago(4)}]}
+    first, admin = office.store(rows), office.admin
+    office.admin = office.reviewer
+    office.undo(first)
+    office.store(rows, by=admin.user)
+    assert may_claim(office)
+
+
+def test_a_file_that_gives_a_detail_for_the_first_time_is_no_hand(office, both):
+    office.store("Client,Name,Household,Account\nCL-A,Anna Hale,HH-1,NEW\n")
+    office.store(figures("NEW", MIX, cash="44.00"))
+    office.store("Account,Provider,Wrapper\nNEW,Harbour,ISA\n", day=days_ago(0), by=both)
+    assert may_claim(office)
+
+
+def test_keeping_what_someone_else_typed_is_no_hand(office, both):
+    office.edit_client("CL-A", name="Anna Reed")
+    listing, keep = "Client,Name\nCL-A,Anna Hale\n", {"corrections": "keep"}
+    office.store(listing, day=days_ago(0), answers=keep, by=both)
+    assert may_claim(office)
