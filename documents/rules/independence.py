@@ -146,8 +146,9 @@ def hands_in_details(contents: Contents) -> dict[int | None, str]:
 
 def may_have_had_a_hand(user: User) -> bool:
     """False for someone who has only ever reviewed, which spares a list asking about each row."""
-    harmless = [*ONLOOKING, *OF_NO_DOCUMENT]
-    return AuditEvent.objects.filter(user=user).exclude(action__in=harmless).exists()
+    # Asking for these by name lets the index skip a reviewer's years of approvals.
+    doing = sorted(set(Action) - {*ONLOOKING, *OF_NO_DOCUMENT})
+    return AuditEvent.objects.filter(user=user, action__in=doing).exists()
 
 
 def own_uploads(contents: Contents, user: User) -> list[str]:

@@ -102,6 +102,7 @@ class AuditEvent(models.Model):
                 fields=["subject", "sequence"], name="one_event_per_place_in_chain"
             )
         ]
+        indexes = [models.Index(fields=["user", "action"], name="events_by_person_and_action")]
 
     @property
     def content(self) -> dict[str, Any]:

@@ -1,5 +1,6 @@
 """A download beside Django's stock page for changing a user, and a PDF beside bare WeasyPrint."""
 
+import gc
 import os
 import statistics
 import time
@@ -13,6 +14,7 @@ def medians(rounds, **actions):
     times = {name: [] for name in actions}
     for _ in range(rounds + 1):
         for name, action in actions.items():
+            gc.collect()  # Otherwise one action's garbage is collected in the next one's time.
             started = time.perf_counter()
             action()
             times[name].append((time.perf_counter() - started) * 1000)
