@@ -1,20 +1,14 @@
 """A finding about the one way round that no tool can close: copying from the chat by hand."""
 
-import re
 from collections import defaultdict
 from collections.abc import Iterator
 
 from agent.models import Call, Reply
 from documents.contents import Contents
 from documents.findings import Doubt
+from documents.findings.printed import phrases
 
-PHRASE_WORDS = 4
 ENOUGH_PHRASES = 12  # About a sentence, however long the statement around it.
-
-
-def phrases(text: str) -> set[tuple[str, ...]]:
-    words = re.findall(r"\w+", text.casefold())
-    return set(zip(*(words[start:] for start in range(PHRASE_WORDS)), strict=False))
 
 
 def repeats(statement: str, said: set[tuple[str, ...]]) -> bool:

@@ -1,11 +1,13 @@
 """One value in a record: how it is shown, and how it is stored."""
 
+import re
 from collections.abc import Iterable, Mapping
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from datetime import date
 from decimal import ROUND_HALF_UP, Decimal, localcontext
 from typing import Any
 
+from babel import Locale
 from babel.dates import format_date
 from babel.numbers import (
     format_currency,
@@ -19,6 +21,10 @@ from sources.vocabulary import FIGURES, ValueType, type_of
 
 BLANK = "—"
 MOST_PLACES = 6
+LINE = " #"  # Between a cell's name and the number of its line, in a record that has lines.
+NOTHING = re.compile(
+    r"\W*(none|no|n|false|0|nil|nothing|not applicable|none (known|held|identified))\W*", re.I
+)
 UNITS: dict[ValueType, str] = {"percent": "%", "years": "years"}
 
 
@@ -46,6 +52,26 @@ class Cell:
     @property
     def display(self) -> str:
         return display(self.value, self.type, self.unit)
+
+
+def on_line(cell: Cell, number: int) -> Cell:
+    return replace(cell, name=f"{cell.name}{LINE}{number}")
+
+
+def lines_in(cells: Iterable[Cell]) -> list[dict[str, Cell]]:
+    """The rows that a record holds itself, each with its cells by meaning."""
+    lines: dict[str, dict[str, Cell]] = {}
+    for cell in cells:
+        if (number := cell.name.partition(LINE)[2]).isdecimal() and cell.value is not None:
+            lines.setdefault(number, {})[cell.meaning] = cell
+    return list(lines.values())
+
+
+def is_something(value: str | None, type: ValueType = "text") -> bool:
+    """False for a blank, a nought, and an answer such as "None"."""
+    if value is None:
+        return False
+    return bool(Decimal(value)) if type in FIGURES else not NOTHING.fullmatch(value)
 
 
 def same_value(one: str | None, other: str | None, type: ValueType) -> bool:
@@ -93,6 +119,14 @@ def day(value: date) -> str:
 
 def money(amount: Decimal, currency: str) -> str:
     return display(f"{amount:f}", "money", currency)
+
+
+def whole_money(amount: Decimal, currency: str) -> str:
+    whole = unsigned_zero(amount.quantize(Decimal(1), ROUND_HALF_UP), 0)
+    pattern = Locale.parse(settings.CITEBOUND_LOCALE).currency_formats["standard"].pattern
+    return format_currency(
+        whole, currency, pattern.replace(".00", ""), settings.CITEBOUND_LOCALE, False
+    )
 
 
 def percent(amount: Decimal) -> str:

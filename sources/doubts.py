@@ -7,17 +7,35 @@ from typing import NamedTuple
 from django.conf import settings
 from django.utils import timezone
 
-from sources.cells import Cell, money
-from sources.sums import COST_LINES, Breakdown, CostPeriod, R, amount_in, rounding, sum_of, valued
-from sources.vocabulary import label_of
+from sources.cells import Cell, display, lines_in, money
+from sources.kinds import RecordKind
+from sources.sums import (
+    COST_LINES,
+    Breakdown,
+    CostPeriod,
+    R,
+    added,
+    amount_in,
+    rounding,
+    sum_of,
+    valued,
+)
+from sources.vocabulary import YEARLY_RATES, label_of, phrase_for
 
 CHARGES = ("ongoing_charge", "advice_fee")
 COSTS = (*COST_LINES, "third_party", "total_cost")
 PAYMENTS = (*COSTS, "money_in", "money_out")  # Their names already say which way the money went.
-NEVER_NEGATIVE = (*PAYMENTS, *CHARGES, "total_value", "base_value", "time_horizon")
+RATES = (*CHARGES, *YEARLY_RATES)
+MAY_BE_NEGATIVE = (*PAYMENTS, *CHARGES, "total_value", "base_value")  # A person may confirm it.
+NEVER_NEGATIVE = (
+    *MAY_BE_NEGATIVE,
+    *RATES,
+    *("time_horizon", "age", "fixed_fee", "exit_penalty", "illustrated_amount", "allowance"),
+    *("initial_fee", "initial_fixed_fee", "income_modelled"),
+)
 ALREADY_PAST = ("as_of", "valuation_date", "period_start", "period_end")
-RETURNS = ("return", "gross_return")
-LONGEST_HORIZON = 100
+RETURNS = ("return", "gross_return", "benchmark_return")
+LIFETIME = {"time_horizon": 100, "age": 120}
 
 
 class Doubt(NamedTuple):
@@ -40,6 +58,35 @@ def doubts_about(cells: Iterable[Cell]) -> Iterator[Doubt]:
     start, end = (known.get(meaning) for meaning in ("period_start", "period_end"))
     if start and end and str(start.value) > str(end.value):
         yield Doubt("period_start", "The period must start before it ends.", possible=False)
+    ours, service = (known.get(meaning) for meaning in ("adviser_cost", "service_ongoing"))
+    if ours and service and added([ours]) > added([service]):
+        text = f"Our fee is {ours.display}, more than the {service.display} of which it is a part."
+        yield Doubt("adviser_cost", text)
+
+
+def faults_in(kind: RecordKind, cells: Collection[Cell]) -> Iterator[str]:
+    """What makes a record unusable, whether a file or a form gives it."""
+    known = valued(cells)
+    for meaning in kind.essential:
+        if meaning not in known:
+            yield f"{kind.label}: {phrase_for(meaning)} is missing."
+    units = sorted({cell.unit for cell in known.values() if cell.type == "money"})
+    if len(units) > 1 and (kind.essential or (kind.form and kind.form.charges)):
+        yield f"{kind.label}: its amounts are in different currencies ({', '.join(units)})."
+    start, end = (known.get(meaning) for meaning in ("effective_from", "effective_to"))
+    if start and end and str(start.value) > str(end.value):
+        yield f"{kind.label}: it ends before it takes effect."
+    lines = lines_in(cells) if kind.lines else []
+    for number, line in enumerate(lines, 1):
+        for meaning in (each for each in kind.lines if each not in line):
+            yield f"{kind.label}: row {number} lacks {phrase_for(meaning)}."
+    if "weight" in kind.lines:
+        weights = [line.get("weight") for line in lines]
+        if any(added([each]) < 0 for each in weights):
+            yield f"{kind.label}: a weight is less than nothing."
+        elif (total := added(weights)) != 100:
+            name = known[kind.meanings[0]].display if kind.meanings[0] in known else kind.label
+            yield f"The weights of {name} add up to {display(f'{total:f}', 'percent', '%')}, not 100%."
 
 
 def doubts_about_valuation(
@@ -76,13 +123,15 @@ def fault_in(cell: Cell) -> tuple[str, bool]:
     if cell.meaning in ALREADY_PAST and value > timezone.localdate().isoformat():
         return "which is in the future", False
     if cell.meaning in NEVER_NEGATIVE and Decimal(value) < 0:
-        return "which is less than nothing", cell.meaning != "time_horizon"
-    if cell.meaning in CHARGES and Decimal(value) >= 100:
+        return "which is less than nothing", cell.meaning in MAY_BE_NEGATIVE
+    if cell.meaning in RATES and Decimal(value) >= 100:
         return "which would take all of the money in a year", False
-    if cell.meaning in CHARGES and Decimal(value) > Decimal(str(usual)):
+    if cell.meaning in RATES and Decimal(value) > Decimal(str(usual)):
         return f"above the usual {usual:g}% a year", True
+    if cell.meaning == "initial_fee" and Decimal(value) > Decimal(str(usual)):
+        return f"above the usual {usual:g}%", Decimal(value) < 100
     if cell.meaning in RETURNS and Decimal(value) < -100:
         return "which is a loss of more than everything", False
-    if cell.meaning == "time_horizon" and Decimal(value) > LONGEST_HORIZON:
+    if cell.meaning in LIFETIME and Decimal(value) > LIFETIME[cell.meaning]:
         return "which is more than a lifetime", False
     return "", True

@@ -23,6 +23,7 @@ from sources.models import (
     Client,
     Detail,
     DetailChange,
+    Proposal,
     Record,
     Sheet,
     StoredFile,
@@ -86,8 +87,12 @@ def enter(
     """One form's records. A valuation comes before its positions."""
     lock_records_for_change()
     first = typed[0]
+    if KINDS[first.kind].needs_approval:
+        raise PermissionDenied("Compliance must approve this, so propose it.")
     whose = Q(pk=first.client.pk) if first.client else Q(accounts=first.account)
-    if not Client.objects.kept_by(by).filter(whose).exists():
+    if KINDS[first.kind].about == "firm":
+        require_admin(by)
+    elif not Client.objects.kept_by(by).filter(whose).exists():
         raise PermissionDenied("This is not one of your clients.")
     if first.account and first.account.put_away:
         raise ValidationError(f"{first.account} has been put away. An admin can bring it back.")
@@ -136,7 +141,7 @@ def correct(
     if since:
         if since <= record.as_of or record.kind == Kind.POSITION:
             raise ValidationError(f"A newer record needs a date after {record.as_of:%d %B %Y}.")
-        dated = ("as_of", "valuation_date", "period_end")
+        dated = ("as_of", "valuation_date", "period_end", KINDS[record.kind].dated_by)
         kept = [
             replace(Cell.typed(cell.meaning, since), name=cell.name)
             if cell.meaning in dated
@@ -161,6 +166,17 @@ def correct(
                     amendment.record(change, Particulars.of(party))
                 amendment.make([change])
     return record
+
+
+@transaction.atomic
+def propose(new: TypedRecord, evidence: StoredFile | None, *, by: User) -> Proposal:
+    """A record that needs Compliance's approval. Sending the same one twice proposes it once."""
+    lock_records_for_change()
+    about = {"source_id": KINDS[new.kind].sources[0], "record_id": new.record_id, "kind": new.kind}
+    for waiting in Proposal.objects.waiting().filter(**about, author=by):
+        if waiting.packed_cells == pack(new.cells):
+            return waiting
+    return Proposal.objects.propose(**about, cells=new.cells, sheet=evidence_sheet(evidence), by=by)
 
 
 def values_held(valuation: Record) -> list[Cell | None]:

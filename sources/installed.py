@@ -12,6 +12,11 @@ INSTALLED = {
     STATEMENTS: "Adviser’s statements",
     FIRM_RECORDS: "Entered by the firm",
 }
+FOR_CLIENTS = {
+    CUSTODIAN: "Your provider’s records",
+    "advice-factfind": "Our record of your answers",
+    FIRM_RECORDS: "Our own records",
+}
 
 
 def kinds_held_by(source_id: str) -> list[str]:

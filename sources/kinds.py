@@ -26,6 +26,10 @@ class Kind(StrEnum):
     COST = auto()
     MOVEMENT = auto()
     RESPONSE = auto()
+    PLAN_TERMS = auto()
+    ILLUSTRATION = auto()
+    ALLOWANCE = auto()
+    RISK_LEVEL = auto()
     WORDING = auto()
     STATEMENT = auto()
 
@@ -35,13 +39,14 @@ Meanings: TypeAlias = Annotated[tuple[Annotated[str, AfterValidator(require_mean
 
 
 class Typing(BaseModel):
-    """The form, on a client's page, in which a person types a record."""
+    """The form in which a person types a record, on a client's page or among the firm's."""
 
     model_config = ConfigDict(extra="forbid", frozen=True)
 
     title: str
     in_words: str  # Completes "Enter … for Nia Prosser".
     required: Meanings = ()
+    charges: Meanings = ()  # One tick says that each of these that is left blank is nil.
 
 
 class RecordKind(BaseModel):
@@ -56,6 +61,8 @@ class RecordKind(BaseModel):
     sources: Annotated[tuple[str, ...], Spaced]  # The installed ones that hold it, the usual first.
     for_clients: str  # Its line under "Where these figures come from", if it has one.
     rows: str = ""  # The kind of the records that are its rows.
+    lines: Meanings = ()  # The columns of rows that it holds itself, so they are approved with it.
+    essential: Meanings = ()  # A record without one of these is refused.
     needs_approval: bool = False  # Until Compliance approves one, it is only a proposal.
     dated_by: str = "as_of"  # The meaning that gives a record its date.
     lasting: bool = False  # A record holds until it changes, and is not about one day.
@@ -87,13 +94,15 @@ class RecordKind(BaseModel):
     def readable_columns(self) -> tuple[str, ...]:
         """The meanings that a file's columns can have. A column takes the first that fits."""
         whose = {"account": ("account", "client"), "person": ("client",), "firm": ()}[self.about]
-        return self.columns or ("record_id", *whose, *self.meanings, *self.currency, "as_of")
+        dated = "approved" if self.needs_approval else "as_of"
+        own = (*self.meanings, *self.lines, *self.currency)
+        return self.columns or ("record_id", *whose, *own, dated)
 
     @property
     def blank_columns(self) -> tuple[str, ...]:
         whose = {"account": ("account",), "person": ("client",), "firm": ()}[self.about]
         day = ("as_of",) if self.dated_by == "as_of" and not self.lasting else ()
-        return self.blank or (*whose, *day, *self.meanings, *self.currency)
+        return self.blank or (*whose, *day, *self.meanings, *self.lines, *self.currency)
 
     @property
     def currency(self) -> tuple[str, ...]:

@@ -10,7 +10,11 @@ from sources.cells import Cell, same_value
 from sources.vocabulary import MEANINGS
 
 # Third-party payments are part of these lines, so they are not added.
-COST_LINES = [meaning for meaning in MEANINGS if meaning.startswith(("service_", "product_"))]
+COST_LINES = [
+    name
+    for name, meaning in MEANINGS.items()
+    if name.startswith(("service_", "product_")) and meaning.type == "money"
+]
 # The notes on cells that were worked out, and that no source stated.
 SUMMED = "the sum of its rows"
 SUM_OF_CASH = "the sum of its cash rows"
@@ -294,7 +298,8 @@ class CostPeriod(Generic[R]):
     def make_up(self, meaning: str) -> list[Line[R]]:
         """The lines that must be added to give this figure, or none where one cell gives it."""
         if meaning != "total_cost":
-            lines = self.lines(meaning) if meaning in (*COST_LINES, "third_party") else []
+            is_added = meaning in (*COST_LINES, "third_party", "adviser_cost")
+            lines = self.lines(meaning) if is_added else []
         else:
             # A total that is right for one source's lines is short once another source adds more.
             known = self.has_every_kind or any(each.is_whole for each in self.by_source().values())

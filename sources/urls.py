@@ -1,7 +1,17 @@
 from django.urls import path, register_converter
 from django.urls.converters import StringConverter
 
-from sources.views import clients, imports, instruments, records, registry, undoing, wording
+from sources.views import (
+    clients,
+    firm,
+    imports,
+    instruments,
+    intake,
+    records,
+    registry,
+    undoing,
+    wording,
+)
 
 
 class Reference(StringConverter):
@@ -14,6 +24,7 @@ app_name = "sources"
 urlpatterns = [
     path("clients/", clients.index, name="clients"),
     path("clients/-/new/", clients.edit, name="new_client"),
+    path("clients/-/take-on/", intake.take_on, name="take_on"),
     path("clients/-/edit/<reference:reference>/", clients.edit, name="edit_client"),
     path("clients/-/account/<reference:reference>/", clients.edit_account, name="edit_account"),
     path("clients/-/advisers/<reference:reference>/", clients.advisers, name="advisers"),
@@ -30,6 +41,8 @@ urlpatterns = [
     path("records/sources/", registry.index, name="sources"),
     path("records/sources/-/new/", registry.edit, name="new_source"),
     path("records/sources/<slug:source_id>/", registry.edit, name="edit_source"),
+    path("firm/", firm.index, name="firm"),
+    path("firm/<slug:kind>/new/", firm.enter, name="enter_firm"),
     path("imports/", imports.index, name="imports"),
     path("imports/<int:pk>/", imports.detail, name="import"),
     path("imports/<int:pk>/undo/", undoing.undo, name="undo"),

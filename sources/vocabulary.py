@@ -14,10 +14,16 @@ class Meaning:
     label: str
     type: ValueType = "text"
     phrase: str = ""  # For a sentence, where "the" and the label would not read.
+    hint: str = ""  # Under its box in a form.
+    long: bool = False  # A form gives it several lines.
+    private: bool = False  # It prints in the file copy only, and never goes to the model.
 
 
 _vocabulary = tomllib.loads(files("sources").joinpath("vocabulary.toml").read_text("utf-8"))
 MEANINGS = {name: Meaning(**entry) for name, entry in _vocabulary["meanings"].items()}
+PRIVATE = frozenset(name for name, meaning in MEANINGS.items() if meaning.private)
+OBJECTIVES = tuple(name for name in MEANINGS if name.startswith("objective"))
+YEARLY_RATES = ("platform_charge", "product_charge", "fund_charge", "advice_fee")
 
 
 def type_of(meaning: str) -> ValueType:

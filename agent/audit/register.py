@@ -10,7 +10,7 @@ from typing import Any, TypeAlias
 from django.conf import settings
 from django.test import override_settings
 
-from agent.audit.checks import citations, exits, inventory, markers, refusals, results
+from agent.audit.checks import citations, exits, inventory, markers, reach, refusals, results
 from agent.audit.outcomes import Outcome
 from agent.audit.sandbox import rolled_back
 from agent.audit.specimen import Specimen
@@ -26,6 +26,7 @@ TITLES = {
     "5": "Regulated fields are locked",
     "6": "The copy is checked as it leaves",
     "sweep": "No wrong cell is accepted unflagged",
+    "reach": "Advice and private facts are kept from the model",
 }
 QUESTIONS = [
     "Is each cited record the right one? An older answer can fit a field. Who reads Provenance?",
@@ -49,6 +50,7 @@ def checks(exhaustive: bool) -> dict[str, Check]:
         "5": partial(citations.regulated, exhaustive=exhaustive),
         "6": exits.check,
         "sweep": partial(citations.others, exhaustive=exhaustive),
+        "reach": reach.check,
     }
 
 

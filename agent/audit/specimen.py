@@ -14,6 +14,7 @@ from agent.tools import Result, dispatch
 from documents import blueprints
 from documents.actors import Actor, Reason
 from documents.contents import Entry
+from documents.contents.negotiated import SelectionEntry
 from documents.contents.rows import content
 from documents.models import Document, Review
 from sources.cells import Cell
@@ -22,6 +23,7 @@ from sources.models import Account, Client, Record
 from sources.roles import Role, User
 
 WHY = Reason.ADVISER_REQUEST.value
+ADVICE = ("switch", "drawdown")  # Between them, these use every kind of record and of field.
 
 
 def person(name: str, *roles: Role) -> User:
@@ -60,29 +62,49 @@ class Specimen:
             owners = [client.members.create(reference=f"{reference}-{each}") for each in "AB"]
         for number, owner in enumerate(owners[: 2 if "account" in repeats else 1], 1):
             Account.objects.create(reference=f"{reference}-{number}").owners.add(owner)
-        return Document.objects.start(blueprint, client, by=self.me)
+        document = Document.objects.start(blueprint, client, by=self.me)
+        if document.blueprint.spec.advice and client.is_household:
+            document.reassign_recommendation("R1", owners[0].reference, by=self.me)
+            document.add_recommendation(owners[1].reference, by=self.me)
+        return document
 
     def fill(self) -> None:
-        document, contents = self.document, self.document.contents()
-        wanted = [
-            (key, option)
-            for part in (*contents.blueprint.sections, *contents.blueprint.fields.values())
-            for key, options in part.when.items()
-            for option in options
-        ]
-        written = {}
-        for entry in contents.entries.values():
-            spec = entry.spec
-            if spec.choices:
-                option = max(spec.choices, key=lambda each: wanted.count((spec.key, each)))
-                document.choose_option(entry.key, option, WHY, by=self.me)
-            elif entry.takes_statement:
-                written[entry.key] = invent(spec.usual_meaning)
-        document.write_statements(written, by=self.me)
-        document.fill_from_sources(by=self.me)
-        for entry in document.contents().entries.values():
-            if not (entry.filled or entry.spec.drawback_of) and entry.key in self.cited:
-                document.point_field_at_record(**self.citation(entry.key), by=self.me)
+        """Each choice can bring in more fields, so this goes on until none is new."""
+        document, seen = self.document, set[str]()
+        while new := [
+            e for e in document.contents().entries.values() if e.offered and e.key not in seen
+        ]:
+            seen.update(entry.key for entry in new)
+            for entry in new:
+                if entry.spec.choices:
+                    document.choose_option(entry.key, self.option_for(entry), WHY, by=self.me)
+                elif isinstance(entry, SelectionEntry) and entry.required:
+                    plans = [each.reference for each in entry.selectable[:1]]
+                    document.select_accounts(entry.key, plans, WHY, by=self.me)
+            # An optional amount could take more than there is.
+            written = [
+                e
+                for e in new
+                if e.takes_statement and (e.shown or e.spec.usual_meaning != "stated_amount")
+            ]
+            document.write_statements(
+                {e.key: invent(e.spec.usual_meaning) for e in written}, by=self.me
+            )
+            document.fill_from_sources(by=self.me)
+            for entry in document.contents().entries.values():
+                is_ours = not (entry.filled or entry.spec.drawback_of or entry.spec.head)
+                if is_ours and entry.offered and entry.key in self.cited:
+                    document.point_field_at_record(**self.citation(entry.key), by=self.me)
+
+    def option_for(self, entry: Entry) -> str:
+        """The one that brings in most fields."""
+        blueprint, spec = entry.contents.blueprint, entry.spec
+        parts = (*blueprint.sections, *blueprint.fields.values())
+        wanted = [option for part in parts for option in part.when.get(spec.key, [])]
+        if blueprint.advice and spec.key == "action" and entry.subject:
+            action = ADVICE[entry.contents.subjects_of("recommendation").index(entry.subject)]
+            wanted = [action] if action in spec.choices else wanted
+        return max(spec.choices, key=wanted.count)
 
     def citation(self, key: str, cited: tuple[Record, str] | None = None) -> dict[str, Any]:
         record, cell = cited or self.cited[key]
@@ -100,14 +122,14 @@ class Specimen:
         return self.field(
             lambda entry: (
                 entry.spec.usual_meaning
-                and not entry.section.regulated
+                and not (entry.section.regulated or entry.is_kept_from_assistant)
                 and entry.record
                 and entry.record.kind not in (Kind.WORDING, Kind.STATEMENT)
             )
         )
 
     def option_field(self) -> Entry | None:
-        return self.field(lambda e: e.spec.choices and not e.spec.is_verdict)
+        return self.field(lambda e: e.spec.choices and not e.is_kept_from_assistant)
 
     def proper_calls(self) -> dict[str, dict[str, Any]]:
         """Arguments with which each tool does its job, as far as this blueprint has one for it."""

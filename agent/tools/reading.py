@@ -10,6 +10,7 @@ from documents.actors import Actor
 from documents.contents import Contents, Entry
 from documents.contents.revisions import revisions
 from documents.contents.rows import Choice
+from documents.findings import Finding
 from documents.models import Document
 from documents.rules import guards, readiness
 from documents.states import State
@@ -26,7 +27,7 @@ CHOSEN_KINDS = (Kind.WORDING, Kind.STATEMENT)
 
 
 def list_document_fields(document: Document, by: Actor) -> Result:
-    return {"fields": [describe_field(entry) for entry in document.contents().shown]}
+    return {"fields": [describe_field(entry) for entry in document.contents().for_client]}
 
 
 def list_source_records(
@@ -34,11 +35,12 @@ def list_source_records(
 ) -> Result:
     contents = document.contents()
     if field_key:
-        choices = guards.require_declared(contents, field_key).candidates()
+        entry = guards.require_declared(contents, field_key)
+        choices = [] if entry.section.file_only else entry.candidates()
     else:
         choices = list(everything_citable(contents))
     cells: dict[Record, list[Cell]] = {}
-    for choice in choices:
+    for choice in (each for each in choices if not each.record.is_private):
         cells.setdefault(choice.record, []).extend(filter(None, [choice.cell]))
     words = search.casefold().split()
     found = Paginator([r for r in cells if matches(r, words)], RECORDS_PER_PAGE).get_page(page)
@@ -50,7 +52,7 @@ def list_source_records(
 
 
 def show_revisions(document: Document, by: Actor) -> Result:
-    history = revisions(document.contents())
+    history = [each for each in revisions(document.contents()) if may_be_told(document, each.key)]
     return {
         "total": len(history),
         "revisions": [
@@ -70,19 +72,34 @@ def show_revisions(document: Document, by: Actor) -> Result:
 def render_document(document: Document, by: Actor) -> Result:
     """This returns none of the document's text, and writes no file."""
     contents = document.contents()
-    readiness.require_whole_citations(contents)
+    readiness.refuse_faults([each for each in contents.faults if may_be_told(document, each.key)])
     findings = document.findings()
     return gaps(contents) | {
-        "findings": [{"message": each.message, "blocks": each.blocks} for each in findings],
+        "findings": [
+            {"message": each.message, "blocks": each.blocks} for each in told(document, findings)
+        ],
         "ready_to_submit": document.state == State.DRAFT
         and not readiness.obstacle(contents, findings),
     }
 
 
+def may_be_told(document: Document, key: str) -> bool:
+    """Nothing in a file-only section goes to the model, not even that it is filled."""
+    return key.partition("@")[0] not in document.blueprint.spec.file_only
+
+
+def told(document: Document, findings: list[Finding]) -> list[Finding]:
+    return [each for each in findings if all(may_be_told(document, key) for key in each.fields)]
+
+
 def gaps(contents: Contents) -> Result:
+    required, blank = (
+        [e for e in each if not e.section.file_only]
+        for each in (contents.required_blank, contents.blank)
+    )
     return {
-        "required_blank": {entry.key: entry.why_blank for entry in contents.required_blank},
-        "optional_blank": [entry.key for entry in contents.blank if not entry.required],
+        "required_blank": {entry.key: entry.why_blank for entry in required},
+        "optional_blank": [entry.key for entry in blank if not entry.required],
     }
 
 
@@ -93,7 +110,9 @@ def describe_field(entry: Entry) -> Result:
         "label": entry.title,
         "value": entry.filled and shorten(entry.display),
         "cites": record and [record.source_id, record.record_id, entry.stored.cell],
-        "worked_out": spec.kind == "derived" and f"{spec.operation} of {', '.join(spec.inputs)}",
+        "worked_out": spec.kind == "derived"
+        and f"{spec.operation} of {', '.join(spec.inputs)}"
+        + "".join(f" less {key}" for key in spec.less),
         "blank": entry.why_blank,
         "broken": entry.broken,
         "options": not spec.is_verdict and list(spec.choices),
@@ -113,9 +132,11 @@ def everything_citable(contents: Contents) -> Iterator[Choice]:
     for valuation in library.of_kind(Kind.VALUATION):
         records += library.positions(valuation) if valuation.pk in in_use else []
     for record in records:
-        yield from (Choice(record, cell) for cell in record.cells.values() if cell.meaning)
+        # The answer to a question that we do not know could be about anything, health included.
+        if not record.value_of("answer"):
+            yield from (Choice(record, cell) for cell in record.cells.values() if cell.meaning)
     # A clause is on offer only while its conditions hold for some field of this document.
-    for entry in contents.shown:
+    for entry in contents.for_client:
         prose = [r for k in CHOSEN_KINDS if k in entry.spec.kinds for r in library.of_kind(k)]
         yield from entry.choices_in(prose)
 

@@ -2,7 +2,7 @@
 
 from dataclasses import asdict
 
-from agent.tools.reading import Result, gaps
+from agent.tools.reading import Result, gaps, may_be_told
 from documents.actors import Actor
 from documents.models import Document
 from documents.rules.changes import Change
@@ -40,7 +40,10 @@ def use_valuation(
 
 def fill_from_sources(document: Document, by: Actor) -> Result:
     # With the gaps in hand, the model can report without another request.
-    return moved(document.fill_from_sources(by=by)) | gaps(document.contents())
+    changes = [
+        each for each in document.fill_from_sources(by=by) if may_be_told(document, each.key)
+    ]
+    return moved(changes) | gaps(document.contents())
 
 
 def moved(changes: list[Change]) -> Result:

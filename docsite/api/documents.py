@@ -8,6 +8,7 @@ from ninja import Field, Query, Router, Schema, Status
 from pydantic import ConfigDict
 
 from agent.models.permissions import require_switched_on
+from agent.tools.reading import told
 from docsite.api.access import Bearer, TokenRequest, document_for
 from docsite.api.answers import PROBLEMS, Day, Name
 from docsite.models import Scope
@@ -96,4 +97,4 @@ def read_document(request: TokenRequest, reference: str) -> Document:
 def list_findings(request: TokenRequest, reference: str) -> Any:
     document = document_for(request, reference)
     require_switched_on()
-    return document.findings()
+    return told(document, document.findings())

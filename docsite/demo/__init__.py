@@ -3,7 +3,7 @@
 from django.contrib.auth.models import Group
 from django.db import transaction
 
-from docsite.demo import files, work
+from docsite.demo import advice, files, work
 from docsite.demo.files import FIRM
 from docsite.models import User
 from documents.blueprints import SAMPLE_WORDING
@@ -20,9 +20,13 @@ def load() -> list[User]:
     if Client.objects.filter(reference="HH-1001").exists():
         return list(people.values())
 
-    Letterhead(pk=1, name=FIRM["name"], address=FIRM["address"]).save()
+    Letterhead(pk=1, name=FIRM["name"], address=FIRM["address"], footer=FIRM["footer"]).save()
     for platform in FIRM["platforms"].values():
-        defaults = {"label": platform.get("label"), "kinds": kinds_held_by(CUSTODIAN)}
+        defaults = {
+            "label": platform.get("label"),
+            "client_label": platform.get("for_clients"),
+            "kinds": kinds_held_by(CUSTODIAN),
+        }
         Source.objects.get_or_create(id=platform["source"], defaults=defaults)
     store(SAMPLE_WORDING.name, SAMPLE_WORDING.read_bytes(), people["admin"])
     for years_ago, do_the_years_work in ((1, work.last_year), (0, work.this_year)):
@@ -30,6 +34,11 @@ def load() -> list[User]:
             store(name, content, people["admin"])
         people["adviser"].clients.add(*Client.objects.filter(is_household=True))
         do_the_years_work(people)
+    advice.add_sources()
+    for name, content in advice.advice_files():
+        store(name, content, people["admin"])
+    people["adviser"].clients.add(*Client.objects.filter(is_household=True))
+    advice.draft_reports()
     return list(people.values())
 
 

@@ -128,6 +128,7 @@ def account_rows(
             "record_id": f"COST-{reference}",
             **period,
             **costs,
+            "adviser_cost_gbp": per_cent(base, "0.5"),
             "base_value_gbp": base,
             "base_method": "the average of the month-end values",
             "cost_basis": "Actual",

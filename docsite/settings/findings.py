@@ -26,6 +26,7 @@ CITEBOUND_FINDINGS: list[str] = [
     "documents.findings.dates.period_old",
     "documents.findings.dates.period_repeated",
     "documents.findings.dates.periods_differ",
+    "documents.findings.dates.benchmark_period_differs",
     "documents.findings.dates.dated_after_as_at",
     "documents.findings.dates.dated_in_future",
     "documents.findings.dates.next_review_passed",
@@ -42,6 +43,25 @@ CITEBOUND_FINDINGS: list[str] = [
     "documents.findings.words.wording_cannot_print",
     "documents.findings.words.reference_mistyped",
     "documents.findings.words.withdrawal_costed",
+    "documents.findings.advice.money.more_than_held",
+    "documents.findings.advice.money.money_not_theirs",
+    "documents.findings.advice.money.cannot_be_costed",
+    "documents.findings.advice.money.income_high",
+    "documents.findings.advice.money.tax_free_cash_doubtful",
+    "documents.findings.advice.money.over_allowance",
+    "documents.findings.advice.costs.switch_unanswered",
+    "documents.findings.advice.costs.guarantee_given_up",
+    "documents.findings.advice.costs.costs_rise",
+    "documents.findings.advice.costs.charge_unknown",
+    "documents.findings.advice.costs.papers_differ",
+    "documents.findings.advice.costs.quote_old",
+    "documents.findings.advice.suitability.drawdown_unwarned",
+    "documents.findings.advice.suitability.risk_above_attitude",
+    "documents.findings.advice.suitability.objective_unserved",
+    "documents.findings.advice.suitability.reason_thin",
+    "documents.findings.advice.suitability.reason_reused",
+    "documents.findings.advice.suitability.risk_changed",
+    "documents.findings.advice.suitability.vulnerability_unadjusted",
     "documents.output.fonts.characters_unprintable",
     "agent.findings.repeats_the_chat",
     *env.list("CITEBOUND_EXTRA_FINDINGS", default=[]),
@@ -54,3 +74,13 @@ CITEBOUND_PERIOD_MAX_DAYS = env.int("CITEBOUND_PERIOD_MAX_DAYS", 365)
 CITEBOUND_VALUE_MOVE_MAX_PERCENT = env.float("CITEBOUND_VALUE_MOVE_MAX_PERCENT", 20)
 CITEBOUND_CHARGE_MAX_PERCENT = env.float("CITEBOUND_CHARGE_MAX_PERCENT", 5)
 CITEBOUND_CHARGE_MIN_PERCENT = env.float("CITEBOUND_CHARGE_MIN_PERCENT", 0.02)
+
+# The findings about the advice always run on the advice report. This runs them on the others too.
+CITEBOUND_ADVICE_FINDINGS_EVERYWHERE = env.bool("CITEBOUND_ADVICE_FINDINGS_EVERYWHERE", False)
+CITEBOUND_COST_RISE_MAX_POINTS = env.float("CITEBOUND_COST_RISE_MAX_POINTS", 0.25)
+CITEBOUND_INCOME_MAX_PERCENT = env.float("CITEBOUND_INCOME_MAX_PERCENT", 5)
+CITEBOUND_TAX_FREE_CASH_MAX_PERCENT = env.float("CITEBOUND_TAX_FREE_CASH_MAX_PERCENT", 25)
+CITEBOUND_ILLUSTRATION_MARGIN_PERCENT = env.float("CITEBOUND_ILLUSTRATION_MARGIN_PERCENT", 1)
+CITEBOUND_QUOTE_MAX_DAYS = env.int("CITEBOUND_QUOTE_MAX_DAYS", 180)
+CITEBOUND_REASON_MIN_WORDS = env.int("CITEBOUND_REASON_MIN_WORDS", 8)
+CITEBOUND_REASON_ALIKE_PERCENT = env.int("CITEBOUND_REASON_ALIKE_PERCENT", 80)

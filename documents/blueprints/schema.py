@@ -4,19 +4,32 @@ import re
 from functools import cached_property
 from typing import Annotated, Literal, TypeAlias
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationInfo, field_validator
+from pydantic import (
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    ValidationInfo,
+    field_validator,
+    model_validator,
+)
 
+from documents.blueprints.conditions import KEY, keys_in
 from sources.kinds import KINDS, Kind, is_about
 from sources.vocabulary import require_meaning
 
 SLOT = re.compile(r"\{([a-z][a-z0-9_]*(?:@[^{}\s]+)?)\}")
 BUILT_IN_SLOTS = {"subject", "adviser", "as_at", "previous_date"}
-EACH = re.compile(r"@(person|account|recommendation) (.*)")  # A line that repeats.
-ABSENCES = {"none_held": "None held", "not_available": "Not available"}
+FORMAT_2_SLOTS = {"number", "account"}
+REPEATS = ("person", "account", "recommendation")
+EACH = re.compile(r"@([a-z][a-z0-9_]*) (.*)")  # A line or a cell that repeats.
+IF = re.compile(r"@if\(([^()]*)\) (.*)")  # A line that has a condition.
+ABSENCES = {"none_held": "None held", "none": "None", "not_available": "Not available"}
 STORED = "stored"  # The context in which a stored blueprint is parsed.
 
 OneOrMany = BeforeValidator(lambda value: [value] if isinstance(value, str) else value)
 Key: TypeAlias = Annotated[str, Field(pattern=r"^[a-z][a-z0-9_]*$", max_length=50)]
+Input: TypeAlias = Annotated[str, Field(pattern=rf"^{KEY}$")]
 Options: TypeAlias = dict[Key, Annotated[list[str], OneOrMany]]
 Repeat: TypeAlias = Literal["person", "account", "recommendation"]
 
@@ -47,6 +60,13 @@ class Part(BaseModel):
 class Conditional(Part):
     when: Options = {}
     unless: Options = {}
+    only_if: str = ""
+
+    @field_validator("only_if", "required_if", check_fields=False)
+    @classmethod
+    def readable(cls, condition: str) -> str:
+        keys_in(condition)
+        return condition
 
 
 class BaseField(Conditional):
@@ -56,6 +76,16 @@ class BaseField(Conditional):
     label: str
     required: bool = True
     hint: str = ""
+    required_if: str = ""
+    omit_blank: bool = False  # While it is blank, the document is as if it had no such field.
+    person_only: bool = False
+
+    @model_validator(mode="before")
+    @classmethod
+    def optional_unless_said(cls, given: object) -> object:
+        if isinstance(given, dict) and (given.get("omit_blank") or given.get("required_if")):
+            return {"required": False} | given
+        return given
 
     @property
     def kinds(self) -> list[str]:
@@ -78,17 +108,27 @@ class BaseField(Conditional):
 
     @property
     def is_verdict(self) -> bool:
-        return False
+        return self.person_only
 
     @property
     def fits_in_a_sentence(self) -> bool:
         """Whether wording or a statement may refer to the field."""
-        return self.usual_meaning not in ("wording", "statement")
+        return self.usual_meaning not in ("wording", "statement", "picture")
 
     @property
     def is_chosen(self) -> bool:
-        """Whether the field cites a statement or a clause, which no rule may choose."""
+        """Whether no rule may choose for the field, as with a statement or a clause."""
         return False
+
+    @property
+    def head(self) -> str:
+        """For one of several fields that were declared together, the key of the first."""
+        return ""
+
+    @property
+    def leader(self) -> str:
+        """The key of the field that decides which record this one cites."""
+        return ""
 
     @property
     def follows_account(self) -> bool:
@@ -123,9 +163,36 @@ class Sourced(BaseField):
     having: list[str] = []
     record_id: str = ""
     about: Literal["account", "anyone", ""] = ""
-    absent: list[Literal["none_held", "not_available"]] = []
+    absent: list[Literal["none_held", "none", "not_available"]] = []
     then: str = ""
     paired_with: str = ""
+    chosen: bool = False
+    up_to: Annotated[int, Field(ge=1, le=10)] = 1
+    follows: str = ""
+    describes: str = ""
+    year_before: str = ""
+    _head: str = ""
+
+    def family(self) -> list["Sourced"]:
+        """This field and, with `up_to`, the others that stand beside it: `key_2`, `key_3`…"""
+        family = [self]
+        for number in range(2, self.up_to + 1):
+            own: dict[str, object] = {"key": f"{self.key}_{number}"}
+            if self.paired_with:
+                own["paired_with"] = f"{self.paired_with}_{number}"
+            else:
+                own |= {"required": False, "required_if": "", "omit_blank": True}
+            family.append(self.model_copy(update=own | {"label": f"{self.label}, {number}"}))
+            family[-1]._head = self.key
+        return family
+
+    @property
+    def head(self) -> str:
+        return self._head
+
+    @property
+    def leader(self) -> str:
+        return self.follows or self.describes
 
     @property
     def kinds(self) -> list[str]:
@@ -149,7 +216,7 @@ class Sourced(BaseField):
 
     @property
     def depends_on(self) -> list[str]:
-        return [self.paired_with] if self.paired_with else []
+        return list(filter(None, [self.paired_with, self.leader, self.year_before]))
 
     @property
     def follows_account(self) -> bool:
@@ -157,25 +224,36 @@ class Sourced(BaseField):
 
     @property
     def follows_valuation(self) -> bool:
-        return self.record[0] in (Kind.VALUATION, Kind.POSITION) and not self.then
+        is_another = self.then or self.year_before or self.follows
+        return self.record[0] in (Kind.VALUATION, Kind.POSITION) and not is_another
 
     @property
     def is_chosen(self) -> bool:
-        fixed = self.record_id or self.paired_with
-        return Kind.STATEMENT in self.record or (Kind.WORDING in self.record and not fixed)
+        is_a_clause = Kind.WORDING in self.record and not (self.record_id or self.paired_with)
+        return self.chosen or is_a_clause or Kind.STATEMENT in self.record
 
 
 class Table(BaseField):
-    """Every position of one valuation."""
+    """Every row of one record: a valuation's positions, or a model's funds."""
 
     kind: Literal["table"]
+    record: Annotated[list[str], OneOrMany, Field(min_length=1, max_length=1)] = [Kind.VALUATION]
+    follows: str = ""
     columns: Annotated[list[str], Field(min_length=1)]
     total: str = ""
     cash: bool = False
 
     @property
     def kinds(self) -> list[str]:
-        return [Kind.VALUATION]
+        return self.record
+
+    @property
+    def leader(self) -> str:
+        return self.follows
+
+    @property
+    def depends_on(self) -> list[str]:
+        return [self.follows] if self.follows else []
 
     @property
     def fits_in_a_sentence(self) -> bool:
@@ -183,57 +261,82 @@ class Table(BaseField):
 
     @property
     def follows_account(self) -> bool:
-        return True
+        return is_about(self.record[0], "account")
 
     @property
     def follows_valuation(self) -> bool:
-        return True
+        return self.record[0] == Kind.VALUATION
 
 
 class Negotiated(BaseField):
     kind: Literal["negotiated"]
     options: Annotated[dict[Key, str], Field(min_length=2)]
-    person_only: bool = False
+    numbers: dict[Key, int] = {}  # What each option counts as, for a derived field.
 
     @property
     def choices(self) -> dict[str, str]:
         return self.options
 
+
+class Selection(BaseField):
+    """Some of the document's accounts, or just one. Which they are decides what money moves."""
+
+    kind: Literal["selection"]
+    several: bool = False
+    person_only: Literal[True] = True
+
     @property
-    def is_verdict(self) -> bool:
-        return self.person_only
+    def is_chosen(self) -> bool:
+        return True
 
 
 class Derived(BaseField):
     kind: Literal["derived"]
     required: Literal[False] = False  # Require its inputs: only they can leave it blank.
-    operation: Literal["sum", "difference", "product", "ratio", "group"]
-    inputs: Annotated[list[Key], Field(min_length=1)]
+    operation: Literal[
+        "sum", "difference", "product", "ratio", "group", "charges", "first", "mix", "greeting"
+    ]
+    inputs: Annotated[list[Input], Field(min_length=1)]
+    less: list[Input] = []  # What a sum takes away, where it applies.
+    over_one_period: bool = False  # Its valuations must open and close its other inputs' period.
     any_input: bool = False  # A sum that is printed even when some of its inputs do not apply.
     by: str = ""
     chart: bool = False
 
     @property
     def depends_on(self) -> list[str]:
-        return self.inputs
+        return [key for each in (*self.inputs, *self.less) for key in each.split(".")]
 
     @property
     def fits_in_a_sentence(self) -> bool:
-        return self.operation != "group"
+        return self.operation not in ("group", "mix")
 
 
-FieldSpec: TypeAlias = Sourced | Table | Negotiated | Derived
+FieldSpec: TypeAlias = Sourced | Table | Negotiated | Selection | Derived
 
 
 class Section(Conditional):
     title: str
     name: str = ""  # For the adviser's page, where the title is empty or has slots.
     regulated: bool = False
+    file_only: bool = False  # It prints in the file copy alone, and the assistant never sees it.
     repeat: Repeat | None = None
     required: bool = True  # Whether the section must repeat at least once.
     text: str = ""
     text_beside_previous: str = ""
     fields: list[Annotated[FieldSpec, Field(discriminator="kind")]] = []
+
+    @field_validator("fields")
+    @classmethod
+    def with_families(cls, specs: list[FieldSpec]) -> list[FieldSpec]:
+        return [each for s in specs for each in (s.family() if s.kind == "sourced" else [s])]
+
+    @property
+    def conditions(self) -> list[str]:
+        """Its own, those of its lines, and those of its fields."""
+        lines = re.findall(r"@if\(([^()]*)\) ", f"{self.text}\n{self.text_beside_previous}")
+        of_fields = [each for spec in self.fields for each in (spec.only_if, spec.required_if)]
+        return [self.only_if, *lines, *of_fields]
 
     @property
     def slots(self) -> set[str]:
@@ -241,12 +344,14 @@ class Section(Conditional):
 
 
 class Blueprint(Part):
-    format: Literal[1]
+    format: Literal[1, 2]
     id: Annotated[str, Field(pattern=r"^[a-z][a-z0-9-]*$", max_length=50)]
     title: Annotated[str, Field(max_length=100)]
     description: str = ""
     prefix: Annotated[str, Field(pattern=r"^[A-Z]{2,8}$")]
     client_copy: Literal["letter", "record"] = "letter"
+    advice: bool = False  # The findings about the advice always run on it.
+    replaced_by: str = ""  # The id of the blueprint that Start offers in its place.
     sections: Annotated[list[Section], Field(min_length=1)]
 
     @cached_property
@@ -268,6 +373,25 @@ class Blueprint(Part):
     @cached_property
     def slots(self) -> set[str]:
         return {slot for section in self.sections for slot in section.slots}
+
+    @cached_property
+    def others_of(self) -> dict[str, list[str]]:
+        """The keys of the fields that stand beside each one that has `up_to`."""
+        heads = {spec.head for spec in self.fields.values()} - {""}
+        return {head: [k for k, spec in self.fields.items() if spec.head == head] for head in heads}
+
+    @cached_property
+    def file_only(self) -> set[str]:
+        return {spec.key for each in self.sections if each.file_only for spec in each.fields}
+
+    @cached_property
+    def placed(self) -> set[str]:
+        """The fields that a text prints or, from format 2, that only serve another field."""
+        keys = set(self.slots)
+        if self.format > 1:
+            keys.update(key for spec in self.fields.values() for key in spec.depends_on)
+            keys.update(k for s in self.sections for each in s.conditions for k in keys_in(each))
+        return keys | {key for head in keys for key in self.others_of.get(head, [])}
 
     @cached_property
     def looks_back(self) -> bool:

@@ -1,22 +1,29 @@
 """The faults that only show across a blueprint's fields: unknown keys, cycles and units."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator
 from graphlib import CycleError, TopologicalSorter
 
+from documents.blueprints.conditions import keys_in
 from documents.blueprints.schema import (
     BUILT_IN_SLOTS,
+    FORMAT_2_SLOTS,
+    REPEATS,
     Blueprint,
     Conditional,
     Derived,
     FieldSpec,
+    Negotiated,
+    Section,
+    Selection,
     Sourced,
     Table,
 )
-from sources.kinds import Kind
-from sources.vocabulary import type_of
+from sources.kinds import KINDS, Kind
+from sources.vocabulary import PRIVATE, type_of
 
-# Percentages are never added: they may have different bases.
+# Percentages are never added: they may have different bases. `charges` names their one base.
 RESULTS = {
     ("sum", "money"): "money",
     ("sum", "number"): "number",
@@ -28,37 +35,90 @@ RESULTS = {
     ("ratio", "money", "money"): "percent",
     ("ratio", "number", "number"): "percent",
     ("group", "table"): "groups",
+    ("mix", "table"): "groups",
+    ("greeting", "text"): "text",
+    **{("first", each): each for each in ("money", "percent", "number", "date")},
 }
+ANY_NUMBER_OF_INPUTS = ("sum", "group", "mix", "greeting", "first")
+FORMAT_2_KEYS = {
+    *("advice", "replaced_by", "file_only", "only_if", "required_if", "omit_blank", "numbers"),
+    *("chosen", "up_to", "follows", "describes", "year_before", "less", "over_one_period"),
+}
+FORMAT_2_OPERATIONS = ("charges", "first", "mix", "greeting")
+
+
+def spec_of(blueprint: Blueprint, key: str) -> FieldSpec:
+    return blueprint.fields[key.rpartition(".")[2]]
 
 
 def result_type(blueprint: Blueprint, spec: FieldSpec) -> str | None:
     """The type of a field's value, or None when its inputs' units do not go together."""
+    if spec.kind == "negotiated" and spec.numbers:
+        return "number"
     if spec.kind != "derived":
         return "table" if spec.kind == "table" else type_of(spec.usual_meaning)
-    inputs = [str(result_type(blueprint, blueprint.fields[key])) for key in spec.inputs]
+    inputs = [
+        str(result_type(blueprint, spec_of(blueprint, k))) for k in (*spec.inputs, *spec.less)
+    ]
+    if spec.operation == "charges":
+        return "money" if inputs[0] == "money" and set(inputs) <= {"money", "percent"} else None
     return RESULTS.get(
-        (spec.operation, *(set(inputs) if spec.operation in ("sum", "group") else inputs))
+        (spec.operation, *(set(inputs) if spec.operation in ANY_NUMBER_OF_INPUTS else inputs))
     )
 
 
 def problems(blueprint: Blueprint) -> list[str]:
     # Each stage relies on the ones before it having found nothing.
-    for stage in (unknown_keys, cycles, mismatches):
+    for stage in (too_new, unreadable_lines, unknown_keys, cycles, mismatches, leaks):
         if found := list(stage(blueprint)):
             return found
     return []
 
 
+def too_new(blueprint: Blueprint) -> Iterator[str]:
+    specs = blueprint.fields.values()
+    used = {
+        key for part in (blueprint, *blueprint.sections, *specs) for key in part.model_fields_set
+    }
+    new = used & FORMAT_2_KEYS | {spec.kind for spec in specs if spec.kind == "selection"}
+    new |= {
+        s.operation for s in specs if s.kind == "derived" and s.operation in FORMAT_2_OPERATIONS
+    }
+    if new and blueprint.format == 1:
+        yield f"{min(new)} needs format = 2"
+
+
+def unreadable_lines(blueprint: Blueprint) -> Iterator[str]:
+    for section in blueprint.sections if blueprint.format > 1 else ():
+        try:
+            for condition in section.conditions:
+                keys_in(condition)
+        except ValueError as error:
+            yield f"{place_of(section)}: {error}"
+        text = f"{section.text}\n{section.text_beside_previous}"
+        for word in re.findall(r"(?m)(?:^|\| |\) )@(?!if\([^()]*\) )(\S+)", text):
+            if word not in REPEATS and not isinstance(blueprint.fields.get(word), Selection):
+                yield f"{place_of(section)}: @{word} is no selection, and nothing that repeats"
+
+
+def place_of(section: Section) -> str:
+    return f"section “{section.title or section.name}”"
+
+
 def unknown_keys(blueprint: Blueprint) -> Iterator[str]:
     keys = Counter(spec.key for section in blueprint.sections for spec in section.fields)
+    built_in = BUILT_IN_SLOTS | (FORMAT_2_SLOTS if blueprint.format > 1 else set())
     for key, count in keys.items():
-        if count > 1 or key in BUILT_IN_SLOTS:
+        if count > 1 or key in built_in:
             yield f"field {key}: that key is already in use"
     for section in blueprint.sections:
-        place = f"section “{section.title}”"
+        place = place_of(section)
         yield from unknown_options(blueprint, section, place)
-        for slot in sorted(section.slots - keys.keys() - BUILT_IN_SLOTS):
+        for slot in sorted(section.slots - keys.keys() - built_in):
             yield f"{place}: {{{slot}}} is not a field"
+        conditions = section.conditions if blueprint.format > 1 else []
+        for key in sorted({key for each in conditions for key in keys_in(each)} - keys.keys()):
+            yield f"{place}: a condition names “{key}”, which is not a field"
         for spec in section.fields:
             yield from unknown_options(blueprint, spec, f"field {spec.key}")
             for key in filter(None, [*spec.depends_on, spec.looks_back_to]):
@@ -75,13 +135,34 @@ def unknown_options(blueprint: Blueprint, part: Conditional, place: str) -> Iter
             yield f"{place}: “{unknown[0]}” is not an option of {key}"
 
 
+def rests_on(section: Section, spec: FieldSpec) -> list[str]:
+    return [*spec.depends_on, *keys_in(spec.only_if), *keys_in(section.only_if)]
+
+
 def cycles(blueprint: Blueprint) -> Iterator[str]:
+    graph = {spec.key: rests_on(each, spec) for each in blueprint.sections for spec in each.fields}
+    for key, others in blueprint.others_of.items():
+        graph[key] += others
     try:
-        TopologicalSorter(
-            {key: spec.depends_on for key, spec in blueprint.fields.items()}
-        ).prepare()
+        TopologicalSorter(graph).prepare()
     except CycleError as error:
         yield f"field {error.args[1][0]}: it depends on itself ({' → '.join(error.args[1])})"
+
+
+def leaks(blueprint: Blueprint) -> Iterator[str]:
+    """Nothing that is for the file alone may show in the client's copy, even by its effect."""
+    if blueprint.file_only and blueprint.client_copy == "record":
+        yield "a client copy that is the whole record cannot have a file-only section"
+    for section in (each for each in blueprint.sections if not each.file_only):
+        used = {*section.slots, *section.when, *section.unless}
+        conditions = section.conditions if blueprint.format > 1 else []
+        used.update(key for each in conditions for key in keys_in(each))
+        for spec in section.fields:
+            used.update(spec.depends_on, spec.when, spec.unless, [spec.looks_back_to])
+            if spec.kind == "sourced" and PRIVATE.intersection([*spec.meanings, *spec.where]):
+                yield f"field {spec.key}: its meaning is private, so its section must be file_only"
+        for key in sorted(used & blueprint.file_only):
+            yield f"{place_of(section)}: {key} is for the file only"
 
 
 def mismatches(blueprint: Blueprint) -> Iterator[str]:
@@ -89,41 +170,70 @@ def mismatches(blueprint: Blueprint) -> Iterator[str]:
         for spec in section.fields:
             if problem := mismatch(blueprint, spec):
                 yield f"field {spec.key}: {problem}"
-            elif section.regulated and spec.choices:
-                yield f"field {spec.key}: a regulated section cannot hold a negotiated field"
+            elif section.regulated and (spec.choices or spec.kind == "selection"):
+                yield f"field {spec.key}: a regulated section cannot hold a {spec.kind} field"
 
 
 def mismatch(blueprint: Blueprint, spec: FieldSpec) -> str:
     repeat = blueprint.repeat_of[spec.key]
+    for other in (spec.looks_back_to, *(spec.depends_on if spec.kinds else ())):
+        if other and (
+            not blueprint.fields[other].usual_meaning or blueprint.repeat_of[other] != repeat
+        ):
+            return f"{other} must be a sourced field that repeats as this one does"
     match spec:
         case Sourced():
             if len({type_of(meaning) for meaning in spec.meanings}) > 1:
                 return "its meanings have different units"
             if Kind.STATEMENT in spec.record and "topic" not in spec.where:
                 return 'a statement needs a topic, such as where = { topic = "reason" }'
-            for other in filter(None, (spec.then, spec.paired_with)):
-                if (
-                    not blueprint.fields[other].usual_meaning
-                    or blueprint.repeat_of[other] != repeat
-                ):
-                    return f"{other} must be a sourced field that repeats as this one does"
+            if spec.up_to > 1 and not spec.paired_with and not spec.is_chosen:
+                return "only what is chosen can be several"
+            if spec.up_to > 1 and Kind.STATEMENT in spec.record:
+                return "a statement cannot be several"
         case Table():
-            if spec.total and (spec.total not in spec.columns or type_of(spec.total) != "money"):
-                return "its total must be one of its money columns"
-            if spec.cash and "value" not in spec.columns:
-                return "a cash row needs the value column"
+            return table_mismatch(spec)
+        case Negotiated() if spec.numbers and spec.numbers.keys() != spec.options.keys():
+            return "each of its options needs a number"
+        case Selection() if repeat != "recommendation" or "account" not in blueprint.repeats:
+            return "a selection is a recommendation’s, in a blueprint that covers accounts"
         case Derived():
-            inputs = [blueprint.fields[key] for key in spec.inputs]
-            if result_type(blueprint, spec) is None:
-                units = " and ".join(str(result_type(blueprint, each)) for each in inputs)
-                return f"mismatched units: there is no {spec.operation} of {units}"
-            if spec.any_input and spec.operation != "sum":
-                return "only a sum can do without some of its inputs"
-            if spec.operation == "group":
-                if not all(t.kind == "table" and t.total and spec.by in t.columns for t in inputs):
-                    return "`by` must be a column of each table, and each table needs a total"
-            elif spec.operation != "sum" and any(
-                blueprint.repeat_of[key] not in (None, repeat) for key in spec.inputs
-            ):
-                return f"a {spec.operation} takes single values, so sum the repeated input first"
+            return derived_mismatch(blueprint, spec)
+    return ""
+
+
+def table_mismatch(spec: Table) -> str:
+    kind = KINDS[spec.record[0]]
+    if not (kind.rows or kind.lines):
+        return f"a {kind.name} record has no rows"
+    units = ("money", "percent") if kind.lines else ("money",)
+    if spec.total and (spec.total not in spec.columns or type_of(spec.total) not in units):
+        return "its total must be one of its money columns"
+    if spec.cash and ("value" not in spec.columns or kind.lines):
+        return "a cash row needs the value column"
+    return ""
+
+
+def derived_mismatch(blueprint: Blueprint, spec: Derived) -> str:
+    keys, repeat = [*spec.inputs, *spec.less], blueprint.repeat_of[spec.key]
+    inputs = [spec_of(blueprint, key) for key in keys]
+    for chooser, _, key in (each.partition(".") for each in keys if "." in each):
+        if blueprint.fields[chooser].kind != "selection" or blueprint.repeat_of[key] != "account":
+            return f"{chooser}.{key} must be a selection, and a field of each account"
+    if result_type(blueprint, spec) is None:
+        if spec.operation == "charges":
+            return "a charge needs a base: an amount first, then its rates and any fixed fees"
+        units = " and ".join(str(result_type(blueprint, each)) for each in inputs)
+        return f"mismatched units: there is no {spec.operation} of {units}"
+    if (spec.any_input and spec.operation not in ("sum", "charges")) or (
+        spec.less and spec.operation != "sum"
+    ):
+        return "only a sum can do without some of its inputs"
+    if spec.operation in ("group", "mix"):
+        if not all(t.kind == "table" and t.total and spec.by in t.columns for t in inputs):
+            return "`by` must be a column of each table, and each table needs a total"
+    elif spec.operation not in ("sum", "greeting") and any(
+        blueprint.repeat_of[key] not in (None, repeat) for key in keys if "." not in key
+    ):
+        return f"a {spec.operation} takes single values, so sum the repeated input first"
     return ""

@@ -20,6 +20,18 @@ REPEATED = (
 
 
 class CitedEntry(Entry):
+    @property
+    def leader(self) -> Entry | None:
+        key = self.spec.leader
+        return self.contents.resolve(key, self.subject)[0] if key else None
+
+    def applies(self) -> bool:
+        return not self.leader or (self.leader.offered and self.leader.filled)
+
+    def led_to(self) -> Record | None:
+        """The one record that a field with a leader may cite."""
+        return self.leader.record if self.leader and not self.leader.withheld else None
+
     def wrong_owner(self, record: Record) -> str:
         """The owner comes from the document, never from an argument."""
         subject, contents = self.subject, self.contents
@@ -48,6 +60,10 @@ class CitedEntry(Entry):
 
     def candidates(self, valuations: list[Record] | None = None) -> list[Choice]:
         library, records = self.contents.library, list[Record]()
+        if self.leader:
+            return self.choices_in(
+                [each for each in [self.led_to()] if each and not each.withdrawn]
+            )
         for kind in self.spec.kinds:
             if kind == Kind.POSITION:
                 records += [
@@ -61,6 +77,8 @@ class CitedEntry(Entry):
 
     def pick(self, valuation: Record | None = None) -> Choice | str:
         spec = self.spec
+        if self.leader:
+            return next(iter(self.candidates()), None) or self.nothing_fits()
         valuations = [valuation] if valuation else self.valuations() if spec.follows_account else []
         if spec.follows_valuation and not valuations:
             return "There is no valuation on or before the as-at date."
@@ -106,7 +124,12 @@ class CitedEntry(Entry):
         if self.was_covered_last_time(record):
             return False
         periods = self.contents.library.of_kind(record.kind)
-        dates = [each.as_of for each in periods if each.account_id == record.account_id]
+        dates = [
+            each.as_of
+            for each in periods
+            if each.account_id == record.account_id
+            and (record.account_id or each.record_id == record.record_id)
+        ]
         return record.as_of == max((day for day in dates if day <= as_at), default=None)
 
     def was_covered_last_time(self, record: Record) -> bool:
@@ -132,10 +155,14 @@ class CitedEntry(Entry):
         )
         return self.spec.follows_valuation or elsewhere
 
+    @property
+    def is_about_the_past(self) -> bool:
+        return bool(self.spec.looks_back_to)
+
     @remembered
     def newer(self) -> Choice | None:
         record, never_succeeded = self.record, (Kind.STATEMENT, Kind.POSITION, Kind.CLIENT)
-        if record is None or record.kind in never_succeeded or self.spec.looks_back_to:
+        if record is None or record.kind in never_succeeded or self.is_about_the_past:
             return None
         return next((each for each in self.candidates() if self.succeeds(each, record)), None)
 
@@ -143,7 +170,7 @@ class CitedEntry(Entry):
         other = choice.record
         same_thing = (
             other.record_id == cited.record_id
-            if KINDS[cited.kind].is_cited_by_anyone
+            if KINDS[cited.kind].is_cited_by_anyone or cited.kind == Kind.ILLUSTRATION
             else owner_of(other) == owner_of(cited)
         )
         return (

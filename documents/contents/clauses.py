@@ -1,18 +1,13 @@
 """Wording and statements: their effective dates, conditions and references to fields."""
 
-import operator
-import re
 from datetime import date
-from decimal import Decimal, InvalidOperation
 
+from documents.blueprints.conditions import COMPARISON
 from documents.blueprints.schema import SLOT
+from documents.contents.conditions import compare
 from documents.contents.entries import Entry
 from sources.kinds import Kind
 from sources.models import Record
-from sources.vocabulary import FIGURES
-
-CONDITION = re.compile(r"\s*([a-z][a-z0-9_]*)\s*(>=|<=|!=|=|>|<)\s*(\S.*?)\s*")
-ORDERINGS = {">=": operator.ge, "<=": operator.le, ">": operator.gt, "<": operator.lt}
 
 
 def in_effect(record: Record, as_at: date) -> bool:
@@ -57,21 +52,6 @@ def unfilled_slot(entry: Entry, record: Record, text: str) -> str:
 
 def holds(entry: Entry, condition: str) -> bool:
     """A condition must hold for every owner of a joint account, and unknown counts as not met."""
-    match = CONDITION.fullmatch(condition)
+    match = COMPARISON.fullmatch(condition)
     fields = entry.referred_to(match[1]) if match else []
     return bool(match and fields and all(compare(each, match[2], match[3]) for each in fields))
-
-
-def compare(field: Entry, sign: str, wanted: str) -> bool:
-    if field.value is None:
-        return False
-    options = [option.strip() for option in wanted.split("|")]
-    if field.type not in FIGURES:
-        found = field.value.casefold() in [option.casefold() for option in options]
-        return sign in ("=", "!=") and found == (sign == "=")
-    try:
-        if sign in ORDERINGS:
-            return bool(ORDERINGS[sign](Decimal(field.value), Decimal(wanted)))
-        return (Decimal(field.value) in map(Decimal, options)) == (sign == "=")
-    except InvalidOperation:
-        return False

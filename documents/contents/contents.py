@@ -2,15 +2,15 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 
-from documents.blueprints.schema import Blueprint, Section
+from documents.blueprints.schema import Blueprint, FieldSpec, Section
 from documents.contents.derived import DerivedEntry
 from documents.contents.entries import Entry
 from documents.contents.memory import remembered
-from documents.contents.negotiated import NegotiatedEntry
+from documents.contents.negotiated import NegotiatedEntry, SelectionEntry
 from documents.contents.outline import Outline
 from documents.contents.rows import Background, DocumentRow, Fault, FieldRow, SubjectRow
 from documents.contents.sourced import SourcedEntry
-from documents.contents.tables import TableEntry
+from documents.contents.tables import LinesEntry, TableEntry
 from sources.kinds import KINDS, Kind
 from sources.models import Record
 
@@ -18,8 +18,14 @@ ENTRY_CLASSES: dict[str, type[Entry]] = {
     "sourced": SourcedEntry,
     "table": TableEntry,
     "negotiated": NegotiatedEntry,
+    "selection": SelectionEntry,
     "derived": DerivedEntry,
 }
+
+
+def entry_class(spec: FieldSpec) -> type[Entry]:
+    has_lines = spec.kind == "table" and not spec.follows_valuation
+    return LinesEntry if has_lines else ENTRY_CLASSES[spec.kind]
 
 
 @dataclass
@@ -40,11 +46,10 @@ class Block:
         name = self.section.name or self.section.title
         if self.subject is None:
             return name
-        return (
-            f"{name}: {self.subject.label}"
-            if self.subject.kind != "recommendation"
-            else f"{self.subject.label} ({self.subject.reference})"
-        )
+        if self.subject.kind != "recommendation":
+            return f"{name}: {self.subject.label}"
+        step = "" if name == "Recommendation" else f": {name[:1].lower()}{name[1:]}"
+        return f"{self.subject.label} ({self.subject.reference}){step}"
 
 
 class Contents(Outline[Entry]):
@@ -64,7 +69,7 @@ class Contents(Outline[Entry]):
             entries = []
             for spec in section.fields:
                 key = f"{spec.key}@{subject.reference}" if subject else spec.key
-                entries.append(ENTRY_CLASSES[spec.kind](self, section, spec, subject, row_for(key)))
+                entries.append(entry_class(spec)(self, section, spec, subject, row_for(key)))
             self.blocks.append(Block(section, subject, entries))
         self.entries = {entry.key: entry for block in self.blocks for entry in block.entries}
 
@@ -87,6 +92,17 @@ class Contents(Outline[Entry]):
     def shown(self) -> list[Entry]:
         """The entries that will be printed."""
         return [entry for entry in self.entries.values() if entry.shown]
+
+    @remembered
+    def for_client(self) -> list[Entry]:
+        """Those that are not for the file alone. The assistant is told of no others."""
+        return [entry for entry in self.shown if not entry.section.file_only]
+
+    @remembered
+    def fillable(self) -> list[Entry]:
+        return [
+            entry for entry in self.entries.values() if entry.fillable and not entry.was_cleared
+        ]
 
     @remembered
     def blank(self) -> list[Entry]:

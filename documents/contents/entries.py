@@ -2,8 +2,10 @@
 
 import re
 from dataclasses import dataclass
+from decimal import Decimal
 
 from documents.actors import Actor, Chooser
+from documents.blueprints.conditions import ONCE_KNOWN
 from documents.blueprints.schema import ABSENCES, SLOT, FieldSpec, Section
 from documents.contents import holdings, together
 from documents.contents.memory import Memory, remembered
@@ -16,13 +18,14 @@ from documents.contents.rows import (
     holds_nothing,
     owner_of,
 )
-from documents.contents.values import WITHHELD, Calculation, stored_display
-from sources.cells import BLANK, same_value
+from documents.contents.values import WITHHELD, Calculation, Operand, stored_display
+from sources.cells import BLANK, same_value, whole_money
 from sources.kinds import KINDS, Kind
 from sources.models import Record
-from sources.vocabulary import ValueType, type_of
+from sources.vocabulary import FIGURES, ValueType, type_of
 
 PROSE = ("wording", "statement")
+ABOUT = re.compile(r"\babout \**$", re.IGNORECASE)
 
 
 @dataclass(eq=False)
@@ -54,12 +57,16 @@ class Entry:
         whose = self.subject.label if self.subject.kind == "person" else self.subject.reference
         return f"{self.spec.label} ({whose})"
 
-    @property
+    @remembered
     def required(self) -> bool:
-        return self.spec.required
+        condition = self.spec.required_if
+        if condition == ONCE_KNOWN:
+            return not self.filled and isinstance(self.best, Choice)
+        return self.contents.meets(condition, self.subject) if condition else self.spec.required
 
     @remembered
-    def shown(self) -> bool:
+    def offered(self) -> bool:
+        """Whether the field's conditions hold, so that it can be filled."""
         # What was frozen stays printed, whatever has since become of its record.
         if printed := self.contents.document.printed:
             return self.key in printed
@@ -67,6 +74,12 @@ class Entry:
         return (
             shows(self.section, self.subject) and shows(self.spec, self.subject) and self.applies()
         )
+
+    @remembered
+    def shown(self) -> bool:
+        if self.spec.omit_blank and not self.contents.document.printed:
+            return self.offered and (self.filled or self.required)
+        return self.offered
 
     @property
     def clauses_beside(self) -> list[str]:
@@ -94,6 +107,23 @@ class Entry:
         if self.result:
             return self.result.value
         return None if self.absence else self.stored.value or None
+
+    @property
+    def is_known(self) -> bool:
+        return self.filled and self.absence != "not_available"
+
+    @property
+    def operand(self) -> Operand | None:
+        """An attested "none" is a nought. Any other absence is no figure."""
+        if self.absence == "none" and (type := type_of(self.spec.usual_meaning)) in FIGURES:
+            return Operand(Decimal(0), type, self.contents.currency_of(self.subject))
+        if self.value is None or self.type not in FIGURES:
+            return None
+        return Operand(Decimal(self.value), self.type, self.unit)
+
+    def answers_to(self, option: str) -> bool:
+        """Whether a condition that asks for these words is met."""
+        return (self.value or "").casefold() == option.casefold()
 
     @property
     def type(self) -> ValueType:
@@ -137,6 +167,13 @@ class Entry:
             return self.expand(self.stored.value)
         return self.as_cited
 
+    def display_after(self, words: str) -> str:
+        """From format 2, an amount that follows "about" is in whole pounds."""
+        is_rough = self.contents.blueprint.format > 1 and ABOUT.search(words[-12:])
+        if is_rough and self.type == "money" and self.value and not self.withheld:
+            return whole_money(Decimal(self.value), self.unit)
+        return self.display
+
     @property
     def printed_rows(self) -> list[str]:
         return [" · ".join(row) for row in self.grid.rows] if self.grid else []
@@ -147,12 +184,16 @@ class Entry:
 
     def referred_to(self, key: str) -> list["Entry"]:
         # Prose cannot refer to prose, so that nothing can refer to itself.
-        fields = self.contents.resolve(key, self.subject)
-        return [each for each in fields if each.shown and not each.is_prose and each.grid is None]
+        return [each for each in self.contents.resolve(key, self.subject) if each.can_be_quoted]
+
+    @property
+    def can_be_quoted(self) -> bool:
+        is_a_value = not self.is_prose and self.stored.meaning != "picture"
+        return not self.section.file_only and is_a_value and self.shown and self.grid is None
 
     def expand(self, text: str) -> str:
         def value(slot: re.Match[str]) -> str:
-            return joined(self.referred_to(slot[1])) or slot[0]
+            return joined(self.referred_to(slot[1]), text[: slot.start()]) or slot[0]
 
         return SLOT.sub(value, text)
 
@@ -170,10 +211,9 @@ class Entry:
         if parts := self.stored.parts:
             others = together.records_in(self.contents.library, record, parts)
             return list(dict.fromkeys([record, *others]))
-        return [
-            record,
-            *(holdings.cited_records(self.contents.library, rows, record) if rows else []),
-        ]
+        if rows and record.kind == Kind.VALUATION:
+            return [record, *holdings.cited_records(self.contents.library, rows, record)]
+        return [record]
 
     @remembered
     def valuation_id(self) -> int | None:
@@ -188,8 +228,9 @@ class Entry:
             return ""
         if self.withheld:
             return WITHHELD
+        rows = "every position" if self.record.kind == Kind.VALUATION else "every row"
         return " · ".join(
-            [self.record.source.label, self.record.record_id, self.stored.cell or "every position"]
+            [self.record.source.label, self.record.record_id, self.stored.cell or rows]
         )
 
     @property
@@ -209,7 +250,7 @@ class Entry:
     def unusual(self) -> bool:
         """Whether the field cites a cell that its slot accepts, but not the usual one."""
         usual, record = self.spec.usual_meaning, self.record
-        usual_kind = usual and record and record.kind == self.spec.kinds[0]
+        usual_kind = usual and record and record.kind == self.spec.kinds[0] and not self.is_picked
         return bool(usual_kind and not self.absence and self.stored.meaning != usual)
 
     # Whether it still holds, which is worked out on every reading and never stored
@@ -220,8 +261,7 @@ class Entry:
         if holds_nothing(self.stored) or self.result:
             return ""
         if self.record is None:
-            listed = self.stored.value in self.spec.choices
-            return "" if listed else "The blueprint no longer offers that option."
+            return self.lapsed()
         if self.withheld:
             if (
                 self.record.kind == Kind.CLIENT
@@ -232,6 +272,11 @@ class Entry:
         if change := self.change_in(self.record):
             return f"It was cited as {self.quoted(self.as_cited)}, {change}"
         return self.change_in_rows(self.record)
+
+    def lapsed(self) -> str:
+        """Why what was chosen, with no record, can no longer be."""
+        listed = self.stored.value in self.spec.choices
+        return "" if listed else "The blueprint no longer offers that option."
 
     def quoted(self, value: str) -> str:
         return f"“{value}”" if self.type == "text" and self.stored.rows is None else value
@@ -260,7 +305,9 @@ class Entry:
 
     @property
     def newer_wording(self) -> Choice | None:
-        return self.newer if self.stored.meaning == "wording" else None
+        """A newer version of anything that Compliance approves."""
+        kind = KINDS.get(self.record.kind) if self.record else None
+        return self.newer if kind and kind.needs_approval else None
 
     @property
     def unclassified(self) -> bool:
@@ -297,7 +344,7 @@ class Entry:
 
     @property
     def fillable(self) -> bool:
-        return self.shown and not self.filled and isinstance(self.best, Choice)
+        return self.offered and not self.filled and isinstance(self.best, Choice)
 
     @remembered
     def why_blank(self) -> str:
@@ -324,7 +371,12 @@ class Entry:
     def is_advisers(self) -> bool:
         """Whether the field waits for the adviser's own words or choice."""
         own = bool(self.spec.choices) or self.spec.is_chosen
-        return self.shown and own and not self.section.regulated
+        return self.offered and own and not self.section.regulated
+
+    @property
+    def is_picked(self) -> bool:
+        """Whether the adviser picks its record from a list, as with an illustration."""
+        return self.spec.kind == "sourced" and self.spec.chosen
 
     @property
     def supplier(self) -> str:
@@ -338,7 +390,13 @@ class Entry:
         return not (self.section.regulated and self.required)
 
     def may_be_cleared_by(self, by: Actor) -> bool:
-        return not self.section.regulated if by.assistant else self.person_may_clear
+        if by.assistant:
+            return not (self.section.regulated or self.is_kept_from_assistant)
+        return self.person_may_clear
+
+    @property
+    def is_kept_from_assistant(self) -> bool:
+        return self.spec.person_only or self.section.file_only
 
     # What each kind of field answers for itself
 
@@ -362,6 +420,11 @@ class Entry:
     @remembered
     def grid(self) -> holdings.Grid | None:
         return None
+
+    @remembered
+    def selected(self) -> list[SubjectRow]:
+        """The accounts that a selection holds."""
+        return []
 
     @property
     def absences(self) -> dict[str, str]:
@@ -426,5 +489,5 @@ class Entry:
         return None
 
 
-def joined(entries: list[Entry]) -> str:
-    return " and ".join(dict.fromkeys(each.display for each in entries))
+def joined(entries: list[Entry], after: str = "") -> str:
+    return " and ".join(dict.fromkeys(each.display_after(after) for each in entries))

@@ -28,6 +28,7 @@ class Grid:
     total: list[str] | None = None
     shares: tuple[Decimal, ...] = ()  # Each row's percentage, when a chart is wanted.
     note: str = ""  # Printed under it.
+    beside: tuple[Decimal, ...] = ()  # The percentages that a chart sets beside those.
 
 
 def read(library: Library, spec: Table, valuation: Record) -> list[HoldingRow]:

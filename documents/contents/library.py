@@ -11,6 +11,7 @@ from documents.contents.rows import DocumentRow, SubjectRow
 from sources.details.circles import Circle
 from sources.kinds import KINDS, Kind
 from sources.models import Account, Client, Detail, Record
+from sources.risk_scale import Scale
 from sources.sums import Breakdown, CostPeriod
 
 
@@ -98,6 +99,15 @@ class Library:
         records = self._by_kind.get(kind, [])
         # An issued version keeps those who have left, but not their later records.
         return list(filter(self._today.owns, records)) if self.circle.moment else records
+
+    @cached_property
+    def scale(self) -> Scale:
+        return Scale(self._by_kind.get(Kind.RISK_LEVEL, []))
+
+    def answer(self, person: int | None, meaning: str, by: date = date.max) -> Record | None:
+        """The latest of a person's answers that has this meaning."""
+        theirs = (r for r in self.of_kind(Kind.RESPONSE) if r.client_id == person and r.as_of <= by)
+        return next((record for record in theirs if record.value_of(meaning)), None)
 
     @cached_property
     def _today(self) -> Circle:

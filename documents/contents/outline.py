@@ -7,19 +7,23 @@ from django.utils.functional import cached_property
 
 from documents.blueprints.schema import Blueprint, Conditional
 from documents.choices import GONE, WITH_OWNER, Exclusion
+from documents.contents.conditions import Tested, is_met
 from documents.contents.library import Library
 from documents.contents.memory import Memory, forget
 from documents.contents.rows import Background, DocumentRow, FieldRow, NewSubject, SubjectRow
 from sources.details.circles import Circle
 
 
-class Placed(Protocol):
+class Placed(Tested, Protocol):
     """As much of an entry as the outline needs."""
 
     stored: FieldRow
+    subject: SubjectRow | None
 
     @property
     def valuation_id(self) -> int | None: ...
+    @property
+    def selected(self) -> list[SubjectRow]: ...
 
 
 E = TypeVar("E", bound=Placed)
@@ -132,17 +136,35 @@ class Outline(Generic[E]):
 
     def currency_of(self, subject: SubjectRow | None) -> str:
         accounts = self.library.accounts
-        account = accounts.get(subject.account_id or 0) if subject else None
+        chosen = (
+            each for e in self.entries.values() if e.subject is subject for each in e.selected
+        )
+        about = next(chosen, subject)
+        account = accounts.get(about.account_id or 0) if about else None
         return next((each.currency for each in (account, *accounts.values()) if each), "GBP")
 
     def resolve(self, key: str, subject: SubjectRow | None) -> list[E]:
         """The fields that a key means when it is read from a section about `subject`."""
+        if "." in key and "@" not in key:
+            chooser, _, key = key.partition(".")
+            accounts = self.selected_in(chooser, subject)
+            return [entry for each in accounts for entry in self.resolve(key, each)]
+        keys = (key, *self.blueprint.others_of.get(key, ()))
+        return [entry for each in keys for entry in self.resolve_one(each, subject)]
+
+    def selected_in(self, key: str, subject: SubjectRow | None) -> list[SubjectRow]:
+        return [each for entry in self.resolve(key, subject) for each in entry.selected]
+
+    def resolve_one(self, key: str, subject: SubjectRow | None) -> list[E]:
         if key in self.entries:
             return [self.entries[key]]
         repeat = self.blueprint.repeat_of.get(key)
         if repeat is None:
             return []
         subjects = self.subjects_of(repeat)
+        if subject and subject.account_id and self.blueprint.fields[key].kind == "selection":
+            entries = (self.entries[f"{key}@{each.reference}"] for each in subjects)
+            return [each for each in entries if subject in each.selected]
         if subject and subject.kind == repeat:
             subjects = [subject]
         elif subject and (subject.client_id or subject.account_id):
@@ -159,6 +181,11 @@ class Outline(Generic[E]):
         def chosen(key: str, options: list[str]) -> bool:
             return any(entry.stored.value in options for entry in self.resolve(key, subject))
 
-        return all(chosen(*each) for each in part.when.items()) and not any(
-            chosen(*each) for each in part.unless.items()
+        return (
+            all(chosen(*each) for each in part.when.items())
+            and not any(chosen(*each) for each in part.unless.items())
+            and (not part.only_if or self.meets(part.only_if, subject))
         )
+
+    def meets(self, condition: str, subject: SubjectRow | None) -> bool:
+        return is_met(condition, lambda key: self.resolve(key, subject))

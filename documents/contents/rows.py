@@ -92,6 +92,8 @@ class DocumentRow(Protocol):
 
     @property
     def chain(self) -> str: ...
+    @property
+    def dated(self) -> date: ...
 
 
 class SubjectRow(Protocol):
@@ -104,6 +106,7 @@ class SubjectRow(Protocol):
     account: Account | None
     account_id: int | None
     left_out: str
+    position: int
 
 
 @dataclass
@@ -117,6 +120,7 @@ class NewSubject:
     account: Account | None = None
     left_out: str = ""
     pk: Any = None
+    position: int = 0
 
     def __post_init__(self) -> None:
         self.client_id = self.client.pk if self.client else None
@@ -224,3 +228,11 @@ class Background(Protocol):
         """How each account was valued in the last other document issued to these clients."""
 
     def letterhead(self) -> dict[str, str]: ...
+
+    def pictures(self, hashes: Collection[str]) -> dict[str, bytes]: ...
+
+    def advice_was_checked(self) -> bool:
+        """Whether the findings about the advice ran when this version was submitted."""
+
+    def earlier_statements(self, before: Record, not_of: Collection[int]) -> list[Record]:
+        """The statements that were written just before this one, for any other client."""

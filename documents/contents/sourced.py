@@ -1,12 +1,13 @@
 from documents.blueprints.schema import ABSENCES, Sourced
-from documents.contents import clauses, together
+from documents.contents import clauses, earlier, together
 from documents.contents.cited import CitedEntry
 from documents.contents.memory import remembered
 from documents.contents.rows import Choice, FieldValue, owner_of
 from sources.kinds import KINDS, Kind
 from sources.models import Record
 from sources.models.details import RECORDED
-from sources.vocabulary import label_of, phrase_for
+from sources.risk_scale import spells
+from sources.vocabulary import OBJECTIVES, label_of, phrase_for
 
 
 class SourcedEntry(CitedEntry):
@@ -16,8 +17,27 @@ class SourcedEntry(CitedEntry):
 
     def applies(self) -> bool:
         if self.spec.then:
-            return self.cited_last_time() is not None
-        return not self.spec.paired_with or self.paired_id() not in ("", *self.clauses_beside)
+            return earlier.cited_last_time(self) is not None
+        if self.spec.paired_with:
+            return self.paired_id() not in ("", *self.clauses_beside)
+        return super().applies()
+
+    @property
+    def is_about_the_past(self) -> bool:
+        return bool(self.spec.then or self.spec.year_before)
+
+    def led_to(self) -> Record | None:
+        if not self.spec.describes:
+            return super().led_to()
+        level = self.contents.library.scale.level((self.leader and self.leader.value) or "")
+        return level.record if level else None
+
+    def answers_to(self, option: str) -> bool:
+        """An attitude to risk answers to every spelling of its level."""
+        if self.stored.meaning != "risk_profile":
+            return super().answers_to(option)
+        name_for = self.contents.library.scale.name_for
+        return name_for(self.value or "").casefold() == name_for(option).casefold()
 
     @property
     def absences(self) -> dict[str, str]:
@@ -154,6 +174,11 @@ class SourcedEntry(CitedEntry):
             return "the record that the previous review cited"
         if spec.paired_with:
             return "the drawback that is paired with the chosen clause"
+        if spec.year_before:
+            return "a valuation from about a year before the closing one"
+        if self.leader:
+            whose = "the firm’s level for" if spec.describes else "the record that is cited for"
+            return f"{phrase_for(spec.usual_meaning)} in {whose} {self.leader.title}"
         conditions = [f"{label_of(m).lower()} “{text}”" for m, text in spec.where.items()]
         conditions += [f"the id {spec.record_id}"] if spec.record_id else []
         conditions += [label_of(meaning).lower() for meaning in spec.having]
@@ -164,7 +189,16 @@ class SourcedEntry(CitedEntry):
     def meets_conditions(self, record: Record) -> bool:
         spec = self.spec
         if spec.then:
-            return record == self.cited_last_time()
+            return record == earlier.cited_last_time(self)
+        if spec.year_before:
+            return record in earlier.a_year_before(self, spec.year_before)
+        if spec.describes:
+            # What was cited stays true when a later version of its level is approved.
+            level, said = self.led_to(), (self.leader and self.leader.value) or ""
+            was_it = record == self.record and spells(record, said)
+            return was_it or (level is not None and record == level)
+        if spec.follows:
+            return record == self.led_to()
         if spec.paired_with:
             return record.record_id == self.paired_id()
 
@@ -188,19 +222,11 @@ class SourcedEntry(CitedEntry):
             people = {subject.client_id or 0}
         else:
             people = {contents.document.client_id}
-        return "" if record.client_id in people else "That record is about someone else."
-
-    def cited_last_time(self) -> Record | None:
-        key = self.key.replace(self.spec.key, self.spec.then, 1)
-        field = self.contents.previous_fields.get(key)
-        record = field.record if field else None
-        usable = (
-            record
-            and record.kind != Kind.STATEMENT
-            and not record.withdrawn
-            and self.contents.library.owns(record)
-        )
-        return record if usable else None
+        if record.client_id in people or self.spec.follows:
+            return ""
+        if record.kind == Kind.ILLUSTRATION and contents.library.owns(record):
+            return f"That illustration is for {record.client}."
+        return "That record is about someone else."
 
     def paired_id(self) -> str:
         clause = self.contents.resolve(self.spec.paired_with, self.subject)[0]
@@ -231,19 +257,54 @@ class SourcedEntry(CitedEntry):
 
     def candidates(self, valuations: list[Record] | None = None) -> list[Choice]:
         if self.spec.then:
-            return self.choices_in(list(filter(None, [self.cited_last_time()])))
+            return self.choices_in(list(filter(None, [earlier.cited_last_time(self)])))
         return super().candidates(valuations)
 
+    def on_offer(self) -> list[Choice]:
+        """What a form lists: the newest version of each thing that fits, and what is cited."""
+        newest: dict[object, Choice] = {}
+        for choice in (each for each in self.candidates() if not self.has_lapsed(each.record)):
+            record, meaning = choice.record, choice.cell and choice.cell.meaning
+            is_an_answer = record.kind == Kind.RESPONSE
+            newest.setdefault(
+                (record.client_id, meaning if is_an_answer else record.record_id), choice
+            )
+        family = self.contents.resolve(self.spec.key, self.subject)
+        cited = [choice for each in family if (choice := each.same_again())]
+        offered = dict.fromkeys([*newest.values(), *cited])
+        return sorted(offered, key=lambda each: (each.record.client_id or 0, each.record.record_id))
+
+    def has_lapsed(self, record: Record) -> bool:
+        """A fact-find that gives a first objective starts the list afresh."""
+        if record.kind != Kind.RESPONSE or not any(map(record.value_of, OBJECTIVES[1:])):
+            return False
+        as_at = self.contents.document.as_at
+        first = self.contents.library.answer(record.client_id, OBJECTIVES[0], as_at)
+        return bool(first and first.as_of > record.as_of)
+
+    def is_current(self, record: Record) -> bool:
+        return super().is_current(record) and not self.has_lapsed(record)
+
     def pick(self, valuation: Record | None = None) -> Choice | str:
+        if self.spec.year_before:
+            nearest = earlier.a_year_before(self, self.spec.year_before)
+            choices = (choice for record in nearest for choice in self.choices_in([record]))
+            return next(choices, None) or self.nothing_fits()
         if not self.spec.is_chosen:
             return super().pick(valuation)
+        if self.spec.chosen:
+            return "Nothing has been chosen."
         if self.takes_statement:
             return "The adviser has not written it."
         return "No clause has been chosen."
 
     def nothing_fits(self) -> str:
         spec = self.spec
-        if spec.then or spec.paired_with:
+        if spec.describes and self.leader and not self.led_to():
+            return (
+                f"“{self.leader.display}” is not a level of the firm’s risk scale, or a spelling."
+            )
+        if spec.then or spec.paired_with or spec.year_before or spec.leader:
             return f"No record fits. It takes {self.wanted()}."
         if newest := clauses.newest_version(self):
             why = clauses.misfit(self, newest, newest.value_of("wording") or "")
@@ -294,6 +355,6 @@ class SourcedEntry(CitedEntry):
         return self.spec.meanings.index(choice.cell.meaning) if choice.cell else 0
 
     def prefers(self, record: Record) -> bool:
-        if self.spec.then or record.kind == Kind.WORDING:
+        if self.is_about_the_past or self.leader or record.kind == Kind.WORDING:
             return bool(self.choices_in([record]))
         return super().prefers(record)

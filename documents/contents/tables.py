@@ -7,13 +7,13 @@ from documents.contents.holdings import NOT_BROKEN_DOWN, show
 from documents.contents.memory import remembered
 from documents.contents.rows import Choice, FieldValue, HoldingRow, owner_of
 from sources.cells import same_value
-from sources.kinds import Kind
+from sources.kinds import KINDS
 from sources.models import Record
 from sources.vocabulary import label_of, type_of
 
 
-class TableEntry(CitedEntry):
-    """Every position of one valuation."""
+class RowsEntry(CitedEntry):
+    """Every row of one record."""
 
     spec: Table
 
@@ -26,21 +26,50 @@ class TableEntry(CitedEntry):
         return Choice(record, None)
 
     def misfit(self, choice: Choice) -> str:
-        if choice.record.kind != Kind.VALUATION or choice.cell:
-            return "It takes a valuation."
-        return self.wrong_owner(choice.record)
+        record = choice.record
+        if record.kind != self.spec.record[0] or choice.cell:
+            return f"It takes a {self.spec.record[0]}."
+        if self.leader:
+            return "" if record == self.led_to() else f"It takes the rows of {self.leader.title}."
+        return "" if KINDS[record.kind].is_cited_by_anyone else self.wrong_owner(record)
+
+    def rows_of(self, record: Record) -> list[HoldingRow]:
+        raise NotImplementedError
 
     def read(self, choice: Choice) -> FieldValue:
         record = choice.record
-        rows = holdings.read(self.contents.library, self.spec, record)
-        return FieldValue(record, record.version, owner_of(record), rows=rows)
+        return FieldValue(record, record.version, owner_of(record), rows=self.rows_of(record))
 
     def choices_in(self, records: list[Record]) -> list[Choice]:
         choices = (Choice(record, None) for record in records)
         return [choice for choice in choices if not self.misfit(choice)]
 
     def nothing_fits(self) -> str:
-        return "No valuation fits."
+        return f"No {self.spec.record[0]} fits."
+
+
+class LinesEntry(RowsEntry):
+    """The rows that a record holds itself, such as a model's funds."""
+
+    def rows_of(self, record: Record) -> list[HoldingRow]:
+        rows = [holdings.row_of(record, []) for _ in record.lines]
+        for row, line in zip(rows, record.lines, strict=True):
+            cells = filter(None, map(line.get, self.spec.columns))
+            row["cells"] = {cell.meaning: [cell.value or "", cell.unit] for cell in cells}
+        return rows
+
+    def change_in_rows(self, valuation: Record) -> str:
+        was, now = (
+            [r["cells"] for r in rows] for rows in (self.stored.rows or [], self.rows_of(valuation))
+        )
+        return "" if was == now else f"The rows of {valuation.record_id} have changed since."
+
+
+class TableEntry(RowsEntry):
+    """Every position of one valuation."""
+
+    def rows_of(self, record: Record) -> list[HoldingRow]:
+        return holdings.read(self.contents.library, self.spec, record)
 
     def change_in_rows(self, valuation: Record) -> str:
         """How the rows differ from what was cited: a record joined it, left it or changed."""

@@ -7,6 +7,7 @@ from django.core.files import File
 
 from documents.models import Export, Flag, Review
 from documents.output.files import sha256_of
+from documents.states import ReviewStatus
 
 
 @dataclass(frozen=True)
@@ -35,6 +36,12 @@ def standing_of(review: Review) -> Standing:
     if document.version > review.version:
         why += f" Version {document.version} has been started, but not issued."
     return Standing("current", why)
+
+
+def approved_under(code: str) -> Review | None:
+    """The approval whose digest starts with these characters."""
+    approved = Review.objects.filter(status=ReviewStatus.APPROVED)
+    return approved.filter(digest__range=(code, code.ljust(64, "f"))).last()
 
 
 def identify(file: "File[Any]") -> Export | None:

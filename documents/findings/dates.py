@@ -10,6 +10,7 @@ from django.utils import timezone
 from documents.contents import Contents, Entry
 from documents.contents.cited import CitedEntry
 from documents.contents.rows import Choice
+from documents.contents.sourced import SourcedEntry
 from documents.findings import Doubt
 from documents.findings.printed import beyond, by_record, by_valuation, current
 from sources.cells import day
@@ -27,16 +28,22 @@ def dated_kinds(*about: str) -> list[str]:
 
 
 def period_kinds() -> list[str]:
-    return [name for name, kind in KINDS.items() if kind.is_over_a_period]
+    return [name for name, k in KINDS.items() if k.is_over_a_period and k.about != "firm"]
+
+
+def named(record: Record) -> str:
+    whose = record.account or record.client or "the firm"
+    return f"The {KINDS[record.kind].label.lower()} record of {whose}"
 
 
 def wording_succeeded(contents: Contents) -> Iterator[Doubt]:
-    """The library has newer wording."""
-    for entry, record in current(contents):
-        if record.kind == Kind.WORDING and entry.newer:
+    """Compliance has approved newer wording, or a newer version of a model or a risk level."""
+    for entry, _ in current(contents):
+        if entry.newer_wording and entry.newer and not entry.spec.follows:
             yield Doubt(
                 [entry],
-                f"{entry.title} has newer wording, approved on {day(entry.newer.record.as_of)}. "
+                f"{entry.title} has {'newer wording' if entry.is_prose else 'a newer version'}, "
+                f"approved on {day(entry.newer.record.as_of)}. "
                 "Take the new values.",
                 blocks=True,
                 facts=[entry.newer.record],
@@ -54,16 +61,21 @@ def newer_record(contents: Contents) -> Iterator[Doubt]:
                 f"a valuation of {day(newest[0].as_of)}.",
                 facts=[valuation, valuation.as_of, newest[0].as_of],
             )
-    for record, entries in by_record(contents, *dated_kinds("account")).items():
+    for record, entries in by_record(
+        contents, *dated_kinds("account", "firm"), Kind.ILLUSTRATION
+    ).items():
         if dates := [entry.newer.record.as_of for entry in entries if entry.newer]:
             yield Doubt(
                 [entry for entry in entries if entry.newer],
-                f"The {record.kind} record of {record.account} is dated {day(record.as_of)}, but "
+                f"{named(record)} is dated {day(record.as_of)}, but "
                 f"there is one of {day(max(dates))}.",
                 facts=[record, max(dates)],
             )
-    answers = dated_kinds("person")
+    answers = set(dated_kinds("person")) - {Kind.ILLUSTRATION}
     for entry, record in current(contents):
+        if isinstance(entry, SourcedEntry) and entry.has_lapsed(record) and not entry.is_picked:
+            message = f"{entry.title} is not among the objectives of the latest fact-find."
+            yield Doubt([entry], message, facts=[])
         if record.kind in answers and (answer := newer_answer(entry, record)) and answer.cell:
             yield Doubt(
                 [entry],
@@ -77,6 +89,8 @@ def newer_answer(entry: Entry, cited: Record) -> Choice | None:
     """A changed answer counts even after the as-at date, since the advice rests on it."""
     for choice in entry.candidates():
         record, cell = choice.record, choice.cell
+        if entry.is_picked and cell and cell.meaning != entry.stored.meaning:
+            continue
         if cell and record.client_id == cited.client_id and record.as_of > cited.as_of:
             return choice if cell.value != entry.value else entry.newer
     return None
@@ -151,14 +165,29 @@ def periods_differ(contents: Contents) -> Iterator[Doubt]:
     for one, other in combinations(cited, 2):
         if one.account_id != other.account_id or one.kind == other.kind:
             continue
-        ends = [(one.value_of(m), other.value_of(m)) for m in ("period_start", "period_end")]
-        gaps = [date.fromisoformat(a) - date.fromisoformat(b) for a, b in ends if a and b]
-        if any(beyond(abs(gap.days)) for gap in gaps):
+        if not same_period(one, other):
+            ends = [(one.value_of(m), other.value_of(m)) for m in ("period_start", "period_end")]
             yield Doubt(
                 cited[one] + cited[other],
                 f"The costs of {one.account} and its money in and out cover different periods.",
                 facts=[ends],
             )
+
+
+def benchmark_period_differs(contents: Contents) -> Iterator[Doubt]:
+    """A benchmark stands beside an account's return for another period."""
+    returns = [(e, r) for e, r in current(contents) if e.stored.meaning == "return"]
+    for entry, record in current(contents):
+        for other, period in returns if entry.stored.meaning == "benchmark_return" else ():
+            if other.subject is entry.subject and not same_period(record, period):
+                message = f"{entry.title} and {other.title} cover different periods."
+                yield Doubt([entry, other], message, facts=[])
+
+
+def same_period(one: Record, other: Record) -> bool:
+    ends = [(one.value_of(m), other.value_of(m)) for m in ("period_start", "period_end")]
+    gaps = [date.fromisoformat(a) - date.fromisoformat(b) for a, b in ends if a and b]
+    return not any(beyond(abs(gap.days)) for gap in gaps)
 
 
 def dated_after_as_at(contents: Contents) -> Iterator[Doubt]:
@@ -168,7 +197,7 @@ def dated_after_as_at(contents: Contents) -> Iterator[Doubt]:
         if beyond(-age(contents, record.as_of)):
             yield Doubt(
                 entries,
-                f"The {record.kind} record of {record.account or record.client} is dated "
+                f"{named(record)} is dated "
                 f"{day(record.as_of)}, after the as-at date of {day(contents.document.as_at)}.",
                 facts=[record, contents.document.as_at],
             )

@@ -15,11 +15,11 @@ from documents.figure_patterns import AMOUNT_OR_RATE
 from documents.findings import Doubt
 from documents.findings.printed import by_record, by_valuation, current, figure
 from documents.findings.sums import figures
-from sources.cells import Cell, money, percent
+from sources.cells import Cell, is_something, money, percent
 from sources.kinds import Kind, is_about
 from sources.models import Record
 from sources.sums import CostPeriod, sum_of
-from sources.vocabulary import FIGURES, label_of
+from sources.vocabulary import FIGURES, YEARLY_RATES, label_of
 
 
 def value_moved(contents: Contents) -> Iterator[Doubt]:
@@ -58,7 +58,11 @@ def charge_implausible(contents: Contents) -> Iterator[Doubt]:
     """A yearly charge is too large or too small: often a fraction taken for a percentage."""
     low, high = settings.CITEBOUND_CHARGE_MIN_PERCENT, settings.CITEBOUND_CHARGE_MAX_PERCENT
     for entry, record in current(contents):
-        if record.kind == Kind.CHARGE and entry.type == "percent" and entry.value:
+        if (
+            (record.kind == Kind.CHARGE or entry.stored.meaning in YEARLY_RATES)
+            and entry.type == "percent"
+            and entry.value
+        ):
             rate = Decimal(entry.value)
             if rate and not low <= float(rate) <= high:
                 yield Doubt(
@@ -114,9 +118,9 @@ def typed_figure(contents: Contents) -> Iterator[Doubt]:
     found = defaultdict(list)
     for entry, cited in current(contents):
         if entry.type in FIGURES or entry.stored.rows:
-            typed = [r for r in entry.cited_records if r.author and is_about(r.kind, "account")]
+            typed = [r for r in entry.cited_records if rests_on_a_person(contents, r)]
             for author in sorted({str(record.author) for record in typed}):
-                found[cited.account, author].append(entry)
+                found[cited.account or cited.client, author].append(entry)
     for (account, author), entries in found.items():
         yield Doubt(
             entries,
@@ -124,6 +128,15 @@ def typed_figure(contents: Contents) -> Iterator[Doubt]:
             "behind them as they are.",
             facts=[account, author],
         )
+
+
+def rests_on_a_person(contents: Contents, record: Record) -> bool:
+    """New advice is typed from providers' letters as a rule, so there the letter is enough."""
+    has_evidence = record.version == 1 and record.sheet and record.sheet.is_evidence
+    is_a_providers = is_about(record.kind, "account") or record.kind == Kind.ILLUSTRATION
+    return bool(
+        record.author and is_a_providers and not (contents.blueprint.advice and has_evidence)
+    )
 
 
 def not_available(contents: Contents) -> Iterator[Doubt]:
@@ -138,12 +151,13 @@ def not_available(contents: Contents) -> Iterator[Doubt]:
 
 
 def none_held_disputed(contents: Contents) -> Iterator[Doubt]:
-    """A field says "none held", and a record gives a figure for it."""
+    """A field says "none held" or "none", and a record gives a figure for it."""
     for entry, record in current(contents):
-        if entry.absence == "none_held" and (held := what_is_held(entry)):
+        if entry.absence in ("none_held", "none") and (held := what_is_held(entry)):
+            said = "there is none" if entry.absence == "none" else "none is held"
             yield Doubt(
                 [entry],
-                f"{entry.title}: {record.author} says that none is held, and the sources "
+                f"{entry.title}: {record.author} says that {said}, and the sources "
                 f"give {held.display}.",
                 facts=[record.author, held.value],
             )
@@ -155,7 +169,10 @@ def what_is_held(entry: Entry) -> Cell | None:
     if isinstance(entry, SourcedEntry) and entry.wanted_class:  # They may have no weights.
         held = [position for each in valuations for position, _ in entry.holdings_in(each.pk)]
         cells += [position.cell_meaning("value") for position in held]
-    return next((c for c in cells if c and c.type in FIGURES and Decimal(c.value or 0)), None)
+    if entry.absence == "none":
+        cells = cells[:1]  # Only the newest terms say how things stand.
+    telling = (c for c in cells if c and (c.type in FIGURES or entry.absence == "none"))
+    return next((cell for cell in telling if is_something(cell.value, cell.type)), None)
 
 
 def part_of_a_class(contents: Contents) -> Iterator[Doubt]:

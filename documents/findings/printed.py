@@ -1,5 +1,6 @@
 """What a document prints from, gathered as the checks need it."""
 
+import re
 from collections import defaultdict
 from decimal import Decimal
 
@@ -8,6 +9,8 @@ from django.conf import settings
 from documents.contents import Contents, Entry
 from sources.kinds import Kind
 from sources.models import Record
+
+PHRASE_WORDS = 4
 
 
 def current(contents: Contents) -> list[tuple[Entry, Record]]:
@@ -44,3 +47,9 @@ def figure(record: Record, meaning: str) -> Decimal | None:
 
 def beyond(days: int, limit: int = 0) -> bool:
     return bool(days > limit + settings.CITEBOUND_DATE_TOLERANCE_DAYS)
+
+
+def phrases(text: str) -> set[tuple[str, ...]]:
+    """Each run of four words, by which two texts are compared."""
+    words = re.findall(r"\w+", text.casefold())
+    return set(zip(*(words[start:] for start in range(PHRASE_WORDS)), strict=False))

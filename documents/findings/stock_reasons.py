@@ -20,6 +20,10 @@ STOCK_REASONS = {
     "characters_unprintable": ["The client will be sent the Markdown, and not the PDF."],
     "costs_may_overlap": ["I checked that each cost is counted once."],
     "not_available": ["The provider was asked, and cannot supply it."],
+    "guarantee_given_up": ["The report explains the loss, and the reasons outweigh it."],
+    "costs_rise": ["The report shows the rise, and the reasons justify it."],
+    "income_high": ["The cash-flow result and the warnings make the risk plain."],
+    "charge_unknown": ["The provider was asked, and cannot supply it."],
     "figure_in_statement": ["The figure is the adviser’s own judgement, and is reasonable."],
 }
 

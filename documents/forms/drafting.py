@@ -23,6 +23,8 @@ class ScopeRequest(RequestForm):
     kind = VerbatimField()
     subject = VerbatimField()
     reason = VerbatimField()
+    person = VerbatimField()
+    place = IdField()
 
 
 class ChangeForm(forms.Form):

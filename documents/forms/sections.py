@@ -1,19 +1,28 @@
 """A section's choices, statements and clauses, as one form."""
 
+from itertools import zip_longest
 from typing import Any
 
 from django import forms
 from django.http import QueryDict
+from django.utils.datastructures import MultiValueDict
 
 from documents.blueprints.schema import SLOT
 from documents.blueprints.slots import mistyped
 from documents.contents import Entry
 from documents.contents.contents import Block
+from documents.contents.negotiated import SelectionEntry
 from documents.contents.rows import Choice
+from documents.contents.sourced import SourcedEntry
+from documents.forms.pictures import PictureField
+from documents.rules.changes import Pick
 from documents.rules.statements import Words
+from sources.cells import day
 from sources.forms.fields import DayField
-from sources.kinds import Kind
+from sources.kinds import KINDS, Kind
 from sources.vocabulary import type_of
+
+EXHIBIT_PIXELS = (1600, 1200)
 
 
 class SectionForm(forms.Form):
@@ -21,17 +30,34 @@ class SectionForm(forms.Form):
 
     saves_half_done = True  # Labels, not `required`, say what submitting will need.
 
-    def __init__(self, block: Block, data: QueryDict | None) -> None:
-        super().__init__(data, auto_id="write-%s")
-        self.entries = {entry.spec.key: entry for entry in block.entries if entry.is_advisers}
+    def __init__(
+        self, block: Block, data: QueryDict | None, files: MultiValueDict[str, Any] | None = None
+    ) -> None:
+        super().__init__(data, files, auto_id="write-%s")
+        self.entries = {e.spec.key: e for e in block.entries if e.is_advisers and not e.spec.head}
         self.clauses: dict[str, Choice] = {}
+        self.listed: dict[str, dict[str, Choice]] = {}  # The records that each list offers.
         for name, entry in self.entries.items():
-            if entry.takes_statement:
+            if isinstance(entry, SelectionEntry):
+                self.fields[name] = accounts_field(entry)
+            elif isinstance(entry, SourcedEntry) and (entry.is_picked or entry.spec.up_to > 1):
+                self.offer_records(name, entry)
+                continue
+            elif entry.takes_statement:
                 self.fields[name] = statement_field(entry)
             elif options := list(entry.spec.choices.items()):
                 self.fields[name] = choice_field(entry, options, entry.stored.value)
+            if entry.stored.meaning == "picture":
+                remove = forms.BooleanField(label="Remove the attached picture", required=False)
+                self.fields[f"{name}__remove"] = remove
             if Kind.WORDING in entry.spec.kinds:
                 self.offer_clauses(name, entry)
+
+    def offer_records(self, name: str, entry: SourcedEntry) -> None:
+        self.listed[name] = {str(choice.record.pk): choice for choice in entry.on_offer()}
+        options = [(pk, describe(entry, choice)) for pk, choice in self.listed[name].items()]
+        cited = [str(each.stored.record_id) for each in family_of(entry) if each.filled]
+        self.fields[name] = list_field(entry, options, cited, several=entry.spec.up_to > 1)
 
     def offer_clauses(self, name: str, entry: Entry) -> None:
         newest: dict[str, Choice] = {}
@@ -59,6 +85,8 @@ class SectionForm(forms.Form):
     def clean(self) -> None:
         data = self.cleaned_data
         for name, entry in self.entries.items():
+            if name in self.listed and len(ticked(data.get(name))) > len(family_of(entry)):
+                self.add_error(name, f"Tick {len(family_of(entry))} at most.")
             if not (entry.takes_statement and isinstance(words := data.get(name), str) and words):
                 continue
             clause = f"{name}__clause"
@@ -80,19 +108,45 @@ class SectionForm(forms.Form):
         return {
             entry.key: data[name]
             for name, entry in self.entries.items()
-            if entry.takes_statement and data[name] not in ("", None)
+            if entry.takes_statement and data[name] not in ("", b"", None)
         }
 
-    def picks(self) -> dict[str, Choice | str | None]:
-        """A clause or an option for each other field, or None where its words were taken out."""
+    def picks(self) -> dict[str, Pick]:
+        """What each other field is to hold, with None where its words were taken out."""
         data, words = self.cleaned_data, self.words()
-        picks: dict[str, Choice | str | None] = {}
+        picks: dict[str, Pick] = {}
         for name, entry in self.entries.items():
-            pick = self.clauses.get(data.get(f"{name}__clause", "")) or data.get(name) or None
-            had_words = entry.record and entry.record.kind in (Kind.STATEMENT, Kind.WORDING)
-            if entry.key not in words and (pick or had_words):
-                picks[entry.key] = pick
+            if name in self.listed:
+                chosen = [self.listed[name][pk] for pk in ticked(data[name])]
+                for each, choice in zip_longest(family_of(entry), chosen):
+                    if each.record != (choice and choice.record):
+                        picks[each.key] = choice
+            elif isinstance(entry, SelectionEntry):
+                picks[entry.key] = ticked(data[name])
+            elif entry.key not in words and data.get(f"{name}__remove", True):
+                pick = self.clauses.get(data.get(f"{name}__clause", "")) or data.get(name) or None
+                if pick or (entry.record and entry.record.kind in (Kind.STATEMENT, Kind.WORDING)):
+                    picks[entry.key] = pick
         return picks
+
+
+def family_of(entry: Entry) -> list[Entry]:
+    return entry.contents.resolve(entry.spec.key, entry.subject)
+
+
+def ticked(value: str | list[str] | None) -> list[str]:
+    return list(dict.fromkeys(filter(None, value if isinstance(value, list) else [value])))
+
+
+def describe(entry: Entry, choice: Choice) -> str:
+    """A record in a list, with what sets it apart from the others."""
+    record = choice.record
+    if record.kind == Kind.WORDING:
+        return entry.preview(choice)
+    figures = (cell for cell in record.cells.values() if cell.type == "money" and cell.value)
+    amount = next(figures, None) if KINDS[record.kind].about == "person" else None
+    about = [record.client, amount and amount.display, day(record.as_of)]
+    return f"{entry.preview(choice)} ({', '.join(str(each) for each in about if each)})"
 
 
 def field_label(entry: Entry) -> str:
@@ -110,6 +164,33 @@ def choice_field(entry: Entry, options: list[tuple[str, str]], initial: str) -> 
     )
 
 
+def list_field(
+    entry: Entry, options: list[tuple[str, str]], chosen: list[str], *, several: bool
+) -> forms.Field:
+    if several:
+        field: forms.Field = forms.MultipleChoiceField(
+            label=field_label(entry),
+            help_text=entry.spec.hint,
+            choices=options,
+            initial=chosen,
+            required=False,
+            widget=forms.CheckboxSelectMultiple,
+        )
+    else:
+        may_be_none = options and (entry.spec.required_if or not entry.required)
+        field = choice_field(
+            entry, [*options, *[("", "None")] * bool(may_be_none)], "".join(chosen)
+        )
+    if not options:
+        field.help_text = f"{field.help_text} There is none to choose from yet.".strip()
+    return field
+
+
+def accounts_field(entry: SelectionEntry) -> forms.Field:
+    options = [(each.reference, each.label) for each in entry.selectable]
+    return list_field(entry, options, entry.references, several=entry.spec.several)
+
+
 def statement_field(entry: Entry) -> forms.Field:
     written = entry.record and entry.record.kind == Kind.STATEMENT
     last_time = entry.contents.previous_fields.get(entry.key)
@@ -121,13 +202,14 @@ def statement_field(entry: Entry) -> forms.Field:
         and entry.contents.library.owns(last_time.record)
     ):
         hint += f" Last time, which is not carried over: “{last_time.value}”"
-    options: dict[str, Any] = {
-        "label": field_label(entry),
-        "help_text": hint,
-        "required": False,
-        "initial": entry.value if written else None,
-    }
-    match type_of(entry.spec.usual_meaning):
+    options: dict[str, Any] = {"label": field_label(entry), "help_text": hint, "required": False}
+    meaning = entry.spec.usual_meaning
+    if meaning == "picture":
+        return PictureField(EXHIBIT_PIXELS, **options)
+    options["initial"] = entry.value if written else None
+    match type_of(meaning):
+        case "text" if meaning == "salutation":
+            return forms.CharField(max_length=100, **options)
         case "text":
             return forms.CharField(max_length=4000, widget=forms.Textarea({"rows": 3}), **options)
         case "date":

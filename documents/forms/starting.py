@@ -52,9 +52,12 @@ class StartForm(AsAtForm):
     def __init__(self, clients: ClientQuerySet, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         self.clients = self.fields["client"].queryset = clients  # type: ignore[attr-defined]
+        # A blueprint that has been replaced is not offered, but still starts when it is asked for.
+        installed, asked = blueprints.installed(), (self.data or self.initial).get("blueprint")
         self.fields["blueprint"].choices = [  # type: ignore[attr-defined]
             (name, f"{each.title}. {each.description}")
-            for name, each in blueprints.installed().items()
+            for name, each in installed.items()
+            if each.replaced_by not in installed or name == asked
         ]
 
     def clean(self) -> None:

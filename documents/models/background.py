@@ -12,7 +12,12 @@ from documents.contents.rows import DocumentRow, FieldRow, HistoryRow, Previous,
 from documents.models.fields import Field, as_of_edition
 from documents.models.letterhead import Letterhead
 from documents.models.reviews import Acceptance, Review
-from sources.models import Record
+from documents.output import files
+from documents.refusals import Code, Refused
+from sources.kinds import Kind
+from sources.models import Record, StoredFile
+
+STATEMENTS_COMPARED = 1000
 
 
 @dataclass
@@ -89,3 +94,28 @@ class StoredBackground:
 
     def letterhead(self) -> dict[str, str]:
         return Letterhead.current().frozen()
+
+    def pictures(self, hashes: Collection[str]) -> dict[str, bytes]:
+        paths = dict(StoredFile.objects.filter(sha256__in=hashes).values_list("sha256", "path"))
+        try:
+            return {sha256: files.read(path, sha256) for sha256, path in paths.items()}
+        except files.Damaged as damage:
+            raise Refused(
+                Code.STORED_COPY_ALTERED,
+                f"The stored picture {damage}. Ask an admin to restore it from a backup.",
+            ) from None
+
+    def advice_was_checked(self) -> bool:
+        frozen = (
+            self.issued.frozen
+            if self.issued
+            else self.reviews.values_list("frozen", flat=True).last()
+        )
+        return bool(frozen and frozen.get("advice_checked"))
+
+    def earlier_statements(self, before: Record, not_of: Collection[int]) -> list[Record]:
+        earlier = Record.objects.filter(
+            kind=Kind.STATEMENT, as_of__lte=before.as_of, pk__lt=before.pk
+        )
+        others = earlier.exclude(client__in=not_of).select_related("sheet")
+        return list(others.order_by("-as_of", "-pk")[:STATEMENTS_COMPARED])

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from datetime import date
 from typing import Any
 
 from django.conf import settings
@@ -121,6 +122,11 @@ class BaseDocument(models.Model):
         self.save()
         data.setdefault("vouch_for", [Field.history.filter(document=self.pk, edition=self.edition)])
         self.log(action, by, **data)
+
+    @property
+    def dated(self) -> date:
+        """The letter's date: the day of its last change, which is its submission in the end."""
+        return max(timezone.localdate(self.changed_at), self.as_at)
 
     @property
     def chain(self) -> str:

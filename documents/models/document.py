@@ -159,6 +159,7 @@ class Document(DraftableDocument):
             guards.require_fresh_page(self, by, self.contents)
             if not (self.adviser.is_active and self.client.is_advised_by(self.adviser)):
                 self.adviser = by.user  # Someone who no longer has the client cannot sign.
+            self.changed_at = timezone.now()  # This dates the letter.
             contents = self.contents()
             findings = readiness.require_submittable(contents)
             frozen = freezing.freeze(contents, findings, self.reviews.count() + 1)
@@ -342,7 +343,7 @@ class Document(DraftableDocument):
         self.subjects.exclude(pk__in=[each.pk for each in kept]).delete()
         for each in kept:  # Going with an owner is worked out on reading, and never stored.
             each.left_out = "" if each.left_out == WITH_OWNER else each.left_out
-        Subject.objects.bulk_update(kept, ["left_out"])
+        Subject.objects.bulk_update(kept, ["left_out", "client", "label", "position"])
         self.blueprint = StoredBlueprint.objects.get(pk=issued.blueprint_id)
         self.as_at, self.version, self.printed = issued.as_at, issued.version, issued.printed
 

@@ -1,6 +1,6 @@
 """What can be done to a draft. Each method locks, asks a rule, writes and logs."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import replace
 from datetime import date
@@ -15,11 +15,12 @@ from documents.models.base import BaseDocument
 from documents.models.blueprints import StoredBlueprint
 from documents.models.fields import Field, Subject
 from documents.rules import edits, guards, scope, statements
-from documents.rules.changes import Change, Edit
+from documents.rules.changes import Change, Edit, Pick
 from documents.rules.edits import RecordName
 from documents.rules.statements import Statement, Words
 from sources.actions import Action
-from sources.models import Record
+from sources.entering import evidence_sheet
+from sources.models import Record, StoredFile
 
 
 class DraftableDocument(BaseDocument):
@@ -52,6 +53,14 @@ class DraftableDocument(BaseDocument):
         with self.drafting(by, "choose_option") as contents:
             edit = edits.choose(contents, field_key, option, reason, by)
             return self.write(edit, Action.OPTION_CHOSEN, note)
+
+    def select_accounts(
+        self, field_key: str, accounts: Collection[str], reason: str, *, by: Actor, note: str = ""
+    ) -> list[Change]:
+        """Say, by their references, which plans a recommendation takes from or is about."""
+        with self.drafting(by, "select_accounts") as contents:
+            edit = edits.select(contents, field_key, accounts, reason, by)
+            return self.write(edit, Action.ACCOUNTS_SELECTED, note)
 
     def clear_field(
         self, field_key: str, reason: str, *, by: Actor, note: str = ""
@@ -139,9 +148,9 @@ class DraftableDocument(BaseDocument):
             return self.write(edit, Action.ABSENCE_ATTESTED)
 
     def write_section(
-        self, words: Mapping[str, Words], picks: Mapping[str, Choice | str | None], *, by: Actor
+        self, words: Mapping[str, Words], picks: Mapping[str, Pick], *, by: Actor
     ) -> list[Change]:
-        """Save statements with clauses, options and clearings (None): all of them, or none."""
+        """Save statements with the section's other choices: all of them, or none."""
         with self.locked(by, "write_statements", writes_records=True):
             # Statements come first, because even with none this checks that the page was fresh.
             changes = self.write_statements(words, by=by)
@@ -151,6 +160,8 @@ class DraftableDocument(BaseDocument):
                     changes += self.clear_field(key, reason, by=by)
                 elif isinstance(pick, Choice):
                     changes += self.cite(key, pick, reason, by=by)
+                elif isinstance(pick, list):
+                    changes += self.select_accounts(key, pick, reason, by=by)
                 else:
                     changes += self.choose_option(key, pick, reason, by=by)
             return changes
@@ -178,6 +189,24 @@ class DraftableDocument(BaseDocument):
             row = self.save_subject(scope.another_recommendation(contents, person))
             self.save_change(Action.SUBJECT_INCLUDED, by, covers=row.pk)
             return row
+
+    def reassign_recommendation(self, reference: str, person: str = "", *, by: Actor) -> None:
+        """Its words stay. What was cited for the other person then shows as broken."""
+        with self.scoping(by, "reassign_recommendation") as contents:
+            for subject in scope.reassigned(contents, reference, person):
+                self.subjects.filter(pk=subject.pk).update(
+                    client=subject.client, label=subject.label
+                )
+                self.save_change(
+                    Action.RECOMMENDATION_REASSIGNED, by, covers=subject.pk, to=subject.client_id
+                )
+
+    def move_recommendation(self, reference: str, place: int, *, by: Actor) -> None:
+        """Put it first, second and so on in the letter."""
+        with self.scoping(by, "move_recommendation") as contents:
+            if order := scope.reordered(contents, reference, place):
+                Subject.objects.bulk_update(map(self.subject_row, order), ["position"])
+                self.save_change(Action.RECOMMENDATION_MOVED, by, order=[each.pk for each in order])
 
     def move_as_at(self, as_at: date, *, by: Actor) -> None:
         with self.scoping(by, "move_as_at") as contents:
@@ -226,11 +255,15 @@ class DraftableDocument(BaseDocument):
         """Store each statement as a record, and stage its citation. Call it within `drafting`."""
         for statement in said:
             columns, entry = statement.as_record(len(edit.staged) + 1), statement.entry
+            if statement.picture:
+                columns["sheet"] = evidence_sheet(
+                    StoredFile.objects.keep(statement.picture, "exhibit.png")
+                )
             record = Record.objects.enter(**columns, as_of=timezone.localdate(), by=edit.by.user)
             edit.cite(entry, edits.require_fit(entry, record, statement.cell.name))
 
     def subject_row(self, subject: SubjectRow, left_out: str = "") -> Subject:
-        columns = ("pk", "kind", "reference", "label", "client_id", "account_id")
+        columns = ("pk", "kind", "reference", "label", "client_id", "account_id", "position")
         values = {column: getattr(subject, column) for column in columns}
         return Subject(document_id=self.pk, left_out=left_out, **values)
 

@@ -48,9 +48,10 @@ class Subject(models.Model):
     left_out = models.CharField(
         max_length=20, choices=[*Exclusion.choices, (GONE, GONE)], blank=True
     )
+    position = models.PositiveIntegerField(default=0)  # A recommendation's place among them.
 
     class Meta:
-        ordering = ["pk"]
+        ordering = ["position", "pk"]
         constraints = [
             models.UniqueConstraint(
                 fields=["document", "kind", "reference"], name="one_subject_per_reference"

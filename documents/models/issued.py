@@ -27,6 +27,7 @@ class IssuedVersion:
     version: int
     edition: int
     printed: list[str]
+    dated: date
     state: str = State.ISSUED
 
     @classmethod
@@ -43,6 +44,7 @@ class IssuedVersion:
             version=frozen["version"],
             edition=frozen["edition"],
             printed=[line["key"] for line in frozen["lines"]],
+            dated=date.fromisoformat(frozen.get("dated", frozen["as_at"])),
         )
 
 
@@ -51,7 +53,10 @@ def scope_of(frozen: Frozen, subjects: Iterable[Subject]) -> list[Subject]:
     now = {(each.kind, each.reference): each for each in subjects}
     if "scope" in frozen:
         ids = {key: each.pk for key, each in now.items()}
-        return [Subject(pk=ids.get((s["kind"], s["reference"])), **s) for s in frozen["scope"]]
+        scope = [Subject(pk=ids.get((s["kind"], s["reference"])), **s) for s in frozen["scope"]]
+        for position, each in enumerate((s for s in scope if s.kind == "recommendation"), 1):
+            each.position = position
+        return scope
     # Release 0.1.0 froze only the keys of the fields, which name what was covered.
     covered = {line["key"].partition("@")[2] for line in frozen["lines"]}
     for each in now.values():

@@ -13,6 +13,12 @@ class Letterhead(models.Model):
 
     name = models.CharField("Firm’s name", max_length=120)
     address = models.TextField(max_length=400, blank=True)
+    footer = models.TextField(
+        "Regulatory footer",
+        max_length=400,
+        blank=True,
+        help_text="Who authorises the firm, and its registered details. It prints on the first page.",
+    )
     colour = models.CharField(
         max_length=7, default="#12607a", validators=[RegexValidator(r"\A#[0-9a-fA-F]{6}\Z")]
     )
@@ -32,6 +38,7 @@ class Letterhead(models.Model):
             "address": self.address,
             "colour": self.colour,
             "logo": self.logo_uri,
+            **({"footer": self.footer} if self.footer else {}),
         }
 
     @transaction.atomic

@@ -1,5 +1,6 @@
 """The frozen Markdown as a tagged PDF/A-3, with the letterhead, the approver and the digest."""
 
+import textwrap
 from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Any
@@ -10,6 +11,8 @@ from documents.choices import Copy
 from documents.rendering.html import to_html
 from documents.rules.freezing import Frozen, markdown_of
 
+CHECK_CODE_LENGTH = 12
+
 
 @dataclass(frozen=True)
 class Approval:
@@ -18,6 +21,11 @@ class Approval:
     submitted_at: datetime
     approved_by: str
     approved_at: datetime | None
+
+    @property
+    def check_code(self) -> str:
+        """The start of the digest, short enough to read out over the telephone."""
+        return "-".join(textwrap.wrap(self.digest[:CHECK_CODE_LENGTH], 4))
 
 
 def page(approval: Approval, copy: str) -> str:
@@ -33,6 +41,7 @@ def page(approval: Approval, copy: str) -> str:
         "title": printout["title"],
         "letterhead": printout["letterhead"],
         "is_file_copy": copy == Copy.FILE,
+        "large_print": copy == Copy.CLIENT and printout.get("large_print"),
         "body": to_html(body, printout["charts"]),
         "appendices": to_html(appendices),
     }

@@ -1,12 +1,16 @@
 """Markdown from a document's contents: same state, same bytes, and no clock."""
 
-from typing import TypedDict
+import re
+from typing import NotRequired, TypedDict
 
 from documents.contents import Contents
 from documents.rendering import appendices
 from documents.rendering.body import body
 from documents.rendering.charts import Chart, charts
 from documents.rendering.markdown import in_reading_order
+from sources.cells import is_something
+
+LARGE_PRINT = re.compile(r"(?<!no )\blarger?[ -](print|type|font)", re.IGNORECASE)
 
 
 class Printout(TypedDict):
@@ -17,6 +21,7 @@ class Printout(TypedDict):
     client: str
     charts: list[Chart]
     letterhead: dict[str, str]
+    large_print: NotRequired[bool]  # Of the client's PDF.
 
 
 def file_copy(contents: Contents) -> str:
@@ -39,7 +44,22 @@ def printout(contents: Contents) -> Printout:
         client=client_copy(contents),
         charts=charts(contents, letterhead["colour"]),
         letterhead=letterhead,
+        large_print=needs_large_print(contents),
     )
+
+
+def needs_large_print(contents: Contents) -> bool:
+    """For anyone who will read it. Their own answer comes before the adjustments agreed."""
+    library = contents.library
+    for person in library.people:
+        if answer := library.answer(person, "large_print"):
+            if is_something(answer.value_of("large_print")):
+                return True
+        elif (agreed := library.answer(person, "adjustments")) and LARGE_PRINT.search(
+            agreed.value_of("adjustments") or ""
+        ):
+            return True
+    return False
 
 
 def join(*blocks: str) -> str:

@@ -30,6 +30,8 @@ def origin(entry: Entry) -> str:
         notes.append(cell.note)
     if record.kind == Kind.WORDING:
         notes += [f"version {version}"] if (version := record.value_of("version")) else []
+    elif KINDS[record.kind].needs_approval:
+        notes.append("approved by Compliance")
     elif record.author:
         verb = "attested" if record.kind == Kind.STATEMENT else "typed or corrected"
         notes.append(f"{verb} by {record.author}")
@@ -118,12 +120,12 @@ def plain_sources(contents: Contents) -> Iterator[str]:
     """Provenance for a client, with no ids or keys."""
     found: dict[str, dict[str, set[date]]] = defaultdict(lambda: defaultdict(set))
     authors = set()
-    for record in contents.cited_records:
+    for record, entry in {r: e for e in contents.for_client for r in e.cited_records}.items():
         if record.kind == Kind.STATEMENT:
-            authors.add(str(record.author))
+            authors |= {str(record.author)} if entry.stored.meaning != "salutation" else set()
         elif what := KINDS[record.kind].for_clients:
             corrected = record.author and record.source_id != FIRM_RECORDS
-            label = record.source.label + (", as corrected by us" if corrected else "")
+            label = record.source.for_clients + (", as corrected by us" if corrected else "")
             found[what][label].add(record.as_of)
     lines = [
         f"- **{what}:** "
@@ -139,12 +141,14 @@ def plain_sources(contents: Contents) -> Iterator[str]:
             f"- **Advice and reasons:** written by {escape(get_text_list(sorted(authors), 'and'))}."
         )
     given = [
-        e for e in contents.shown if e.is_figure and e.record and e.record.kind == Kind.STATEMENT
+        e
+        for e in contents.for_client
+        if e.is_figure and e.record and e.record.kind == Kind.STATEMENT
     ]
     if given:
         labels = escape("; ".join(dict.fromkeys(entry.spec.label for entry in given)))
         lines.append(f"- **Figures that your adviser gave, and no provider’s file:** {labels}.")
-    if any(entry.result and entry.filled for entry in contents.shown):
+    if any(entry.result and entry.filled and entry.is_figure for entry in contents.shown):
         lines.append(
             "- **Totals and shares:** worked out from those figures, and rounded only for printing."
         )

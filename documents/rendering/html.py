@@ -32,16 +32,14 @@ def to_html(markdown: str, charts: Sequence[Chart] = (), *, demote: int = 0) -> 
             token.tag = f"h{min(int(token.tag[1]) + demote, 6)}"
         if token.type == "th_open":
             token.attrSet("scope", "col")
+        head = [tokens[index + 1].content] if token.type == "paragraph_open" else None
         if token.type == "table_open":
             inside = list(takewhile(lambda each: each.type != "table_close", tokens[index:]))
             head = header_row(inside)
             token.attrSet("class", table_classes(inside, len(head)))
-            if waiting and waiting[0]["head"] == head:
-                output.append(
-                    Token(
-                        "html_block", "", 0, content=f"<figure>{waiting.pop(0)['svg']}</figure>\n"
-                    )
-                )
+        if chart := next((each for each in waiting if each["head"] == head), None):
+            waiting.remove(chart)
+            output.append(Token("html_block", "", 0, content=f"<figure>{chart['svg']}</figure>\n"))
         output.append(token)
     return SafeString(parser.renderer.render(output, parser.options, {}))
 

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Sequence
+from itertools import groupby
 
 # Controls, and the marks that reorder or hide the text around them.
 INVISIBLE = re.compile(
@@ -18,7 +19,7 @@ MARKUP = re.compile(
 )
 # A list marker or a rule, which only counts at the start of a line.
 LINE_START = re.compile(r"^(\d*)((?<=\d)[.)](?=\s|$)|(?<!\d)[-+=](?=[-=\s]|$))")
-
+BULLET = re.compile(r"\s*[-*•]\s+(?=\S)")
 
 RIGHT_TO_LEFT = "\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc"
 BEFORE_A_FIGURE = re.compile(rf"(?<=[{RIGHT_TO_LEFT}])(?=[^\w|\n{RIGHT_TO_LEFT}]+[0-9])")
@@ -36,6 +37,17 @@ def paragraphs(text: str) -> str:
     """Text that keeps its paragraphs and line breaks, as an address or a statement should."""
     lines = "\n".join(map(escape, text.splitlines())).strip()
     return "\n\n".join(part.replace("\n", "  \n") for part in re.split(r"\n{2,}", lines))
+
+
+def with_bullets(text: str) -> str:
+    """As `paragraphs`, but lines that start with a dash, a star or a bullet make a list."""
+    parts = []
+    for is_list, lines in groupby(text.splitlines(), lambda line: bool(BULLET.match(line))):
+        if is_list:
+            parts.append("\n".join(f"- {escape(BULLET.sub('', line, 1))}" for line in lines))
+        else:
+            parts.append(paragraphs("\n".join(lines)))
+    return "\n\n".join(filter(None, parts))
 
 
 def inside(line: str, text: str) -> str:

@@ -6,6 +6,7 @@ from django.utils.text import get_text_list
 
 from documents.choices import exclusions
 from documents.contents import Contents, Entry
+from documents.contents.derived import unknown_charges
 from documents.contents.rows import PrintedLine, Superseded
 from sources.cells import BLANK, day, money
 from sources.kinds import Kind
@@ -46,8 +47,9 @@ def mismatches(contents: Contents) -> Iterator[str]:
 
 def missing_totals(contents: Contents) -> Iterator[str]:
     """Unknown is not zero, so a total that lacks a part is left out, and the client is told."""
-    totals = [each for each in contents.blank if each.result]
+    totals = [each for each in contents.blank if each.result and not each.section.file_only]
     unknown = {e.title: None for t in totals for e in t.inputs if e.absence == "not_available"}
+    unknown |= dict.fromkeys(title_for_client(each) for each in unknown_charges(contents))
     if unknown:
         yield (
             "Some totals and percentages are left out, because they would be wrong without these "
@@ -69,15 +71,35 @@ def corrections(contents: Contents) -> Iterator[str]:
     changed = [
         entry
         for entry in contents.shown
-        if entry.key.partition("@")[2] in covered and differs(entry, before.lines.get(entry.key))
+        if entry.key.partition("@")[2] in covered
+        and is_seen(contents, entry.key)
+        and differs(entry, before.lines.get(entry.key))
     ]
-    if figures := [entry.title for entry in changed if entry.is_figure]:
+    if figures := [title_for_client(entry) for entry in changed if entry.is_figure]:
         yield f"These figures have changed: {'; '.join(figures)}."
-    others = [entry.title for entry in changed if not entry.is_figure]
+    others = [title_for_client(entry) for entry in changed if not entry.is_figure]
     if others := [*others, *other_changes(contents, before, still)]:
         yield f"These details have changed: {'; '.join(others)}."
     if covered - {""} != still - {""}:
         yield "What it covers has changed."
+
+
+def is_seen(contents: Contents, key: str) -> bool:
+    """Whether the client's copy prints the field, and does not just work from it."""
+    blueprint, own = contents.blueprint, key.partition("@")[0]
+    head = blueprint.fields[own].head if own in blueprint.fields else ""
+    is_working = own in blueprint.placed and blueprint.slots.isdisjoint({own, head})
+    is_choice = own in blueprint.fields and blueprint.fields[own].choices
+    return own not in blueprint.file_only and (not is_working or bool(is_choice))
+
+
+def title_for_client(entry: Entry) -> str:
+    """A letter that numbers its recommendations does not call one "R2"."""
+    contents, subject = entry.contents, entry.subject
+    if subject and subject.kind == "recommendation" and "number" in contents.blueprint.slots:
+        number = contents.subjects_of(subject.kind).index(subject) + 1
+        return f"{entry.spec.label} (recommendation {number})"
+    return entry.title
 
 
 def differs(entry: Entry, line: PrintedLine | None) -> bool:
@@ -88,8 +110,13 @@ def differs(entry: Entry, line: PrintedLine | None) -> bool:
 def other_changes(contents: Contents, before: Superseded, covered: set[str]) -> Iterator[str]:
     shown, names = {entry.key for entry in contents.shown}, contents.names()
     for key, line in before.lines.items():
-        if key not in shown and key.partition("@")[2] in covered and line["value"] != BLANK:
-            yield line["title"]
+        has_gone = key not in shown and key.partition("@")[2] in covered and line["value"] != BLANK
+        if has_gone and is_seen(contents, key):
+            yield (
+                title_for_client(contents.entries[key])
+                if key in contents.entries
+                else line["title"]
+            )
     for key, name in before.names.items():
         if key.startswith("account@") and names.get(key, name) != name:
             yield f"The name of account {key.partition('@')[2]}"

@@ -1,10 +1,16 @@
 """An edit: new values, staged on a document's contents for its model to write."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass, fields
+from typing import TypeAlias
 
 from documents.actors import Actor, Chooser, Reason
 from documents.contents import Contents, Entry
 from documents.contents.rows import Choice, FieldValue, content
+
+# A record's cell, an option, some accounts' references, or None to clear the field.
+Pick: TypeAlias = Choice | str | list[str] | None
 
 
 @dataclass(frozen=True)
@@ -41,7 +47,9 @@ class Edit:
         self.staged: dict[str, Staged] = {}
 
     def cite(self, entry: Entry, choice: Choice, reason: Reason | None = None) -> None:
-        self.put(entry, entry.read(choice), reason)
+        with self.bringing_in() if entry.is_picked else nullcontext():
+            self.put(entry, entry.read(choice), reason)
+            self.lead(entry, reason)
         # A clause never stands without its paired drawback.
         for other in self.contents.entries.values():
             paired = other.spec.drawback_of == entry.spec.key and other.subject == entry.subject
@@ -49,10 +57,33 @@ class Edit:
                 self.put(other, other.read(drawback), reason)
 
     def choose(self, entry: Entry, option: str) -> None:
-        self.put(entry, FieldValue(value=option))
+        with self.bringing_in():
+            self.put(entry, FieldValue(value=option))
+
+    @contextmanager
+    def bringing_in(self) -> Iterator[None]:
+        """From format 2, the fields that a choice brings in are filled with it."""
+        entries = self.contents.entries.values() if self.contents.blueprint.format > 1 else ()
+        absent = [each for each in entries if not each.offered]
+        yield
+        for each in absent:
+            if each.offered and not each.filled and isinstance(choice := each.pick(), Choice):
+                self.cite(each, choice)
 
     def clear(self, entry: Entry) -> None:
         self.put(entry, FieldValue())
+        self.lead(entry)
+
+    def lead(self, entry: Entry, reason: Reason | None = None) -> None:
+        """The fields that follow this one's record go with it, or are left blank."""
+        for other in self.contents.entries.values():
+            if other.spec.leader == entry.spec.key and other.subject == entry.subject:
+                choice = other.pick()
+                self.put(
+                    other,
+                    other.read(choice) if isinstance(choice, Choice) else FieldValue(),
+                    reason,
+                )
 
     def put(self, entry: Entry, new: FieldValue, reason: Reason | None = None) -> None:
         if content(new) == content(entry.stored):

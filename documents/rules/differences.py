@@ -33,6 +33,10 @@ def differences(old: Frozen, new: Frozen, contents: Contents) -> Iterator[Differ
         yield Difference("", "Blueprint", [[("added", "It has changed: read the whole copy.")]])
     if old["printout"]["letterhead"] != new["printout"]["letterhead"]:
         yield Difference("", "Letterhead", [[("added", "It has changed.")]])
+    if old["printout"].get("large_print", False) != new["printout"].get("large_print", False):
+        yield Difference("", "Size of print", [[("added", "It has changed.")]])
+    if order(old) != order(new) and set(order(old)) == set(order(new)):
+        yield Difference("", "Recommendations", [[("added", "They are in another order.")]])
     if notes(old) != notes(new):
         yield Difference("", "Please note", changed_lines(notes(old), notes(new)))
     was_named, is_named = old.get("names", {}), new.get("names", {})
@@ -48,10 +52,16 @@ def differences(old: Frozen, new: Frozen, contents: Contents) -> Iterator[Differ
             yield Difference(key if key in after else "", line["title"], parts)
 
 
+def order(frozen: Frozen) -> list[str]:
+    return [
+        each["reference"] for each in frozen.get("scope", []) if each["kind"] == "recommendation"
+    ]
+
+
 def notes(frozen: Frozen) -> list[str]:
     """What the letter says that it leaves out, and why. No field holds that."""
     section = frozen["printout"]["client"].partition(f"\n## {PLEASE_NOTE}\n")[2]
-    lines = section.partition("\n## ")[0].splitlines()
+    lines = section.strip().partition("\n\n")[0].splitlines()
     return [re.sub(r"\\(.)", r"\1", line[2:]) for line in lines if line.startswith("- ")]
 
 

@@ -1,10 +1,12 @@
 """Which changes to a draft's fields are allowed. None of them takes a value."""
 
+from collections.abc import Collection
 from datetime import date
 from typing import NamedTuple
 
 from documents.actors import Actor, Reason
 from documents.contents import Contents, Entry
+from documents.contents.negotiated import SelectionEntry
 from documents.contents.rows import Choice, FieldValue
 from documents.refusals import Code, PageOutOfDate, Refused
 from documents.rules import guards
@@ -24,7 +26,9 @@ def point(
 ) -> Edit:
     entry = guards.require_declared(contents, key)
     edit = Edit(contents, by, guards.require_reason(reason, (entry.key,)))
-    choice = require_fit(entry, find_record(contents, name, entry), cell)
+    if entry.spec.kinds:
+        require_within_reach(entry, by)
+    choice = require_fit(entry, find_record(contents, name, by, entry), cell)
     if by.assistant and choice.record.kind == Kind.STATEMENT:
         require_last_word(entry, choice.record)
     edit.cite(entry, choice)
@@ -40,8 +44,18 @@ def choose(contents: Contents, key: str, option: str, reason: str, by: Actor) ->
     return edit
 
 
+def select(contents: Contents, key: str, accounts: Collection[str], reason: str, by: Actor) -> Edit:
+    entry = guards.require_declared(contents, key)
+    guards.require_person(by, (entry.key,))
+    edit = Edit(contents, by, guards.require_reason(reason, (entry.key,)))
+    edit.choose(entry, require_selectable(entry, accounts))
+    return edit
+
+
 def clear(contents: Contents, key: str, reason: str, by: Actor) -> Edit:
     entry = guards.require_declared(contents, key)
+    if not entry.section.regulated:
+        require_within_reach(entry, by)
     guards.require_clearable(entry, by)
     if entry.result:
         detail = f"{entry.title} is worked out from other fields. Clear those."
@@ -56,14 +70,14 @@ def clear(contents: Contents, key: str, reason: str, by: Actor) -> Edit:
 def fill(contents: Contents, by: Actor) -> Edit:
     edit = Edit(contents, by, Reason.INITIAL_POPULATION, by_rule=True)
     for entry in contents.entries.values():
-        if entry.shown and not entry.filled and isinstance(choice := entry.pick(), Choice):
+        if entry.offered and not entry.filled and isinstance(choice := entry.pick(), Choice):
             edit.cite(entry, choice)
     return edit
 
 
 def use_valuation(contents: Contents, name: RecordName, reason: str, by: Actor) -> Edit:
     edit = Edit(contents, by, guards.require_reason(reason), by_rule=True)
-    valuation = find_record(contents, name)
+    valuation = find_record(contents, name, by)
     entries = [entry for entry in contents.entries.values() if entry.moves_with(valuation)]
     if valuation.kind != Kind.VALUATION or not entries:
         detail = "Name a valuation of one of this document’s accounts."
@@ -74,12 +88,18 @@ def use_valuation(contents: Contents, name: RecordName, reason: str, by: Actor) 
                 edit.cite(entry, choice)
         elif not entry.absence and entry.may_be_cleared_by(by):
             edit.clear(entry)  # Otherwise the field would still show the other valuation.
+    for entry in contents.entries.values():  # An opening value is a year before the closing one.
+        if entry.spec.kind == "sourced" and entry.spec.year_before and entry.broken:
+            choice = entry.pick()
+            edit.cite(entry, choice) if isinstance(choice, Choice) else edit.clear(entry)
     return edit
 
 
 def take_new_values(contents: Contents, by: Actor) -> Edit:
     edit = Edit(contents, by, Reason.SOURCE_RESTATED, by_rule=True)
     for entry in contents.entries.values():
+        if entry.spec.kind == "selection" and entry.broken and entry.may_be_cleared_by(by):
+            edit.clear(entry)  # Not just the plan that has gone: the amount would change unseen.
         if not (entry.shown and entry.record):
             continue
         if entry.newer_wording:
@@ -108,6 +128,8 @@ def undo(contents: Contents, edition: int, only_key: str, by: Actor) -> Edit:
             )
         if old.record_id:
             edit.cite(entry, require_fit(entry, records[old.record_id], old.cell))
+        elif old.value and entry.spec.kind == "selection":
+            edit.choose(entry, require_selectable(entry, old.value.split("\n")))
         elif old.value:
             require_negotiated(entry, by)
             require_option(entry, old.value)
@@ -118,10 +140,12 @@ def undo(contents: Contents, edition: int, only_key: str, by: Actor) -> Edit:
     return edit
 
 
-def find_record(contents: Contents, name: RecordName, entry: Entry | None = None) -> Record:
+def find_record(
+    contents: Contents, name: RecordName, by: Actor, entry: Entry | None = None
+) -> Record:
     named = contents.library.named(name.source_id, name.record_id)
     records = [record for record in named if name.as_of in (None, record.as_of)]
-    if not records:
+    if not records or (by.assistant and any(record.is_private for record in records)):
         raise no_such_record(entry)
     return max(records, key=lambda record: (bool(entry and entry.prefers(record)), record.as_of))
 
@@ -168,6 +192,10 @@ def require_negotiated(entry: Entry, by: Actor) -> None:
             "To change it, ask Compliance."
         )
         raise Refused(Code.FREE_TEXT_INTO_REGULATED_SECTION, detail, [entry.key])
+    if entry.spec.kind == "selection":
+        guards.require_person(by, (entry.key,))
+        detail = f"{entry.title} takes some of this document’s accounts."
+        raise Refused(Code.VALUE_NOT_IN_ALLOWED_SET, detail, [entry.key])
     if not entry.spec.choices:
         origin = "a record, so cite one" if entry.spec.kinds else "other fields"
         raise Refused(
@@ -175,8 +203,23 @@ def require_negotiated(entry: Entry, by: Actor) -> None:
             f"{entry.title} takes no typed value. It comes from {origin}.",
             [entry.key],
         )
-    if entry.spec.is_verdict:
+    require_within_reach(entry, by)
+
+
+def require_within_reach(entry: Entry, by: Actor) -> None:
+    if entry.is_kept_from_assistant:
         guards.require_person(by, (entry.key,))
+
+
+def require_selectable(entry: Entry, accounts: Collection[str]) -> str:
+    """The value that a selection holds for these accounts."""
+    if isinstance(entry, SelectionEntry):
+        chosen = [each.reference for each in entry.selectable if each.reference in accounts]
+        if set(chosen) == set(accounts) and (entry.spec.several or len(chosen) < 2):
+            return "\n".join(chosen)
+    how_many = "the plans" if entry.spec.kind == "selection" and entry.spec.several else "one plan"
+    detail = f"{entry.title} takes {how_many} of the person whom the recommendation is for."
+    raise Refused(Code.VALUE_NOT_IN_ALLOWED_SET, detail, [entry.key])
 
 
 def require_option(entry: Entry, option: str) -> None:

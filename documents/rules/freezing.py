@@ -10,6 +10,7 @@ from documents.choices import Copy
 from documents.contents import Contents, Entry
 from documents.contents.rows import FrozenSubject, PrintedLine, Valued
 from documents.findings import Finding
+from documents.findings.advice import checks_advice
 from documents.findings.printed import by_valuation
 from documents.rendering import Printout, printout
 from documents.rendering.appendices import origin
@@ -37,9 +38,11 @@ class Frozen(TypedDict):
     records: list[list[int]]  # Each cited record's id and version.
     in_history: list[int]  # The records whose values the Revision history prints.
     findings: list[dict[str, Any]]
-    # Release 0.1.0 froze neither of these.
+    # Release 0.1.0 froze none of these.
     scope: NotRequired[list[FrozenSubject]]
     names: NotRequired[dict[str, str]]
+    dated: NotRequired[str]
+    advice_checked: NotRequired[bool]
 
 
 def freeze(contents: Contents, findings: list[Finding], number: int) -> Frozen:
@@ -85,6 +88,8 @@ def freeze(contents: Contents, findings: list[Finding], number: int) -> Frozen:
             if contents.library.has(each)
         ],
         names=contents.names(),
+        dated=document.dated.isoformat(),
+        advice_checked=checks_advice(contents),
     )
 
 

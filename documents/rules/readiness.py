@@ -3,6 +3,7 @@
 from collections.abc import Collection, Iterable
 
 from documents.contents import Contents
+from documents.contents.rows import Fault
 from documents.findings import Finding, findings_in
 from documents.refusals import Code, Refused
 
@@ -24,7 +25,11 @@ def require_filled(contents: Contents) -> None:
 
 
 def require_whole_citations(contents: Contents) -> None:
-    if faults := contents.faults:
+    refuse_faults(contents.faults)
+
+
+def refuse_faults(faults: list[Fault]) -> None:
+    if faults:
         details = " ".join(f"{each.title} ({each.key}): {each.broken}" for each in faults)
         raise Refused(
             Code.PROVENANCE_BROKEN,

@@ -22,16 +22,52 @@ def lacking(contents: Contents) -> list[NewSubject]:
 
 def recommendation(contents: Contents, person: Client | None) -> NewSubject:
     number = 1 + sum(subject.kind == "recommendation" for subject in contents.subjects)
-    label = f"Recommendation for {person}" if person else "Recommendation"
-    return NewSubject("recommendation", f"R{number}", label, client=person)
+    return NewSubject("recommendation", f"R{number}", label_for(person), person, position=number)
+
+
+def label_for(person: Client | None) -> str:
+    return f"Recommendation for {person}" if person else "Recommendation"
+
+
+def reassigned(contents: Contents, reference: str, person: str) -> list[SubjectRow]:
+    """The recommendation with its new owner, unless it has that owner already."""
+    subject = find_subject(contents, "recommendation", reference)
+    client = require_covered(contents, person)
+    if subject.client == client:
+        return []
+    subject.client, subject.label = client, label_for(client)
+    return [subject]
+
+
+def reordered(contents: Contents, reference: str, place: int) -> list[SubjectRow]:
+    """Every recommendation with its new position, unless this one is in that place already."""
+    subject, order = (
+        find_subject(contents, "recommendation", reference),
+        contents.subjects_of("recommendation"),
+    )
+    if subject not in order or not 1 <= place <= len(order):
+        raise Refused(Code.VALUE_NOT_IN_ALLOWED_SET, f"Choose a place from 1 to {len(order)}.")
+    if order.index(subject) + 1 == place:
+        return []
+    order.remove(subject)
+    order.insert(place - 1, subject)
+    for position, each in enumerate(order, 1):
+        each.position = position
+    return order
+
+
+def require_covered(contents: Contents, person: str) -> Client | None:
+    """The person with this reference or, with none, everyone."""
+    subject = find_subject(contents, "person", person) if person else None
+    if subject and (subject.left_out or not contents.library.has(subject)):
+        raise Refused(Code.NOT_PERMITTED, "Include that person in the document first.")
+    return subject.client if subject else None
 
 
 def another_recommendation(contents: Contents, person: str) -> NewSubject:
     if "recommendation" not in contents.blueprint.repeats:
         raise Refused(Code.NOT_A_DECLARED_FIELD, "This kind of document has no recommendations.")
-    return recommendation(
-        contents, find_subject(contents, "person", person).client if person else None
-    )
+    return recommendation(contents, require_covered(contents, person))
 
 
 def find_subject(contents: Contents, kind: str, reference: str) -> SubjectRow:

@@ -1,5 +1,6 @@
 """An adviser's own words. They become records with a named author, and no tool writes one."""
 
+import hashlib
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from datetime import date
@@ -16,7 +17,7 @@ from sources.installed import STATEMENTS
 from sources.kinds import KINDS, Kind
 from sources.vocabulary import type_of
 
-Words: TypeAlias = str | date | Decimal
+Words: TypeAlias = str | date | Decimal | bytes  # The bytes are a picture, as a PNG.
 PYTHON_TYPES: dict[str, type] = {"text": str, "date": date}
 
 
@@ -25,6 +26,7 @@ class Statement:
     entry: Entry
     topic: str
     cell: Cell
+    picture: bytes = b""  # Its cell holds the hash.
 
     def as_record(self, number: int) -> dict[str, Any]:
         """The columns of its record. `number` is its place among one edition's statements."""
@@ -48,9 +50,11 @@ def written(contents: Contents, values: Mapping[str, Words], by: Actor) -> Itera
     for key, value in values.items():
         entry = require_still_theirs(contents, key)
         require_words(entry, value)
-        cell = Cell.typed(entry.spec.usual_meaning, value, contents.currency_of(entry.subject))
+        picture = value if isinstance(value, bytes) else b""
+        said = hashlib.sha256(picture).hexdigest() if picture else value
+        cell = Cell.typed(entry.spec.usual_meaning, said, contents.currency_of(entry.subject))
         if cell.value != entry.stored.value or entry.broken:
-            yield Statement(entry, entry.spec.topic, cell)
+            yield Statement(entry, entry.spec.topic, cell, picture)
 
 
 def absent(contents: Contents, key: str, absence: str, by: Actor) -> Iterator[Statement]:
@@ -79,6 +83,9 @@ def require_words(entry: Entry, value: object) -> None:
         )
         raise Refused(code, f"{entry.title} does not take a statement.", [entry.key])
     type = type_of(entry.spec.usual_meaning)
-    if not isinstance(value, PYTHON_TYPES.get(type, Decimal)) or not str(value).strip():
+    if entry.spec.usual_meaning == "picture":
+        if not (isinstance(value, bytes) and value.startswith(b"\x89PNG")):
+            raise Refused(Code.VALUE_NOT_IN_ALLOWED_SET, f"{entry.title} takes a PNG.", [entry.key])
+    elif not isinstance(value, PYTHON_TYPES.get(type, Decimal)) or not str(value).strip():
         detail = f"{entry.title} takes a value of type {type}."
         raise Refused(Code.VALUE_NOT_IN_ALLOWED_SET, detail, [entry.key])

@@ -13,6 +13,13 @@ class AccountRequest(RequestForm):
     account = LookupField(strip=False)
 
 
+class CopyRequest(RequestForm):
+    """What a form for one of the firm's records starts from."""
+
+    record = IdField()
+    proposal = IdField()
+
+
 class RecordFilter(RequestForm):
     kind = forms.ChoiceField(choices=kind_choices)
     source = forms.CharField()

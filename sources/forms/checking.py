@@ -20,7 +20,7 @@ class TickingForm(forms.Form):
             label=label, help_text=hint, required=False, widget=forms.CheckboxInput({"value": mark})
         )
         data: Any = self.data.copy()  # type: ignore[attr-defined]
-        data[name] = mark * ticked
+        data[self.add_prefix(name)] = mark * ticked
         self.data = data
 
 
@@ -43,7 +43,7 @@ class DoubtingForm(TickingForm):
         # The texts quote the figures, so a tick for one figure does not pass another.
         asked = " ".join(text for _, text in unlikely)
         mark = hashlib.sha256(asked.encode()).hexdigest()[:16]
-        confirmed = self.data.get("checked") == mark
+        confirmed = self.data.get(self.add_prefix("checked")) == mark
         label = f"I have checked, and {'these are' if unlikely[1:] else 'this is'} right"
         self.add_tick("checked", label, mark, ticked=confirmed, hint=asked)
         for name, text in () if confirmed else unlikely:
@@ -62,7 +62,7 @@ class EvidenceForm(TickingForm):
         if upload := self.cleaned_data.get("evidence"):
             self.evidence_file = StoredFile.objects.keep(upload.read(), upload.name or "")
         else:
-            self.evidence_file = kept_file(self.data.get("kept_evidence", ""))
+            self.evidence_file = kept_file(self.data.get(self.add_prefix("kept_evidence"), ""))
         if file := self.evidence_file:
             mark, hint = KEPT_FILES.sign(str(file.pk)), "Choosing another file replaces it."
             self.add_tick("kept_evidence", f"Keep {file} attached", mark, ticked=True, hint=hint)

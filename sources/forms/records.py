@@ -7,7 +7,13 @@ from typing import Any
 from django import forms
 
 from sources.cells import BLANK, UNITS, Cell, home_currency, same_value
-from sources.doubts import Doubt, doubts_about, doubts_about_costs, doubts_about_valuation
+from sources.doubts import (
+    Doubt,
+    doubts_about,
+    doubts_about_costs,
+    doubts_about_valuation,
+    faults_in,
+)
 from sources.entering import values_held
 from sources.forms.checking import DoubtingForm, EvidenceForm
 from sources.forms.fields import DayField, EditForm, UploadField, field_for, prose, typed_cell
@@ -35,6 +41,7 @@ IDENTIFYING = (
     "as_of",
     "valuation_date",
     "period_end",
+    "effective_from",
     "code",
     "question",
     "category",
@@ -162,6 +169,8 @@ class CorrectionForm(DoubtingForm, ReasonForm):
             return
         if not self.changed_cells():
             raise forms.ValidationError("Change at least one value.")
+        if faults := list(faults_in(KINDS[self.record.kind], self.once_saved(None).values())):
+            raise forms.ValidationError(faults)
         if is_newer and not self.cleaned_data["since"]:
             self.add_error("since", "Give the date from which the new values hold.")
         elif is_newer and self.record.kind == Kind.VALUATION:
@@ -178,6 +187,12 @@ class CorrectionForm(DoubtingForm, ReasonForm):
 class SourceForm(EditForm):
     id = forms.SlugField(max_length=50, help_text="Such as second-platform. It cannot be changed.")
     label = forms.CharField(label="Name", max_length=100, help_text="As Provenance prints it.")
+    client_label = forms.CharField(
+        label="Name for clients",
+        max_length=100,
+        required=False,
+        help_text="As letters print it, such as “Harbour’s statement”.",
+    )
     kinds = forms.MultipleChoiceField(
         label="What it is authoritative for",
         widget=forms.CheckboxSelectMultiple,
@@ -189,7 +204,7 @@ class SourceForm(EditForm):
         self.source = source
         if source:
             del self.fields["id"]
-            self.watch(label=source.label, kinds=source.kinds)
+            self.watch(label=source.label, client_label=source.for_clients, kinds=source.kinds)
             if source.id in INSTALLED:
                 del self.fields["kinds"], self.marks["kinds"]
 
@@ -197,6 +212,12 @@ class SourceForm(EditForm):
         if Source.objects.filter(id=self.cleaned_data["id"]).exists():
             raise forms.ValidationError("A source already has this id.")
         return str(self.cleaned_data["id"])
+
+    def clean_client_label(self) -> str:
+        """Only a name that was typed is kept, so that the others follow the source's own."""
+        if self.source and "client_label" not in self.changed_data:
+            return self.source.client_label
+        return str(self.cleaned_data["client_label"])
 
     def clean_kinds(self) -> list[str]:
         kinds: list[str] = self.cleaned_data["kinds"]

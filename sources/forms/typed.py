@@ -4,20 +4,21 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from datetime import date
 from decimal import Decimal
-from typing import Any, ClassVar
+from typing import Any
 
 from django import forms
 from django.db.models import QuerySet
 from django.utils import timezone
 
-from sources.cells import Cell, home_currency, money, percent
-from sources.doubts import Doubt, doubts_about, doubts_about_costs
+from sources.cells import Cell, home_currency, money, on_line, percent
+from sources.doubts import Doubt, doubts_about, doubts_about_costs, faults_in
 from sources.entering import TypedRecord
 from sources.forms.checking import DoubtingForm, EvidenceForm
 from sources.forms.fields import DayField, UploadField, field_for, prose, typed_cell
 from sources.installed import FIRM_RECORDS
 from sources.kinds import KINDS, Kind, RecordKind, id_part
 from sources.models import Account, Client, Record
+from sources.risk_scale import Scale
 from sources.sums import (
     COST_LINES,
     SUMMED,
@@ -33,32 +34,55 @@ from sources.sums import (
 )
 from sources.vocabulary import MEANINGS, label_of
 
+NO_OTHERS = "no_other_charges"
 HOLDING_ROWS = 8
+LINE_ROWS = 15
 HOLDING_CELLS = ("holding", "asset_class", "value", "weight")
 
 
 class RecordForm(DoubtingForm, EvidenceForm):
-    grid_headings: ClassVar[tuple[str, ...]] = ()
+    grid_headings: tuple[str, ...] = ()
     already: Sequence[tuple[str, str]] = ()  # What is stored for the date that the form offers.
 
     def __init__(
-        self, *args: Any, kind: RecordKind, client: Client, account: Account | None, **kwargs: Any
+        self,
+        *args: Any,
+        kind: RecordKind,
+        client: Client | None = None,
+        account: Account | None = None,
+        **kwargs: Any,
     ) -> None:
         super().__init__(*args, **kwargs)
         self.kind, self.client, self.account = kind, client, account
         self.meanings, self.dated_by = kind.meanings, kind.dated_by
         self.currency = account.currency if account else home_currency()
-        required = kind.form.required if kind.form else ()
-        if self.dated_by == "as_of":
+        required = (*kind.essential, *(kind.form.required if kind.form else ()))
+        self.charges = kind.form.charges if kind.form else ()
+        if self.dated_by == "as_of" and not kind.needs_approval:
             self.fields["as_of"] = DayField(label="Date", initial=timezone.localdate)
         for meaning in self.meanings:
             self.fields[meaning] = field_for(meaning, self.currency, required=meaning in required)
+            if meaning in self.charges[-1:]:
+                self.fields[NO_OTHERS] = forms.BooleanField(
+                    label="The provider says that there are no other charges",
+                    help_text="Each charge that is left blank is then nil, and not unknown.",
+                    required=False,
+                )
         self.grid: list[tuple[str, list[str]]] = []
         self.add_grid()
         self.fields["evidence"] = UploadField(
             required=False, help_text="The statement, letter or signed form that this comes from."
         )
         self.fields["reason"] = prose("Why was the earlier entry wrong?", required=False)
+        if kind.about == "person" and "risk_profile" in self.fields:
+            self.offer_the_scale()
+
+    def offer_the_scale(self) -> None:
+        """Once the firm has a risk scale, an attitude to risk is one of its levels."""
+        field, sent = self.fields["risk_profile"], self.data.get(self.add_prefix("risk_profile"))
+        if names := [level.name for level in Scale.of_the_firm().levels]:
+            options = dict.fromkeys(["", *names, sent or ""])
+            field.widget = forms.Select(choices=[(name, name) for name in options])
 
     def add_grid(self) -> None:
         """Add the fields that stand in a table."""
@@ -72,23 +96,25 @@ class RecordForm(DoubtingForm, EvidenceForm):
         ]
 
     def main_fields(self) -> list[forms.BoundField]:
-        return [self[name] for name in self.fields if name in ("as_of", *self.meanings)]
+        return [self[name] for name in self.fields if name in ("as_of", NO_OTHERS, *self.meanings)]
 
     @property
     def as_of(self) -> date:
-        day: date = self.cleaned_data[self.dated_by]
+        day: date = self.cleaned_data.get(self.dated_by, timezone.localdate())
         return day
 
     def cells(self, *meanings: str, prefix: str = "") -> list[Cell]:
         """The cells that were filled in. A blank is unknown, not zero."""
         given = {meaning: self.cleaned_data.get(prefix + meaning) for meaning in meanings}
+        if self.cleaned_data.get(NO_OTHERS):
+            given |= {each: "0" for each in self.charges if each in given and not given[each]}
         return [typed_cell(m, value, self.currency) for m, value in given.items() if value]
 
     def record(self, cells: list[Cell], part: str = "", kind: str = "") -> TypedRecord:
         """Of the form's own kind, unless it is one of that kind's rows."""
         kind, account = kind or self.kind.name, self.account
         record_id = KINDS[kind].record_id(
-            client="" if account else self.client.reference,
+            client=self.client.reference if self.client and not account else "",
             account=account.reference if account else "",
             as_of=self.as_of,
             part=part,
@@ -103,13 +129,46 @@ class RecordForm(DoubtingForm, EvidenceForm):
     def clean(self) -> None:
         if not self.errors and all(c.type == "date" for r in self.records() for c in r.cells):
             raise forms.ValidationError("Fill in at least one value.")
+        if not self.errors and (faults := list(faults_in(self.kind, self.records()[0].cells))):
+            raise forms.ValidationError(faults)
 
     def doubts(self) -> Iterator[tuple[str | None, Doubt]]:
         cells = self.cells(*(name for name in self.fields if name in MEANINGS))
         return ((doubt.meaning, doubt) for doubt in doubts_about(cells))
 
 
+class LinesForm(RecordForm):
+    """A record that holds its own rows, such as a model portfolio with its funds."""
+
+    def add_grid(self) -> None:
+        meanings = self.kind.lines
+        self.grid_headings = ("Row", *(str(field_for(each).label) for each in meanings))
+        given = sum(name.endswith(f"_{meanings[0]}") for name in self.data or self.initial)
+        for row in range(1, max(LINE_ROWS, given if self.data else given + 3) + 1):
+            for meaning in meanings:
+                label = f"Row {row}: {label_of(meaning).lower()}"
+                self.fields[f"{row}_{meaning}"] = field_for(meaning, self.currency, label=label)
+            self.grid.append((str(row), [f"{row}_{meaning}" for meaning in meanings]))
+
+    def records(self) -> list[TypedRecord]:
+        [record] = super().records()
+        rows = (self.cells(*self.kind.lines, prefix=f"{row}_") for row, _ in self.grid)
+        for number, cells in enumerate(filter(None, rows), 1):
+            record.cells += [on_line(cell, number) for cell in cells]
+        return [record]
+
+
 class FactFindForm(RecordForm):
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.fields["large_print"].widget = forms.Select(
+            choices=[("", ""), ("Yes", "Yes, send letters in large print"), ("No", "No")]
+        )
+        self.fields["vulnerability"].help_text = (
+            "This and the next three answers print in the file copy only, and are never sent to "
+            "the assistant."
+        )
+
     def records(self) -> list[TypedRecord]:
         return [self.record([cell], id_part(cell.meaning)) for cell in self.cells(*self.meanings)]
 
@@ -274,10 +333,10 @@ OWN_FORMS: dict[str, type[RecordForm]] = {
 
 
 def form_class_for(kind: RecordKind) -> type[RecordForm]:
-    return OWN_FORMS.get(kind.name, RecordForm)
+    return OWN_FORMS.get(kind.name, LinesForm if kind.lines else RecordForm)
 
 
 def form_titles() -> list[tuple[str, str]]:
-    """Each kind that can be typed, with those about a person first."""
+    """Each kind that is typed for a client, with those about a person first."""
     kinds = sorted(KINDS.values(), key=lambda kind: kind.about != "person")
-    return [(kind.name, kind.form.title) for kind in kinds if kind.form]
+    return [(kind.name, kind.form.title) for kind in kinds if kind.form and kind.about != "firm"]

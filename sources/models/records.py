@@ -11,7 +11,7 @@ from django.urls import reverse
 from simple_history.models import HistoricalRecords
 
 from sources.actions import Action
-from sources.cells import Cell, pack, unpack
+from sources.cells import Cell, lines_in, pack, unpack
 from sources.kinds import Kind, kind_choices
 from sources.locks import lock_records_for_change
 from sources.models.audit import AuditEvent
@@ -20,7 +20,7 @@ from sources.models.files import StoredFile
 from sources.models.registry import Source
 from sources.models.staging import Published, Stageable
 from sources.roles import Role, User, roles_of
-from sources.vocabulary import label_of
+from sources.vocabulary import PRIVATE, label_of
 
 INCIDENTAL = {
     *("question", "category", "cost_basis", "base_method", "version"),
@@ -65,6 +65,14 @@ class CellReader(models.Model):
     @property
     def by_meaning(self) -> dict[str, Cell]:
         return {c.meaning: c for c in reversed(self.cells.values()) if c.value is not None}
+
+    @property
+    def lines(self) -> list[dict[str, Cell]]:
+        return lines_in(self.cells.values())
+
+    @property
+    def is_private(self) -> bool:
+        return any(cell.meaning in PRIVATE for cell in self.cells.values())
 
     def value_of(self, meaning: str) -> str | None:
         cell = self.cell_meaning(meaning)
@@ -172,6 +180,8 @@ class Record(CellReader, Stageable):
         cells = [c for c in self.by_meaning.values() if c.meaning and c.meaning not in INCIDENTAL]
         if cells and self.kind in (Kind.RESPONSE, Kind.COST):
             return f"{label_of(cells[0].meaning)}: {cells[0].display}"
+        if cells and self.kind == Kind.PLAN_TERMS:
+            return " · ".join(f"{label_of(c.meaning)} {c.display}" for c in cells[::-1])
         return " · ".join(cell.display for cell in cells[::-1][:3])
 
     def save_version(self, action: Action, *, by: User | None, reason: str = "") -> None:

@@ -1,4 +1,4 @@
-"""Wording that awaits approval. It is no record yet, so nothing can cite it."""
+"""Wording, a model or a risk level that awaits approval. It is no record yet, so nothing can cite it."""
 
 from collections.abc import Iterable
 from typing import Any
@@ -10,7 +10,7 @@ from django.utils import timezone
 
 from sources.actions import Action
 from sources.cells import Cell, pack
-from sources.kinds import Kind
+from sources.kinds import KINDS, Kind, kind_choices
 from sources.locks import lock_records_for_change
 from sources.models.audit import AuditEvent
 from sources.models.records import CellReader, Record, Sheet
@@ -45,6 +45,7 @@ class Proposal(CellReader):
 
     source = models.ForeignKey(Source, models.PROTECT, related_name="+")
     record_id = models.CharField(max_length=120)
+    kind = models.CharField(max_length=12, choices=kind_choices, default=Kind.WORDING.value)
     packed_cells = models.JSONField()
     sheet = models.ForeignKey(Sheet, models.PROTECT, null=True, related_name="+")
     row = models.CharField(max_length=120, blank=True)
@@ -65,6 +66,12 @@ class Proposal(CellReader):
     def __str__(self) -> str:
         return self.record_id
 
+    @property
+    def title(self) -> str:
+        """A model or a risk level goes by its name, and wording by its id."""
+        name = self.kind != Kind.WORDING and self.value_of(KINDS[self.kind].meanings[0])
+        return name or self.record_id
+
     def versions(self) -> models.QuerySet[Record]:
         return Record.objects.filter(source=self.source_id, record_id=self.record_id)
 
@@ -83,12 +90,14 @@ class Proposal(CellReader):
             raise ValidationError("Another version has come into force. Read the changes again.")
         if problem := problem_with(self.cells.values()):
             raise ValidationError(f"{problem} Return it to its author.")
+        if self.versions().exclude(kind=self.kind).exists():
+            raise ValidationError("Another kind of record has this id. Return it to its author.")
         today = timezone.localdate()
         if later := self.versions().filter(as_of__gt=today, withdrawn=False).first():
             raise ValidationError(f"A version dated {later.as_of} would outrank this. Withdraw it.")
         # A record is known by its id and date, so a second approval in a day corrects the first.
         record = self.versions().filter(as_of=today).first() or Record(
-            source=self.source, record_id=self.record_id, as_of=today, kind=Kind.WORDING
+            source=self.source, record_id=self.record_id, as_of=today, kind=self.kind
         )
         record.packed_cells = pack([*self.cells.values(), Cell.typed("approved", today)])
         record.sheet, record.row, record.author = self.sheet, self.row, self.author
@@ -108,4 +117,6 @@ class Proposal(CellReader):
         waiting = Proposal.objects.waiting().filter(pk=self.pk)
         if not waiting.update(state=state, decided_by=by, comment=comment):
             self.refresh_from_db()
-            raise ValidationError(f"{self.decided_by} has already {self.state} this wording.")
+            raise ValidationError(
+                f"{self.decided_by} has already {self.state} this {self.get_kind_display().lower()}."
+            )

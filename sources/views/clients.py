@@ -203,9 +203,10 @@ def enter(request: SignedInRequest, reference: str, kind: str) -> HttpResponse:
     if kind == Kind.WORDING:
         return redirect("sources:wording")
     typed = whole_of(kind) if kind in KINDS else None
-    if not (typed and typed.form):
+    if not (typed and typed.form) or typed.about == "firm":
         raise Http404
     context = {"client": client, "title": typed.form.title, "kind": kind}
+    context["is_personal"] = typed.about == "person"
     context["back"] = next_url(request) or client.get_absolute_url()
     if typed.about == "person":
         account = None

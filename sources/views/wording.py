@@ -1,5 +1,6 @@
 """The wording library: its versions, and Compliance's approval of new ones."""
 
+import json
 from itertools import pairwise
 
 from django.conf import settings
@@ -38,15 +39,21 @@ from sources.vocabulary import label_of
 from sources.word_diff import word_diff
 
 
-def compared(new: CellReader, old: CellReader | None) -> dict[str, object]:
+def compared(new: Record | Proposal, old: Record | None) -> dict[str, object]:
     def shown(version: CellReader, meaning: str) -> str:
         return cell.display if (cell := version.cell_meaning(meaning)) else BLANK
 
-    old = old or new
-    details = [(label_of(m), shown(old, m), shown(new, m)) for m in WordingForm.MEANINGS[1:]]
+    def text(version: CellReader) -> str:
+        rows = (" · ".join(cell.display for cell in line.values()) for line in version.lines)
+        return "\n".join(rows) if kind.lines else shown(version, prose)
+
+    kind, before = KINDS[new.kind], old or new
+    prose = "risk_description" if new.kind == Kind.RISK_LEVEL else "wording"
+    others = [each for each in kind.meanings if each not in (prose, "record_id")]
+    details = [(label_of(m), shown(before, m), shown(new, m)) for m in others]
     return {
         "item": new,
-        "runs": word_diff(shown(old, "wording"), shown(new, "wording")),
+        "runs": word_diff(text(before), text(new)),
         "details": [row for row in details if row[1:] != (BLANK, BLANK)],
     }
 
@@ -66,7 +73,8 @@ def index(request: SignedInRequest) -> HttpResponse:
     shown = (
         list(proposals.select_related("author", "sheet").order_by("pk")[:100]) if is_staff else []
     )
-    in_force = wording.filter(record_id__in=[each.record_id for each in shown]).readable()
+    approved = Record.objects.current().filter(kind__in={each.kind for each in shown})
+    in_force = approved.filter(record_id__in=[each.record_id for each in shown]).readable()
     olds = {(each.source_id, each.record_id): each for each in in_force.order_by("as_of")}
     approves = Role.COMPLIANCE in roles_of(request.user)
     waiting = [
@@ -86,6 +94,7 @@ def index(request: SignedInRequest) -> HttpResponse:
         "page": page_of(request, newest, {"id": "record_id", "date": "as_of"}),
         "proposals": waiting,
         "is_staff": is_staff,
+        "samples": Role.ADMIN in roles_of(request.user) and any(samples_lacking()[1].values()),
         "is_admin": Role.ADMIN in roles_of(request.user),
     }
     return render(request, "sources/wording.html", context)
@@ -109,11 +118,28 @@ def approve_ticked(request: SignedInRequest) -> HttpResponse:
     return redirect("sources:wording")
 
 
+def samples_lacking() -> tuple[dict[str, str], dict[str, list[dict[str, str]]]]:
+    """The sample file's envelope, and its rows for which the firm has nothing of its own."""
+    content = json.loads(settings.CITEBOUND_SAMPLE_WORDING.read_bytes())
+    envelope = {key: content.pop(key) for key in list(content) if key.startswith("_")}
+    kinds = [Kind.WORDING, Kind.RISK_LEVEL]
+    held = [rows.filter(kind__in=kinds) for rows in (Record.objects, Proposal.objects.waiting())]
+    ids = dict(pair for rows in held for pair in rows.values_list("record_id", "kind"))
+    if Kind.RISK_LEVEL in ids.values():  # Two scales cannot be mixed.
+        content.pop("risk_levels", None)
+    return envelope, {
+        k: [r for r in rows if r["record_id"] not in ids] for k, rows in content.items()
+    }
+
+
 @for_admins
 @require_POST
 def load_sample(request: SignedInRequest) -> HttpResponse:
-    path = settings.CITEBOUND_SAMPLE_WORDING
-    result = import_file(path.read_bytes(), path.name, by=request.user)
+    envelope, tables = samples_lacking()
+    if not (lacking := {name: rows for name, rows in tables.items() if rows}):
+        return redirect("sources:wording")
+    content, name = json.dumps(envelope | lacking).encode(), settings.CITEBOUND_SAMPLE_WORDING.name
+    result = import_file(content, name, by=request.user)
     if result.ok:
         messages.success(request, "The samples are loaded. Compliance must read and approve each.")
     else:
@@ -145,6 +171,9 @@ def propose(request: SignedInRequest, pk: int = 0, proposal_id: int = 0) -> Http
         current = get_object_or_404(Record.objects.filter(kind=Kind.WORDING), pk=pk)
     elif proposal_id:
         current = get_object_or_404(Proposal, pk=proposal_id)
+        if current.kind != Kind.WORDING:
+            query = {"proposal": proposal_id}
+            return redirect(reverse("sources:enter_firm", args=[current.kind], query=query))
     form = WordingForm(*posted(request), current=current)
     if form.is_valid():
         with transaction.atomic():
@@ -171,11 +200,11 @@ def proposal(request: SignedInRequest, proposal_id: int) -> HttpResponse:
                 proposal.approve(form.cleaned_data["compared_with"], by=request.user)
                 messages.success(
                     request,
-                    f"{proposal} is approved. Drafts that cite an older version must be refreshed.",
+                    f"{proposal.title} is approved. Drafts that cite an older version must be refreshed.",
                 )
             else:
                 proposal.send_back(form.cleaned_data["comment"], by=request.user)
-                messages.success(request, f"{proposal} is returned to its author.")
+                messages.success(request, f"{proposal.title} is returned to its author.")
             return redirect("sources:wording")
         messages.error(request, str(form.non_field_errors()[0]))
         return redirect("sources:proposal", proposal.pk)

@@ -26,10 +26,10 @@ PAGES = [
     (
         EVERY_ROLE,
         """tokens new_token documents:affected sources:clients sources:wording
-        sources:wording_versions""",
+        sources:wording_versions sources:firm""",
     ),
     ({*ADVISERS, "reviewer"}, "documents:list documents:check_file"),
-    ({*ADVISERS, "admin"}, "sources:new_client"),
+    ({*ADVISERS, "admin"}, "sources:new_client sources:take_on"),
     (ADVISERS, "documents:start documents:refresh"),
     ({"adviser", "reviewer", "admin"}, "sources:client sources:record documents:of_client"),
     ({"adviser", "admin"}, "revoke_token sources:edit_client sources:edit_account sources:enter"),
@@ -51,7 +51,7 @@ PAGES = [
         {"reviewer", "admin"},
         """sources:records sources:record_original sources:new_wording sources:propose_wording
         sources:proposal sources:propose_again sources:proposal_evidence
-        documents:sample_wording""",
+        documents:sample_wording sources:enter_firm""",
     ),
     (
         {"admin"},

@@ -71,6 +71,7 @@ def paths(cast, draft, customer, settings):
         r"documents:(export|deliver|evidence)": {"reference": flag.review.document.reference},
         r"sources:(import.*|undo)": {"pk": imported.pk},
         r"sources:blank": {"kind": "client"},
+        r"sources:enter_firm": {"kind": "model"},
         r"sources:.*wording.*": {"pk": find("DISC-RISK-001").pk},
         r"documents:batch": {"pk": batch.pk},
         r"documents:decide_flag": {"pk": flag.pk},

@@ -230,6 +230,7 @@ def test_each_blank_spreadsheet_imports_once_filled_in_with_no_questions(kind, a
         "currency": "GBP",
         "adviser": "adviser",
         "cash": 0,
+        "weight": 100,
     }
     examples = {"text": "Alder", "date": date(2025, 1, 2)}
     row = [special.get(m, examples.get(type_of(m), 2)) for m in BLANKS[kind]]

@@ -70,7 +70,7 @@ def test_a_new_kind_goes_from_its_blank_spreadsheet_to_a_letter(
     assert "Fee" in client.get(stored.get_absolute_url()).text
     letter = printout(make_draft(adviser, customer, "fee-note").contents())["client"]
     assert "The fee is 1.25%. It is at least £500.00." in letter
-    assert "**Our fee:** Entered by the firm" in letter
+    assert "**Our fee:** Our own records" in letter
 
 
 @pytest.mark.parametrize("fee", ["account", "person"], indirect=True)
@@ -96,9 +96,9 @@ def test_the_table_asks_for_nothing_that_the_code_would_pass_over():
     for name, kind in KINDS.items():
         assert set(kind.sources) <= INSTALLED.keys(), name
         assert name in set(Kind) or kind.needs, f"Nothing would recognise a table of {name}."
-        assert not (kind.form and kind.about == "firm"), "Forms are on a client’s page."
-    # Only the pages for wording show a proposal, and only holdings are read as rows.
-    assert [name for name, kind in KINDS.items() if kind.needs_approval] == ["wording"]
+        assert kind.about == "firm" or not kind.needs_approval, "A proposal has no owner."
+        assert kind.about == "firm" or not kind.lines, "Lines are read for the firm’s records."
+    # Only holdings are rows that are records of their own.
     assert {name: kind.rows for name, kind in KINDS.items() if kind.rows} == {
         "valuation": "position"
     }

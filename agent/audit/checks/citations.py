@@ -126,11 +126,21 @@ def what_is_wrong(specimen: Specimen, entry: Entry, record: Record, cell: Cell) 
     if subject and subject.account_id and record.account_id not in (None, subject.account_id):
         return "another account’s"
     if spec.kind == "table":
-        return "" if record.kind == Kind.VALUATION else "not a valuation"
+        return "" if record.kind in spec.record else f"not a {spec.record[0]}"
     if spec.kind != "sourced":
         return "the field takes no citation"
     is_personal = subject and subject.kind == "person" and spec.about != "anyone"
     if subject and is_personal and record.client_id not in (None, subject.client_id):
+        return "another person’s"
+    if spec.follows and record != entry.contents.resolve(spec.follows, subject)[0].record:
+        return "not the record that it follows"
+    if (
+        subject
+        and subject.kind == "recommendation"
+        and subject.client_id
+        and record.kind != Kind.STATEMENT
+        and record.client_id not in (None, subject.client_id)
+    ):
         return "another person’s"
     conditions = all(record.value_of(meaning) == text for meaning, text in spec.where.items())
     named = spec.record_id in ("", record.record_id)
@@ -138,6 +148,6 @@ def what_is_wrong(specimen: Specimen, entry: Entry, record: Record, cell: Cell) 
         return "another meaning"
     if not entry.shown:
         return ""  # No finding is raised about a field that is not printed.
-    if record.kind == spec.record[0] and cell.meaning != spec.meanings[0]:
+    if record.kind == spec.record[0] and cell.meaning != spec.meanings[0] and not spec.chosen:
         return "not its usual meaning"
     return "another unit" if cell.unit == "USD" else ""

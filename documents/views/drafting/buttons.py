@@ -17,6 +17,7 @@ from documents.rules.changes import Change
 from documents.views.common import actor, attempt, document_for, progress
 from documents.views.drafting.tabs import fields_tab, next_to_write, section_url
 from sources.roles import SignedInRequest
+from sources.views.shared import posted
 
 
 def change(
@@ -72,7 +73,7 @@ def write(request: SignedInRequest, reference: str, number: int) -> HttpResponse
         number = found[0]
     if number >= len(contents.blocks):
         raise Http404
-    form = SectionForm(contents.blocks[number], request.POST if request.method == "POST" else None)
+    form = SectionForm(contents.blocks[number], *posted(request))
     if form.is_valid() and change(
         request,
         document,
@@ -112,7 +113,23 @@ def change_scope(request: SignedInRequest, reference: str) -> HttpResponse:
                 lambda: document.add_recommendation(subject, by=by),
                 "Added a recommendation. Write it below.",
             ):
-                return redirect(document)
+                contents = document.contents()
+                added = contents.subjects_of("recommendation")[-1]
+                first = next((n for n, b in enumerate(contents.blocks) if b.subject == added), 0)
+                return redirect(next_to_write(contents, first) or document)
+        case "reassign":
+            if attempt(
+                request,
+                lambda: document.reassign_recommendation(subject, asked["person"], by=by),
+                "Saved whom it is for. Check that its plans and its words are theirs.",
+            ):
+                return redirect(next_to_write(document.contents()) or document)
+        case "move":
+            attempt(
+                request,
+                lambda: document.move_recommendation(subject, asked["place"] or 0, by=by),
+                "Moved it.",
+            )
         case "blueprint":
             attempt(
                 request,

@@ -10,8 +10,8 @@ from documents.contents.rows import Choice
 from documents.forms.drafting import ChangeForm
 from documents.models import Document
 from documents.refusals import PageOutOfDate
-from documents.rendering.body import grid_markdown
 from documents.rendering.html import to_html
+from documents.rendering.sections import grid_markdown
 from documents.rules.changes import Change
 from documents.views.common import actor, document_for
 from documents.views.drafting.buttons import change

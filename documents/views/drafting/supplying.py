@@ -9,10 +9,11 @@ from documents.models import Document
 from sources.kinds import KINDS, Kind, whole_of
 
 
-def entry_forms(document: Document, entry: Entry) -> list[tuple[str, str]]:
+def entry_forms(document: Document, entry: Entry, back: str = "") -> list[tuple[str, str]]:
     """Each form's name and address. Saving one comes back to the document."""
     spec, subject, contents = entry.spec, entry.subject, entry.contents
-    if not spec.kinds or spec.is_chosen or spec.looks_back_to or spec.kinds[0] not in KINDS:
+    is_written = spec.is_chosen and not entry.is_picked
+    if not spec.kinds or is_written or spec.looks_back_to or spec.kinds[0] not in KINDS:
         return []
     kind = whole_of(spec.kinds[0])
     library, client = contents.library, document.client
@@ -20,10 +21,12 @@ def entry_forms(document: Document, entry: Entry) -> list[tuple[str, str]]:
         return [("Open the client’s page", client.get_absolute_url())]
     if not (form := kind.form):
         return []
+    if kind.about == "firm":
+        return [("Open the firm’s records", reverse("sources:firm"))]
 
     def link(whose: object, reference: str, **query: str) -> tuple[str, str]:
         url = reverse("sources:enter", args=[reference, kind.name])
-        query["next"] = document.get_absolute_url()
+        query["next"] = back or document.get_absolute_url()
         return f"Enter {form.in_words} for {whose}", f"{url}?{urlencode(query)}"
 
     if spec.follows_account:

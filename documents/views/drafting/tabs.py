@@ -67,6 +67,11 @@ def only_form(document: Document, entry: Entry) -> tuple[str, str] | None:
     return forms[0] if len(forms) == 1 else None
 
 
+def is_listed(entry: Entry) -> bool:
+    """A blank that the letter does without is listed only if there is something to do about it."""
+    return entry.shown or entry.fillable or (entry.is_advisers and not entry.spec.head)
+
+
 def fields_tab(
     request: SignedInRequest,
     document: Document,
@@ -81,17 +86,21 @@ def fields_tab(
             "block": block,
             "rows": [(entry, only_form(document, entry)) for entry in entries],
             "has_form": any(entry.is_advisers for entry in entries),
+            "asks_whose": any(entry.spec.key == "action" for entry in entries),
         }
         for number, block in enumerate(contents.blocks)
-        if (entries := [entry for entry in block.entries if entry.shown])
+        if (entries := list(filter(is_listed, block.entries)))
     ]
-    references = []
+    references, links = [], []
     if writing is not None:
+        picked = (e for e in contents.blocks[writing].entries if e.is_picked and e.offered)
+        back = section_url(contents, writing)
+        links = [link for entry in picked for link in entry_forms(document, entry, back)]
         subject = contents.blocks[writing].subject
         references = [
             (f"{{{entry.spec.key if entry.subject is subject else entry.key}}}", entry)
             for entry in contents.shown
-            if entry.filled and entry.type != "text" and not entry.grid
+            if entry.filled and entry.type != "text" and entry.can_be_quoted
         ]
     return tab(
         request,
@@ -103,7 +112,9 @@ def fields_tab(
         form=form,
         unsaved=unsaved,
         references=references,
-        fillable=sum(entry.fillable and not entry.was_cleared for entry in contents.blank),
+        links=list(dict.fromkeys(links)),
+        people=contents.subjects_of("person"),
+        fillable=len(contents.fillable),
         to_write=next_to_write(contents),
     )
 
@@ -118,11 +129,11 @@ def preview(request: SignedInRequest, reference: str) -> HttpResponse:
     review, file_copy = document.standing_review(), request.GET.get("copy") == "file"
     try:
         frozen = review and review.intact()
+        printout = frozen["printout"] if frozen else rendering.printout(contents)
     except Refused as refusal:
         return refused(request, document, refusal)
     if frozen and foreign_records(frozen, contents, history=file_copy):
         return tab(request, document, contents, "preview", file_copy=file_copy)
-    printout = frozen["printout"] if frozen else rendering.printout(contents)
     html = to_html(printout["file" if file_copy else "client"], printout["charts"], demote=1)
     return tab(request, document, contents, "preview", html=html, file_copy=file_copy)
 
@@ -164,5 +175,6 @@ def scope(request: SignedInRequest, reference: str) -> HttpResponse:
             if contents.library.has(subject)
         ],
         people=contents.subjects_of("person"),
+        recommendations=contents.subjects_of("recommendation"),
         form=AsAtForm(initial={"as_at": document.as_at}),
     )

@@ -12,7 +12,7 @@ from django.views.decorators.http import require_GET
 
 from documents.actors import Actor
 from documents.evidence.pack import evidence_pack
-from documents.evidence.standing import identify, standing_of
+from documents.evidence.standing import approved_under, identify, standing_of
 from documents.forms.proving import CheckFileForm, LogFilter
 from documents.models import Document
 from documents.refusals import Refused
@@ -66,13 +66,16 @@ def check_file(request: SignedInRequest) -> HttpResponse:
     form = CheckFileForm(request.POST, request.FILES) if posted else CheckFileForm()
     context: dict[str, Any] = {"form": form}
     if form.is_valid():
-        context["checked"] = form.cleaned_data["file"].name
-        if export := identify(form.cleaned_data["file"]):
+        file, code = form.cleaned_data["file"], form.cleaned_data["code"]
+        export = identify(file) if file else None
+        context |= {"checked": file.name if file else "That code", "by_code": not file}
+        if review := (export and export.review) if file else approved_under(code):
             visible = Document.objects.visible_to(request.user)
             context |= {
                 "export": export,
-                "standing": standing_of(export.review),
-                "document": visible.filter(pk=export.review.document_id).first(),
+                "review": review,
+                "standing": standing_of(review),
+                "document": visible.filter(pk=review.document_id).first(),
             }
     return render(request, "reviews/check_file.html", context)
 

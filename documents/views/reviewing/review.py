@@ -11,8 +11,8 @@ from documents.findings import Finding, findings_in
 from documents.findings.stock_reasons import stock_reasons
 from documents.models import Review
 from documents.refusals import Refused
-from documents.rendering.body import grid_markdown
 from documents.rendering.html import to_html
+from documents.rendering.sections import grid_markdown
 from documents.rules import decisions, differences
 from documents.rules.freezing import Frozen, foreign_records
 from documents.rules.independence import hands_in, own_uploads
@@ -74,13 +74,16 @@ def review_page(request: SignedInRequest, review: Review, **context: Any) -> Htt
         "lines": [
             {**line, "changed": key in changed, "doubted": key in doubted}
             | {"comment": review.field_comments.get(key, "")}
+            | {"file_only": key.partition("@")[0] in contents.blueprint.file_only}
             | (source_of(contents.entries[key]) if standing else {})
             for key, line in differences.lines_of(frozen, foreign).items()
         ],
         "letterhead": printout["letterhead"],
+        "large_print": printout.get("large_print"),
         "client_copy": to_html(printout["client"], printout["charts"], demote=2),
         "confirmation": decisions.CONFIRMATION,
     }
+    context["for_the_file"] = [line for line in context["lines"] if line["file_only"]]
     return render(request, "reviews/review.html", context)
 
 

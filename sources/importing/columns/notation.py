@@ -6,6 +6,7 @@ from itertools import islice
 
 from django.conf import settings
 
+from sources.doubts import RATES
 from sources.importing.columns.column import Column
 from sources.importing.columns.strays import SIGNS
 from sources.importing.dialogue import Dialogue, quoted
@@ -135,7 +136,7 @@ class Notation:
                 and (not column.unit or isinstance(raw, Typed))
             ):
                 bare.append(abs(Decimal(value)))
-        is_charge = column.meaning in ("ongoing_charge", "advice_fee")
+        is_charge = column.meaning in (*RATES, "initial_fee", "reduction_in_yield")
         if not bare or max(bare) > Decimal("0.05" if is_charge else 1):
             return column.unit or "%"
         example = max(bare)

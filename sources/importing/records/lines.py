@@ -1,13 +1,14 @@
 """Reading one table's cells, once its columns are understood."""
 
 import re
+from collections import Counter
 from dataclasses import dataclass, field, replace
 from datetime import date
 from typing import Any
 
 from xlsxwriter.utility import xl_col_to_name
 
-from sources.cells import UNITS, Cell, pack
+from sources.cells import UNITS, Cell, home_currency, pack
 from sources.importing.columns.column import Column, rank
 from sources.importing.columns.labels import IN_A_TITLE, Labelled
 from sources.importing.columns.notation import Notation
@@ -35,7 +36,7 @@ from sources.importing.values import (
     scaled,
     unit_named,
 )
-from sources.kinds import KINDS
+from sources.kinds import KINDS, Kind
 from sources.vocabulary import type_of
 
 DOLLARS = ("USD", "CAD", "AUD", "NZD", "SGD", "HKD")
@@ -98,6 +99,7 @@ class TableReader:
             for column in self.columns
         }
         self.origin = Origin(self.table.sheet, self.kind, described)
+        self.objectives: Counter[tuple[str, str]] = Counter()  # By client and day, so far.
 
     def column_place(self, column: Column) -> str:
         return "" if self.table.format == "json" else f"column {xl_col_to_name(column.index)}"
@@ -243,6 +245,8 @@ class TableReader:
             known, why = "GBP", "its prices are in pence"
         else:
             known, why = self.parties.currency_of(account), "that is the account’s currency"
+        if not known and self.kind == Kind.RESPONSE:
+            known, why = home_currency(), "that is the firm’s currency"
         if saved := self.saved.get("currency"):
             known, why = (saved if known in ("", saved) else ""), "the layout says so"
         if known:

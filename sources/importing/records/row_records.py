@@ -3,17 +3,25 @@
 from collections.abc import Callable
 from dataclasses import replace
 from datetime import date
+from decimal import Decimal
 from functools import lru_cache
 
-from sources.cells import Cell
+from sources.cells import Cell, pack
 from sources.importing.columns.column import NO_MEANING, Column, meaning_of
 from sources.importing.columns.labels import labelled
 from sources.importing.dialogue import quoted
 from sources.importing.formats.tables import Row
-from sources.importing.headers import LABELS, words
+from sources.importing.headers import LABELS, says, words
 from sources.importing.records.lines import Line, TableReader
+from sources.importing.records.owners import account_line, one_client
+from sources.importing.records.plain_records import (
+    date_of_record,
+    plain_record,
+    records_with_lines,
+)
+from sources.importing.values import is_figure
 from sources.kinds import KINDS, Kind, id_part
-from sources.vocabulary import label_of, type_of
+from sources.vocabulary import OBJECTIVES, label_of, type_of
 
 ANSWERS = KINDS[Kind.RESPONSE].meanings
 # The columns that are about a row's first owner alone.
@@ -31,7 +39,7 @@ PERSONAL = (
 COSTS = [
     meaning
     for meaning in KINDS[Kind.COST].readable_columns
-    if type_of(meaning) == "money" and meaning != "amount"
+    if type_of(meaning) == "money" and meaning not in ("amount", "adviser_cost")
 ]
 
 
@@ -73,22 +81,13 @@ def read_rows(reader: TableReader) -> None:
             )
         else:
             rows.append(row)
+    if rows:
+        dialogue.roles[reader.kind] += len(rows)
+    if KINDS[reader.kind].lines:
+        records_with_lines(reader, rows)
+        return
     for row in rows:
-        dialogue.roles[reader.kind] += 1
         BUILDERS.get(reader.kind, plain_record)(reader, row)
-
-
-def account_line(reader: TableReader, row: Row, columns: list[Column] | None = None) -> Line:
-    """Read a row that must be about an account."""
-    account = reader.whose(row).account
-    line = reader.read(row, account, columns)
-    reader.note_name(row, account)
-    place = reader.table.place(row)
-    if not account:
-        where = place if "account" in reader.by_meaning else "The file"
-        reader.dialogue.need("account", f"{where} does not say which account it is about.")
-    reader.parties.note(place, line.values.get("client", ""), account, line.values, declares=False)
-    return line
 
 
 def client(reader: TableReader, row: Row) -> None:
@@ -158,29 +157,25 @@ def date_cell(reader: TableReader, as_of: date) -> Cell:
     return Cell("valuation_date", "", day, "valuation_date", note=note)
 
 
-def date_of_record(reader: TableReader, line: Line) -> date:
-    as_of = reader.date_of(line, KINDS[reader.kind].dated_by, "as_of")
-    if as_of != date.min and line.values.get("period_start", "") > as_of.isoformat():
-        place = reader.table.place(line.row)
-        reader.dialogue.problem(f"{place}: the period ends before it starts.")
-    return as_of
-
-
-def one_client(reader: TableReader, line: Line, asking: str) -> str:
-    """The client that a row is about, or nothing until the admin has said which."""
-    place, stated = (
-        reader.table.place(line.row),
-        line.values.get("client") or reader.title("client"),
-    )
-    references = reader.parties.note(place, stated, "", line.values, declares=False)
-    if len(references) == 1:
-        reader.note_name(line.row, references[0])
-        return references[0]
-    reader.dialogue.need("client", f"{place}: which one client {asking}?")
-    return ""
+def our_fee(reader: TableReader, line: Line) -> list[Cell]:
+    """The part of the ongoing service costs that the file says was the adviser's."""
+    if "adviser_cost" in line.values or "service_ongoing" not in line.values:
+        return []
+    if "amount" in reader.by_meaning:
+        ours = [line.values["service_ongoing"]] * says(line.values.get("category", ""), "our_fee")
+    else:
+        columns = [c for c in reader.columns if c.meaning == "service_ongoing"]
+        named = [c for c in columns if says(c.name, "our_fee")]
+        read = (reader.value(c, c.cell(line.row), line.row, line.account)[0] for c in named)
+        ours = [value for value in read if value is not None]
+    if not ours:
+        return []
+    cell = Cell.typed("adviser_cost", sum(map(Decimal, ours)), line.units["service_ongoing"])
+    return [replace(cell, raw="", note="what the file names as the adviser’s")]
 
 
 def draft_cost(reader: TableReader, line: Line, part: str) -> None:
+    line.packed += pack(our_fee(reader, line))
     record_id = KINDS[Kind.COST].record_id(account=line.account, part=part)
     reader.draft(line, record_id, date_of_record(reader, line), account=line.account)
 
@@ -225,6 +220,10 @@ def response(reader: TableReader, row: Row) -> None:
     if "answer" in reader.by_meaning:
         question = reader.text(row, "question")
         meaning = meaning_of(question, ANSWERS)
+        if type_of(meaning) in ("money", "number") and not is_figure(reader.text(row, "answer")):
+            meaning = "answer"  # Such as a band of income. It is kept, and fills no field.
+        if meaning == OBJECTIVES[0] and "record_id" not in reader.by_meaning:
+            meaning = next_objective(reader, row)
         if not meaning:
             key = f"category:{question[:100]}"
             meaning = reader.dialogue.ask(
@@ -252,6 +251,16 @@ def response(reader: TableReader, row: Row) -> None:
         reader.draft(line, record_id, reader.date_of(line, "as_of"), client=client)
 
 
+def next_objective(reader: TableReader, row: Row) -> str:
+    """A client's objectives may each have a row, under one and the same question."""
+    asked = reader.text(row, "client"), reader.text(row, "as_of")
+    reader.objectives[asked] += 1
+    if (count := reader.objectives[asked]) > len(OBJECTIVES):
+        place = reader.table.place(row)
+        reader.dialogue.problem(f"{place}: a client can have {len(OBJECTIVES)} objectives at most.")
+    return OBJECTIVES[min(count, len(OBJECTIVES)) - 1]
+
+
 def instrument(reader: TableReader, row: Row) -> None:
     line = reader.read(row, "")
     record_id = instrument_id(line.values.get("code", ""), line.values.get("holding", ""))
@@ -265,18 +274,6 @@ def wording(reader: TableReader, row: Row) -> None:
     for meaning in {"record_id", "wording"} - line.values.keys():
         reader.dialogue.problem(f"{reader.table.place(row)} has no {label_of(meaning).lower()}.")
     reader.draft(line, "", reader.date_of(line, "approved"))
-
-
-def plain_record(reader: TableReader, row: Row) -> None:
-    """One record from one row, for a kind that needs no more than its entry in the table."""
-    kind, client = KINDS[reader.kind], ""
-    line = account_line(reader, row) if kind.about == "account" else reader.read(row, "")
-    if kind.about == "person" and not (client := one_client(reader, line, "is this about")):
-        return
-    as_of = date_of_record(reader, line)
-    part = kind.part_from(line.values)
-    record_id = kind.record_id(client=client, account=line.account, as_of=as_of, part=part)
-    reader.draft(line, record_id, as_of, client=client, account=line.account)
 
 
 # The kinds whose rows take more reading than `plain_record` gives them.

@@ -159,6 +159,7 @@ class Writer:
                 by=import_.by,
                 source_id=draft.source,
                 record_id=draft.record_id,
+                kind=draft.kind,
                 sheet_id=self.sheet_id(draft),
                 row=draft.row,
                 batch=import_,

@@ -1,0 +1,116 @@
+"""What the advice costs and gives up, and whether the papers behind that are the right ones."""
+
+from collections.abc import Iterator
+from decimal import Decimal
+
+from django.conf import settings
+
+from documents.contents import Contents, Entry
+from documents.contents.derived import unknown_charges
+from documents.findings import Doubt
+from documents.findings.advice import about_advice, number, recommendations
+from documents.findings.dates import age
+from documents.findings.printed import beyond, by_record
+from sources.cells import day, hundredths, is_something
+from sources.kinds import KINDS, Kind
+from sources.sums import amount_in
+
+
+@about_advice
+def switch_unanswered(contents: Contents) -> Iterator[Doubt]:
+    """A switch does not say whether there is a penalty, or whether anything is lost."""
+    for advice in recommendations(contents):
+        for entry in advice.blank("from_plans.exit_penalty", "from_plans.guarantees"):
+            yield Doubt(
+                [entry],
+                f"{advice} leaves {advice.name_of(entry.subject)} with no answer on its "
+                f"{entry.spec.label.lower()}. Enter the plan’s terms, or attest that there is none.",
+                blocks=True,
+                facts=[],
+            )
+
+
+@about_advice
+def guarantee_given_up(contents: Contents) -> Iterator[Doubt]:
+    """A plan that is left, or drawn on, has a guarantee or protected tax-free cash."""
+    for advice in recommendations(contents):
+        at_risk = advice.all("from_plans.guarantees", "from_plans.protected_cash")
+        at_risk += advice.all("plan.guarantees") * (advice.action in ("withdraw", "drawdown"))
+        for entry in (each for each in at_risk if is_something(each.value)):
+            verb = "gives up" if advice.action == "switch" else "may give up"
+            yield Doubt(
+                [entry],
+                f"{advice} {verb} a benefit of {advice.name_of(entry.subject)}: “{entry.display}”",
+                facts=[],
+            )
+
+
+@about_advice
+def costs_rise(contents: Contents) -> Iterator[Doubt]:
+    """Yearly charges rise by more than the firm's margin. Rates, since a top-up adds money too."""
+    margin = settings.CITEBOUND_COST_RISE_MAX_POINTS
+    for advice in recommendations(contents):
+        today, after = advice.one("rate_today"), advice.one("rate_after", "new_rate")
+        if today and after and number(after) - number(today) > Decimal(str(margin)):
+            yield Doubt(
+                [today, after],
+                f"{advice} raises yearly charges from {today.display} to {after.display}. The "
+                f"firm’s margin is {margin:g} of a percentage point.",
+                facts=[margin],
+            )
+
+
+@about_advice
+def charge_unknown(contents: Contents) -> Iterator[Doubt]:
+    """A charge is not known, so the letter gives no total and says why."""
+    for entry in unknown_charges(contents):
+        message = f"{entry.title} is not known, so the client is given no total to compare."
+        yield Doubt([entry], message, facts=[])
+
+
+@about_advice
+def papers_differ(contents: Contents) -> Iterator[Doubt]:
+    """An illustration, a cash-flow result or a transfer value is for other figures than ours."""
+    for advice in recommendations(contents):
+        pairs = [
+            ("illustration", "illustrated_amount", advice.one("value_after")),
+            ("illustration", "advice_fee", advice.one("ongoing_rate")),
+            ("cash_flow", "income_modelled", advice.one("yearly_withdrawals")),
+        ]
+        for key, meaning, ours in pairs:
+            if ours and (paper := advice.one(key)):
+                yield from difference(paper, meaning, ours)
+        for ours in advice.all("from_plans.transfer_value"):
+            for penalty in contents.resolve("exit_penalty", ours.subject):
+                yield from difference(penalty, "transfer_value", ours)
+
+
+def difference(paper: Entry, meaning: str, ours: Entry) -> Iterator[Doubt]:
+    """Values move from day to day, so an amount has a margin. A rate has none."""
+    record = paper.record
+    if not (record and (cell := record.cell_meaning(meaning))):
+        return
+    margin = Decimal(str(settings.CITEBOUND_ILLUSTRATION_MARGIN_PERCENT)) * (cell.type == "money")
+    gap = hundredths(abs((amount_in(cell) or 0) - number(ours)))
+    if cell.unit != ours.unit or gap > abs(number(ours)) * margin / 100:
+        named = f" of {paper.display}" if record.kind == Kind.ILLUSTRATION else ""
+        yield Doubt(
+            [paper, ours],
+            f"{ours.title} is {ours.display}, and the {KINDS[record.kind].label.lower()}{named} "
+            f"({day(record.as_of)}) gives {cell.display}.",
+            facts=[cell.value, cell.unit],
+        )
+
+
+@about_advice
+def quote_old(contents: Contents) -> Iterator[Doubt]:
+    """A plan's terms or an illustration is too old to rely on."""
+    limit = settings.CITEBOUND_QUOTE_MAX_DAYS
+    for record, entries in by_record(contents, Kind.PLAN_TERMS, Kind.ILLUSTRATION).items():
+        if beyond(days := age(contents, record.as_of), limit):
+            yield Doubt(
+                entries,
+                f"{KINDS[record.kind].label} for {record.account or record.client}: it is {days} "
+                f"days old ({day(record.as_of)}). The firm’s limit is {limit} days.",
+                facts=[record, days, limit],
+            )

@@ -1,0 +1,93 @@
+"""The firm's own records: its fees, allowances, benchmarks, model portfolios and risk scale."""
+
+from typing import Any
+
+from django.contrib import messages
+from django.core.exceptions import ValidationError
+from django.http import Http404, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import reverse
+
+from sources import entering
+from sources.forms.addresses import CopyRequest
+from sources.forms.typed import form_class_for
+from sources.kinds import KINDS, RecordKind
+from sources.models import Proposal, Record
+from sources.models.records import CellReader
+from sources.roles import Role, SignedInRequest, require_admin, roles_of
+from sources.views.shared import for_everyone, for_staff, posted
+from sources.vocabulary import FIGURES, label_of, type_of
+
+
+def firm_kinds() -> dict[str, RecordKind]:
+    return {name: kind for name, kind in KINDS.items() if kind.about == "firm" and kind.form}
+
+
+@for_everyone
+def index(request: SignedInRequest) -> HttpResponse:
+    kinds, roles = firm_kinds(), roles_of(request.user)
+    is_staff = bool(roles - {Role.ADVISER})
+    records = Record.objects.current().filter(kind__in=kinds).readable().order_by("as_of")
+    newest = {(each.kind, each.record_id): each for each in records}.values()
+    waiting = list(Proposal.objects.waiting().filter(kind__in=kinds)) if is_staff else []
+    tables = [
+        {
+            "kind": kind,
+            "head": [(label_of(m), type_of(m) in FIGURES) for m in kind.meanings],
+            "rows": [
+                (record, [record.cell_meaning(meaning) for meaning in kind.meanings])
+                for record in sorted(newest, key=order)
+                if record.kind == name
+            ],
+            "waiting": [each for each in waiting if each.kind == name],
+            "may_add": is_staff if kind.needs_approval else Role.ADMIN in roles,
+        }
+        for name, kind in kinds.items()
+    ]
+    return render(request, "sources/firm.html", {"tables": tables})
+
+
+def order(record: Record) -> tuple[float, str]:
+    return float(record.value_of("risk_rank") or 0), record.record_id
+
+
+def as_typed(kind: RecordKind, earlier: CellReader) -> dict[str, Any]:
+    typed = {meaning: earlier.value_of(meaning) for meaning in kind.meanings}
+    for row, line in enumerate(earlier.lines, 1):
+        typed |= {f"{row}_{meaning}": cell.value for meaning, cell in line.items()}
+    return typed
+
+
+@for_staff
+def enter(request: SignedInRequest, kind: str) -> HttpResponse:
+    """A record that is new, or a new version that starts from a record or a returned proposal."""
+    if not (typed := firm_kinds().get(kind)) or not typed.form:
+        raise Http404
+    if not typed.needs_approval:
+        require_admin(request.user)
+    asked, earlier = CopyRequest.read(request.GET), None
+    for model, pk in ((Record, asked["record"]), (Proposal, asked["proposal"])):
+        earlier = get_object_or_404(model, pk=pk, kind=kind) if pk else earlier
+    initial = as_typed(typed, earlier) if earlier else {}
+    form = form_class_for(typed)(*posted(request), kind=typed, initial=initial)
+    clash = bool(request.POST.get("reason"))
+    if form.is_valid():
+        [new], evidence = form.records(), form.evidence_file
+        if earlier and earlier.value_of(typed.meanings[0]) == form.cleaned_data[typed.meanings[0]]:
+            new.record_id = earlier.record_id  # A file may have given it an id of its own.
+        if typed.needs_approval:
+            proposal = entering.propose(new, evidence, by=request.user)
+            messages.success(
+                request, "It can be cited once someone else in Compliance approves it."
+            )
+            return redirect("sources:proposal", proposal.pk)
+        try:
+            entering.enter([new], form.cleaned_data["reason"], evidence, by=request.user)
+        except ValidationError as error:
+            form.add_error(None, error)
+            clash |= isinstance(error, entering.AlreadyEntered)
+        else:
+            messages.success(request, "Saved under your name, ready to be cited.")
+            return redirect("sources:firm")
+    context = {"form": form, "title": typed.form.title, "clash": clash}
+    return render(request, "sources/enter.html", context | {"back": reverse("sources:firm")})
