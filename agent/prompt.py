@@ -30,7 +30,7 @@ def instructions(document: Document) -> str:
         keys = [
             spec.key + suffix + how_it_is_set(spec)
             for spec in section.fields
-            if spec.kinds or spec.choices
+            if is_worth_naming(spec)
         ]
         if keys:
             lines.append(("Regulated: " if section.regulated else "") + ", ".join(keys))
@@ -40,11 +40,15 @@ def instructions(document: Document) -> str:
     return "\n".join(lines)
 
 
+def is_worth_naming(spec: FieldSpec) -> bool:
+    """The rest fill themselves, or are not the assistant's to set. It can still list them."""
+    is_minor = spec.head or spec.leader or spec.drawback_of or spec.omit_blank or spec.person_only
+    return bool(spec.choices or (spec.kinds and not is_minor))
+
+
 def how_it_is_set(spec: FieldSpec) -> str:
     if spec.choices:
         return " (verdict)" if spec.is_verdict else f" (options: {' | '.join(spec.choices)})"
-    if spec.person_only:
-        return " (adviser only)"
     if spec.is_chosen:
         return f" ({' or '.join(spec.kinds).replace('wording', 'clause')})"
     return ""

@@ -86,7 +86,8 @@ def faults_in(kind: RecordKind, cells: Collection[Cell]) -> Iterator[str]:
             yield f"{kind.label}: a weight is less than nothing."
         elif (total := added(weights)) != 100:
             name = known[kind.meanings[0]].display if kind.meanings[0] in known else kind.label
-            yield f"The weights of {name} add up to {display(f'{total:f}', 'percent', '%')}, not 100%."
+            shown = display(f"{total:f}", "percent", "%")
+            yield f"The weights of {name} add up to {shown}, not 100%."
 
 
 def doubts_about_valuation(

@@ -22,7 +22,7 @@ class Meaning:
 _vocabulary = tomllib.loads(files("sources").joinpath("vocabulary.toml").read_text("utf-8"))
 MEANINGS = {name: Meaning(**entry) for name, entry in _vocabulary["meanings"].items()}
 PRIVATE = frozenset(name for name, meaning in MEANINGS.items() if meaning.private)
-OBJECTIVES = tuple(name for name in MEANINGS if name.startswith("objective"))
+OBJECTIVES: tuple[str, ...] = tuple(name for name in MEANINGS if name.startswith("objective"))
 YEARLY_RATES = ("platform_charge", "product_charge", "fund_charge", "advice_fee")
 
 

@@ -173,9 +173,9 @@ class Sourced(BaseField):
     year_before: str = ""
     _head: str = ""
 
-    def family(self) -> list["Sourced"]:
-        """This field and, with `up_to`, the others that stand beside it: `key_2`, `key_3`…"""
-        family = [self]
+    def others(self) -> list["Sourced"]:
+        """With `up_to`, the fields that stand beside this one: `key_2`, `key_3`…"""
+        family = []
         for number in range(2, self.up_to + 1):
             own: dict[str, object] = {"key": f"{self.key}_{number}"}
             if self.paired_with:
@@ -329,7 +329,10 @@ class Section(Conditional):
     @field_validator("fields")
     @classmethod
     def with_families(cls, specs: list[FieldSpec]) -> list[FieldSpec]:
-        return [each for s in specs for each in (s.family() if s.kind == "sourced" else [s])]
+        expanded: list[FieldSpec] = []
+        for spec in specs:
+            expanded += [spec, *(spec.others() if spec.kind == "sourced" else ())]
+        return expanded
 
     @property
     def conditions(self) -> list[str]:

@@ -24,7 +24,7 @@ from sources.kinds import KINDS, Kind
 from sources.vocabulary import PRIVATE, type_of
 
 # Percentages are never added: they may have different bases. `charges` names their one base.
-RESULTS = {
+RESULTS: dict[tuple[str, ...], str] = {
     ("sum", "money"): "money",
     ("sum", "number"): "number",
     ("difference", "money", "money"): "money",

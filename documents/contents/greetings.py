@@ -15,11 +15,11 @@ NOT_A_PERSON = re.compile(
 
 
 def greeting(names: list[str]) -> str:
-    return get_text_list([short for name in names for short in shortened(name)], "and")  # type: ignore[misc]
+    return get_text_list([short for name in names for short in shortened(name)], "and")
 
 
 def shortened(name: str) -> list[str]:
-    """ "David and Susan Whitfield" gives both first names, and "Mrs Susan Hale" gives "Mrs Hale"."""
+    """For "David and Susan Whitfield", both first names. A title takes the surname."""
     name = " ".join(name.split())
     people = [each.split() for each in re.split(r" (?:and|&) ", name)]
     if NOT_A_PERSON.search(name) or len(people[-1]) < 2:

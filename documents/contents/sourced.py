@@ -194,9 +194,8 @@ class SourcedEntry(CitedEntry):
             return record in earlier.a_year_before(self, spec.year_before)
         if spec.describes:
             # What was cited stays true when a later version of its level is approved.
-            level, said = self.led_to(), (self.leader and self.leader.value) or ""
-            was_it = record == self.record and spells(record, said)
-            return was_it or (level is not None and record == level)
+            answer = (self.leader and self.leader.value) or ""
+            return (record == self.record and spells(record, answer)) or record == self.led_to()
         if spec.follows:
             return record == self.led_to()
         if spec.paired_with:
@@ -270,7 +269,7 @@ class SourcedEntry(CitedEntry):
                 (record.client_id, meaning if is_an_answer else record.record_id), choice
             )
         family = self.contents.resolve(self.spec.key, self.subject)
-        cited = [choice for each in family if (choice := each.same_again())]
+        cited = filter(None, (each.same_again() for each in family))
         offered = dict.fromkeys([*newest.values(), *cited])
         return sorted(offered, key=lambda each: (each.record.client_id or 0, each.record.record_id))
 

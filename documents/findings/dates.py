@@ -39,7 +39,7 @@ def named(record: Record) -> str:
 def wording_succeeded(contents: Contents) -> Iterator[Doubt]:
     """Compliance has approved newer wording, or a newer version of a model or a risk level."""
     for entry, _ in current(contents):
-        if entry.newer_wording and entry.newer and not entry.spec.follows:
+        if entry.newer_wording and entry.newer:
             yield Doubt(
                 [entry],
                 f"{entry.title} has {'newer wording' if entry.is_prose else 'a newer version'}, "

@@ -43,7 +43,7 @@ class CheckFileForm(forms.Form):
             f"[0-9a-f]{{{CHECK_CODE_LENGTH},64}}", code
         ):
             raise forms.ValidationError(
-                f"A check code has {CHECK_CODE_LENGTH} characters, each a digit or a letter from a to f."
+                f"A check code has {CHECK_CODE_LENGTH} characters, from 0 to 9 and a to f."
             )
         return code
 

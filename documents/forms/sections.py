@@ -135,7 +135,8 @@ def family_of(entry: Entry) -> list[Entry]:
 
 
 def ticked(value: str | list[str] | None) -> list[str]:
-    return list(dict.fromkeys(filter(None, value if isinstance(value, list) else [value])))
+    values = value if isinstance(value, list) else [value or ""]
+    return list(dict.fromkeys(filter(None, values)))
 
 
 def describe(entry: Entry, choice: Choice) -> str:

@@ -17,7 +17,7 @@ class Letterhead(models.Model):
         "Regulatory footer",
         max_length=400,
         blank=True,
-        help_text="Who authorises the firm, and its registered details. It prints on the first page.",
+        help_text="Who authorises the firm, and its registered details, for the first page.",
     )
     colour = models.CharField(
         max_length=7, default="#12607a", validators=[RegexValidator(r"\A#[0-9a-fA-F]{6}\Z")]

@@ -10,6 +10,7 @@ from django.utils.text import Truncator
 
 from documents.contents import Contents, Entry
 from documents.contents.holdings import Grid
+from documents.contents.outline import Outline
 from documents.rendering.markdown import INVISIBLE, escape
 
 ROW_HEIGHT = 26
@@ -34,9 +35,10 @@ def charts(contents: Contents, colour: str) -> list[Chart]:
     return drawn + [Chart(head=[caption(e)], svg=image(e, pictures[e.stored.value])) for e in shown]
 
 
-def exhibits(contents: Contents) -> list[Entry]:
+def exhibits(contents: Outline[Entry]) -> list[Entry]:
     """The client's come first, so that their numbers leave no gap."""
-    found = [e for e in contents.shown if e.stored.meaning == "picture" and not e.withheld]
+    pictures = (each for each in contents.entries.values() if each.stored.meaning == "picture")
+    found = [each for each in pictures if each.shown and not each.withheld]
     return sorted(found, key=lambda entry: entry.section.file_only)
 
 

@@ -135,7 +135,7 @@ class Intake:
 
     @property
     def has_errors(self) -> bool:
-        return any([form.errors for form in (self.head, *self.parts)])
+        return sum(len(form.errors) for form in (self.head, *self.parts)) > 0
 
     def is_valid(self) -> bool:
         if not self.head.is_bound or self.has_errors:

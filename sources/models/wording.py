@@ -1,4 +1,4 @@
-"""Wording, a model or a risk level that awaits approval. It is no record yet, so nothing can cite it."""
+"""What awaits approval, such as wording or a model. It is no record yet, so nothing cites it."""
 
 from collections.abc import Iterable
 from typing import Any
@@ -117,6 +117,4 @@ class Proposal(CellReader):
         waiting = Proposal.objects.waiting().filter(pk=self.pk)
         if not waiting.update(state=state, decided_by=by, comment=comment):
             self.refresh_from_db()
-            raise ValidationError(
-                f"{self.decided_by} has already {self.state} this {self.get_kind_display().lower()}."
-            )
+            raise ValidationError(f"{self.decided_by} has already {self.state} {self.title}.")

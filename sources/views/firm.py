@@ -58,6 +58,13 @@ def as_typed(kind: RecordKind, earlier: CellReader) -> dict[str, Any]:
     return typed
 
 
+def starting_point(request: SignedInRequest, kind: str) -> Record | Proposal | None:
+    asked = CopyRequest.read(request.GET)
+    if asked["proposal"]:
+        return get_object_or_404(Proposal, pk=asked["proposal"], kind=kind)
+    return get_object_or_404(Record, pk=asked["record"], kind=kind) if asked["record"] else None
+
+
 @for_staff
 def enter(request: SignedInRequest, kind: str) -> HttpResponse:
     """A record that is new, or a new version that starts from a record or a returned proposal."""
@@ -65,9 +72,7 @@ def enter(request: SignedInRequest, kind: str) -> HttpResponse:
         raise Http404
     if not typed.needs_approval:
         require_admin(request.user)
-    asked, earlier = CopyRequest.read(request.GET), None
-    for model, pk in ((Record, asked["record"]), (Proposal, asked["proposal"])):
-        earlier = get_object_or_404(model, pk=pk, kind=kind) if pk else earlier
+    earlier = starting_point(request, kind)
     initial = as_typed(typed, earlier) if earlier else {}
     form = form_class_for(typed)(*posted(request), kind=typed, initial=initial)
     clash = bool(request.POST.get("reason"))

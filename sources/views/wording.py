@@ -200,7 +200,7 @@ def proposal(request: SignedInRequest, proposal_id: int) -> HttpResponse:
                 proposal.approve(form.cleaned_data["compared_with"], by=request.user)
                 messages.success(
                     request,
-                    f"{proposal.title} is approved. Drafts that cite an older version must be refreshed.",
+                    f"{proposal.title} is approved. Refresh any draft that cites an older version.",
                 )
             else:
                 proposal.send_back(form.cleaned_data["comment"], by=request.user)

@@ -63,7 +63,8 @@ def test_markup_in_every_value_changes_the_shape_of_nothing(
         with rolled_back():
             write_everywhere(text, adviser)
             document = advise(make_draft(adviser, household, "annual-review"), adviser)
-            document.write_statements({"reason@ISA-A": text}, by=me)
+            # A dash makes a list in a statement, and no other marker does.
+            document.write_statements({"reason@ISA-A": text.replace("\n- ", "\n+ ")}, by=me)
             server.will(calls("clear_document_field", field_key=text, reason=text), Says(text))
             ask(document, text)
             client.force_login(adviser)

@@ -37,8 +37,9 @@ def own(settings, tmp_path):
     return tmp_path / "note.toml"
 
 
-def test_four_blueprints_are_installed():
+def test_five_blueprints_are_installed():
     assert set(installed()) == {
+        "advice-report",
         "annual-review",
         "costs-statement",
         "suitability-record",
@@ -50,7 +51,7 @@ def test_four_blueprints_are_installed():
     ("old", "new", "message"),
     [
         ('title = "Note"', "title = Note", "line 3"),
-        ("format = 1", "format = 2", "format"),
+        ("format = 1", "format = 3", "format"),
         ('kind = "derived"', 'kind = "free_text"', "field invested"),
         ('label = "Cash"', 'lable = "Cash"', "field cash, lable"),
         (

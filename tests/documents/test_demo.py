@@ -12,13 +12,15 @@ def test_the_demo_firm_has_a_document_in_every_state_and_no_false_alarm(db):
     load()
     assert AuditEvent.objects.count() == events
 
-    assert Client.objects.filter(is_household=False).count() == 12
+    assert Client.objects.filter(is_household=False).count() == 15
     assert {each.state for each in Document.objects.all()} == set(State)
     markdown = Document.objects.get(client__reference="HH-1001").render_markdown()
     assert all(text in markdown for text in ("£725,000.00", "Balanced", "Cautious"))
     # The one client whose charge is restated on purpose is left out.
     clean = Document.objects.exclude(client__reference="CL-1009")
-    assert [finding.message for each in clean for finding in each.findings()] == []
+    found = {(each.client.reference, f.check) for each in clean for f in each.findings()}
+    # David gives up a guaranteed bonus, and Ruth draws more than the usual rate.
+    assert found == {("HH-1003", "guarantee_given_up"), ("CL-1013", "income_high")}
 
 
 def test_the_manuals_script_runs_on_the_demo_firm(db):

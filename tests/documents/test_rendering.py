@@ -66,7 +66,7 @@ def test_a_letter_shows_the_client_no_id_key_or_empty_slot(adviser, household, b
     copy = printout(document.contents())["client"]
     assert not re.search(r"VAL-|POS-|FF-|DISC-|ST-(REVW|REPT)|`|\{|\| \*\*—", copy)
     assert re.findall("^## (.*)", copy, re.M)[0] == "Summary"
-    assert "Custodian position extract" in part(copy, "Where these figures come from")
+    assert "Your provider’s records" in part(copy, "Where these figures come from")
 
 
 def test_the_chart_stands_above_the_table_that_it_is_drawn_from(annual):

@@ -47,9 +47,18 @@ CORRECTED = [
     r"### What it will cost(?=\s+##)",  # A heading with nothing under it.
     r"(?m)^- \*\*Figures that your adviser gave.*$",
 ]
+# The installed sources now have names for clients.
+RENAMED = {
+    "Custodian position extract": "Your provider’s records",
+    "Client fact-find questionnaire": "Our record of your answers",
+}
 
 
 def uncorrected(markdown):
+    letter, heading, sources = markdown.partition("## Where these figures come from")
+    for old, new in RENAMED.items():
+        sources = sources.replace(old, new)
+    markdown = letter + heading + sources
     for pattern in CORRECTED:
         markdown = re.sub(pattern, "", markdown)
     return re.sub(r"\n{2,}", "\n\n", markdown).strip().replace("\n\n- ", "\n- ")

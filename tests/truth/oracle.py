@@ -76,8 +76,10 @@ def what_is_printed_twice_agrees(letter):
 def it_is_to_the_right_people(letter, name, address, people, accounts):
     """`people` and `accounts` are the names and the references that are the client's today."""
     block = "  \n".join([name, *address.splitlines()])
-    require(f"{block}\n\nDear {name}," in letter, f"It is not addressed to {block}.")
-    named = set(re.findall(r"(?m)^## (.*): what you told us$", letter))
+    told = re.findall(r"(?m)^## (.*): what you told us$", letter)
+    greeting = " and ".join(each.split()[0] for each in told)
+    require(f"{block}\n\nDear {greeting}," in letter, f"It is not addressed to {block}.")
+    named = set(told)
     absent = set(re.findall(r"does not cover ([^(,]*), because", letter))
     require(named | absent == set(people), f"It names {named | absent}, and not {people}.")
     printed = set(re.findall(r"\(([A-Z]+(?:-[A-Z0-9])?)\)", letter))

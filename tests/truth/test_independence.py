@@ -96,7 +96,7 @@ def test_undoing_an_import_that_only_assigned_advisers_is_no_hand(office, both, 
     office.admin = office.reviewer
     office.undo(assigning)
     assert Desk(colleague).get("/clients/CL-A/").status == 404
-    assert "Dear Anna and Ben Hale" in office.issue(office.draft(client="HH-1"))
+    assert "Dear Anna and Ben," in office.issue(office.draft(client="HH-1"))
 
 
 @pytest.mark.parametrize("withdrawn_by", ["reviewer", "admin"])

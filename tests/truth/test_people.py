@@ -97,7 +97,7 @@ def test_a_separation_leaves_the_couples_review_standing(office):
     assert "ISA-B" in office.letter(document, "?copy=file")
     assert office.standing(letter) == "current"
     assert "Quay" not in office.adviser.open(document, "fields/client_address/").text
-    assert "Dear Ben Hale" in office.issue(office.draft(client="CL-B"))
+    assert "Dear Ben," in office.issue(office.draft(client="CL-B"))
 
 
 def test_a_household_takes_its_members_to_its_new_adviser(office, colleague):

@@ -71,7 +71,7 @@ def test_one_missing_cost_is_typed_alone_and_counted_everywhere(office):
     assert "Saved 1 record" in form.press("Save", product_ongoing="25").text
     statement = office.issue(office.start("costs-statement"))
     assert "You paid **£490.00** in all" in statement
-    assert "Entered by the firm" in statement.partition("**Costs:**")[2]
+    assert "Our own records" in statement.partition("**Costs:**")[2]
     assert "you paid £490.00 in costs" in office.issue(office.draft())
 
 
@@ -115,8 +115,8 @@ def test_a_yearly_charge_is_on_what_will_be_in_the_plan(office, action):
     office.write(document, action=action, amount="750", plan_after="132436.81")
     letter = office.issue(document)
     assert "£7.28" not in letter
-    assert "On the £132,436.81 that will then be in the plan, that is about £1,284.64" in letter
-    assert "ongoing costs of about £1,284.64 a year" in letter
+    assert "On the £132,436.81 that will then be in the plan, that comes to £1,284.64" in letter
+    assert "ongoing costs of £1,284.64 a year" in letter
 
 
 def test_a_report_gives_every_digit_of_a_rate_the_advice_fee_and_who_gave_its_costs(office):
@@ -124,7 +124,7 @@ def test_a_report_gives_every_digit_of_a_rate_the_advice_fee_and_who_gave_its_co
     document = office.start("suitability-report")
     office.write(document, yearly_rate="0.875", amount="74800")
     letter = office.issue(document)
-    assert "0.875% a year.\nOn £74,800.00, that is about £654.50 a year." in letter
+    assert "0.875% a year.\nOn £74,800.00, that comes to £654.50 a year." in letter
     assert "0.35% a year.\nThere is also an advice fee of 0.50% a year." in letter
     assert "your adviser gave, and no provider’s file:** Amount; One-off cost; Yearly" in letter
 

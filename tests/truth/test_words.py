@@ -135,9 +135,7 @@ def test_a_corrected_figure_is_not_credited_to_the_extract_alone(office):
     office.one_client()
     office.correct("service_ongoing", "700.00", kind="cost")
     office.correct("total_cost", "1050.00", kind="cost")
-    assert "**Costs:** Custodian position extract, as corrected by us" in office.issue(
-        office.draft()
-    )
+    assert "**Costs:** Your provider’s records, as corrected by us" in office.issue(office.draft())
 
 
 def test_a_name_that_no_font_has_is_found_before_approval(office):

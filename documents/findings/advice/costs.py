@@ -24,7 +24,7 @@ def switch_unanswered(contents: Contents) -> Iterator[Doubt]:
             yield Doubt(
                 [entry],
                 f"{advice} leaves {advice.name_of(entry.subject)} with no answer on its "
-                f"{entry.spec.label.lower()}. Enter the plan’s terms, or attest that there is none.",
+                f"{entry.spec.label.lower()}. Enter its terms, or attest that there is none.",
                 blocks=True,
                 facts=[],
             )

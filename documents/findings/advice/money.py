@@ -128,7 +128,7 @@ def income_high(contents: Contents) -> Iterator[Doubt]:
         if (rate := advice.one("income_rate")) and number(rate) > Decimal(str(limit)):
             yield Doubt(
                 [rate],
-                f"{advice} draws {rate.display} of the plan a year. The firm’s limit is {limit:g}%.",
+                f"{advice} draws {rate.display} a year. The firm’s limit is {limit:g}%.",
                 facts=[limit],
             )
 

@@ -14,8 +14,9 @@ from sources.importing.headers import says
 from sources.importing.records.book import Book, Entry, Holdings
 from sources.importing.records.cash import CashColumn, cash_cell, settle_labels
 from sources.importing.records.lines import Line, TableReader
+from sources.importing.records.owners import account_line
 from sources.importing.records.prices import Prices
-from sources.importing.records.row_records import account_line, instrument_id
+from sources.importing.records.row_records import instrument_id
 from sources.importing.records.row_repairs import RowRepairs
 from sources.importing.records.row_roles import RowRoles, is_telling, stated
 from sources.importing.values import EXACT, is_figure

@@ -3,7 +3,7 @@
 from dataclasses import replace
 from datetime import date
 
-from sources.cells import on_line, pack, same_value, unpack
+from sources.cells import Cell, on_line, pack, same_value, unpack
 from sources.doubts import faults_in
 from sources.importing.dialogue import quoted
 from sources.importing.formats.tables import Row
@@ -53,7 +53,7 @@ def records_with_lines(reader: TableReader, rows: list[Row]) -> None:
         part = kind.part_from(line.values) or part
         groups.setdefault(part, []).append(line)
     for lines in groups.values():
-        whole, own = {}, []
+        whole, own = dict[str, Cell](), list[Cell]()
         for number, line in enumerate(lines, 1):
             for cell in unpack(line.packed, reader.origin.columns).values():
                 if cell.meaning not in (*kind.meanings, "record_id", "approved"):

@@ -254,8 +254,9 @@ def response(reader: TableReader, row: Row) -> None:
 def next_objective(reader: TableReader, row: Row) -> str:
     """A client's objectives may each have a row, under one and the same question."""
     asked = reader.text(row, "client"), reader.text(row, "as_of")
-    reader.objectives[asked] += 1
-    if (count := reader.objectives[asked]) > len(OBJECTIVES):
+    count: int = reader.objectives[asked] + 1
+    reader.objectives[asked] = count
+    if count > len(OBJECTIVES):
         place = reader.table.place(row)
         reader.dialogue.problem(f"{place}: a client can have {len(OBJECTIVES)} objectives at most.")
     return OBJECTIVES[min(count, len(OBJECTIVES)) - 1]
