@@ -4,7 +4,7 @@ import pytest
 from django.core.management import call_command
 from django.core.management.base import SystemCheckError
 
-from documents.blueprints import InvalidBlueprint, installed, parse, parse_stored
+from documents.blueprints import InvalidBlueprint, installed, installed_texts, parse, parse_stored
 from documents.evidence.verify import Verification
 from documents.models import StoredBlueprint
 from sources.kinds import KINDS
@@ -136,3 +136,33 @@ def test_a_stored_blueprint_opens_whatever_the_vocabulary_has_lost(
             assert client.get(document.get_absolute_url() + tab).status_code == 200
     assert "£300,000.00 invested" in client.get(f"/documents/{issued}/export.md").text
     assert list(Verification().problems()) == []
+
+
+ADVICE = installed_texts()["advice-report"]
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "fault"),
+    [
+        ("format = 2", "format = 1", "needs format = 2"),
+        ('["plan_value", "platform_charge",', '["platform_charge",', "a charge needs a base"),
+        ("file_only = true\n", "", "its meaning is private"),
+        ('text = "{scope}"', 'text = "{scope} {health}"', "health is for the file only"),
+        ('only_if = "set_aside"', 'only_if = "health"', "health is for the file only"),
+        ('only_if = "set_aside"', 'only_if = "set aside!"', "is not a condition"),
+        ("@if(mix)", "@if(mixture)", "“mixture”, which is not a field"),
+        ("@plan | Value of", "@fee | Value of", "@fee is no selection"),
+        ('only_if = "cost_change < 0"', 'only_if = "saving"', "depends on itself"),
+        (
+            '"plan.plan_value", "cash_share"',
+            '"fee.plan_value", "cash_share"',
+            "must be a selection",
+        ),
+        ('record = "model", follows', 'record = "firm_fee", follows', "has no rows"),
+        (", yearly = 1 }", " }", "each of its options needs a number"),
+    ],
+)
+def test_a_fault_in_format_two_is_named(old, new, fault):
+    assert old in ADVICE
+    with pytest.raises(InvalidBlueprint, match=fault):
+        parse(ADVICE.replace(old, new, 1))

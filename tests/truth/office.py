@@ -45,6 +45,8 @@ class Page:
         form, data = self.forms(button)[nth], {}
         for name, value in form.form_values():
             data.setdefault(name, []).append(value.removeprefix("\n"))
+        # lxml sends "on" for a radio button whose value is empty.
+        data |= dict.fromkeys(form.xpath(".//input[@type='radio'][@checked][@value='']/@name"), "")
         [pressed, *_] = form.xpath(".//button[starts-with(., $button)]", button=button)
         data |= {pressed.get("name"): pressed.get("value", "")} if pressed.get("name") else {}
         return self.desk.post(form.get("action", "").partition("#")[0] or self.path, data | values)

@@ -50,7 +50,7 @@ def records_with_lines(reader: TableReader, rows: list[Row]) -> None:
     part = ""
     for row in rows:
         line = reader.read(row, "")
-        part = kind.part_from(line.values) or part
+        part = kind.part_from(line.values) if kind.meanings[0] in line.values else part
         groups.setdefault(part, []).append(line)
     for lines in groups.values():
         whole, own = dict[str, Cell](), list[Cell]()
