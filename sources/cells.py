@@ -22,9 +22,13 @@ from sources.vocabulary import FIGURES, ValueType, type_of
 BLANK = "—"
 MOST_PLACES = 6
 LINE = " #"  # Between a cell's name and the number of its line, in a record that has lines.
+# Whole answers that say nothing more: "No guarantees except a bonus" is not one of them.
 NOTHING = re.compile(
-    r"\W*(none|no|n|false|0|nil|nothing|not applicable|none (known|held|identified))\W*", re.I
+    r"(there (are|is) )?(none|no|n|false|0|nil|nothing|not)( (applicable|applies|apply|needed"
+    r"|required|held|identified|known|guarantees?|benefits?|protect(ed|ion)|tax free cash"
+    r"|vulnerab(le|ility|ilities)|adjustments?))*"
 )
+UNKNOWN = re.compile(r"unknown|not (known|available|stated)|tb[ac]|to be confirmed|awaited|pending")
 UNITS: dict[ValueType, str] = {"percent": "%", "years": "years"}
 
 
@@ -68,10 +72,23 @@ def lines_in(cells: Iterable[Cell]) -> list[dict[str, Cell]]:
 
 
 def is_something(value: str | None, type: ValueType = "text") -> bool:
-    """False for a blank, a nought, and an answer such as "None"."""
-    if value is None:
-        return False
-    return bool(Decimal(value)) if type in FIGURES else not NOTHING.fullmatch(value)
+    """False for a blank, a nought, and an answer such as "None" or "Unknown"."""
+    if value is None or type in FIGURES:
+        return bool(Decimal(value or 0))
+    return not (NOTHING.fullmatch(plain_words(value)) or is_unknown(value))
+
+
+def is_unknown(answer: str) -> bool:
+    return bool(UNKNOWN.fullmatch(plain_words(answer)))
+
+
+def is_yes(answer: str | None) -> bool:
+    return plain_words(answer or "").partition(" ")[0] in ("yes", "y", "true", "1", "large")
+
+
+def plain_words(text: str) -> str:
+    """Both "5 - Balanced" and "5. balanced" give "5 balanced"."""
+    return " ".join(re.findall(r"[^\W_]+", text.casefold()))
 
 
 def same_value(one: str | None, other: str | None, type: ValueType) -> bool:

@@ -1,10 +1,10 @@
 """The firm's scale of attitudes to risk, and which level some words mean."""
 
-import re
 from collections.abc import Iterable
 from decimal import Decimal
 from typing import NamedTuple
 
+from sources.cells import plain_words
 from sources.kinds import Kind
 from sources.models import Record
 
@@ -13,11 +13,6 @@ class Level(NamedTuple):
     rank: Decimal
     name: str
     record: Record
-
-
-def plain(text: str) -> str:
-    """Both "5 - Balanced" and "5. balanced" give "5 balanced"."""
-    return " ".join(re.findall(r"[^\W_]+", text.casefold()))
 
 
 class Scale:
@@ -36,7 +31,7 @@ class Scale:
 
     def level(self, said: str) -> Level | None:
         """A level's own name comes before any spelling. One that two levels claim means neither."""
-        named = [level for level in self.levels if plain(level.name) == plain(said)]
+        named = [level for level in self.levels if plain_words(level.name) == plain_words(said)]
         found = named or [level for level in self.levels if spells(level.record, said)]
         return found[0] if len(found) == 1 else None
 
@@ -46,4 +41,4 @@ class Scale:
 
 def spells(record: Record, said: str) -> bool:
     spellings = f"{record.value_of('risk_profile')};{record.value_of('spellings') or ''}"
-    return plain(said) in set(map(plain, spellings.split(";"))) - {""}
+    return plain_words(said) in set(map(plain_words, spellings.split(";"))) - {""}

@@ -47,10 +47,14 @@ CITEBOUND_FINDINGS: list[str] = [
     "documents.findings.advice.money.money_not_theirs",
     "documents.findings.advice.money.cannot_be_costed",
     "documents.findings.advice.money.income_high",
-    "documents.findings.advice.money.tax_free_cash_doubtful",
-    "documents.findings.advice.money.over_allowance",
+    "documents.findings.advice.wrappers.not_a_transfer",
+    "documents.findings.advice.wrappers.tax_free_cash_doubtful",
+    "documents.findings.advice.wrappers.too_young",
+    "documents.findings.advice.wrappers.over_allowance",
     "documents.findings.advice.costs.switch_unanswered",
     "documents.findings.advice.costs.guarantee_given_up",
+    "documents.findings.advice.costs.penalty_uncounted",
+    "documents.findings.advice.costs.illustration_of_another_plan",
     "documents.findings.advice.costs.costs_rise",
     "documents.findings.advice.costs.charge_unknown",
     "documents.findings.advice.costs.papers_differ",
@@ -80,6 +84,7 @@ CITEBOUND_ADVICE_FINDINGS_EVERYWHERE = env.bool("CITEBOUND_ADVICE_FINDINGS_EVERY
 CITEBOUND_COST_RISE_MAX_POINTS = env.float("CITEBOUND_COST_RISE_MAX_POINTS", 0.25)
 CITEBOUND_INCOME_MAX_PERCENT = env.float("CITEBOUND_INCOME_MAX_PERCENT", 5)
 CITEBOUND_TAX_FREE_CASH_MAX_PERCENT = env.float("CITEBOUND_TAX_FREE_CASH_MAX_PERCENT", 25)
+CITEBOUND_PENSION_MIN_AGE = env.int("CITEBOUND_PENSION_MIN_AGE", 55)
 CITEBOUND_ILLUSTRATION_MARGIN_PERCENT = env.float("CITEBOUND_ILLUSTRATION_MARGIN_PERCENT", 1)
 CITEBOUND_QUOTE_MAX_DAYS = env.int("CITEBOUND_QUOTE_MAX_DAYS", 180)
 CITEBOUND_REASON_MIN_WORDS = env.int("CITEBOUND_REASON_MIN_WORDS", 8)

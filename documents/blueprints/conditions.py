@@ -12,15 +12,16 @@ ONCE_KNOWN = "known"  # For `required_if`: a record fits the field itself.
 
 class Test(NamedTuple):
     key: str
-    sign: str  # A comparison, "not", "known", "blank", or nothing for "there is some".
+    sign: str  # A comparison, "known", "blank", or nothing for "there is some".
     wanted: str = ""
+    negated: bool = False
 
 
 def read_test(text: str) -> Test:
     if match := COMPARISON.fullmatch(text):
-        return Test(*match.groups())
-    if (match := QUESTION.fullmatch(text)) and not (match[1] and match[3]):
-        return Test(match[2], match[1] or match[3] or "")
+        return Test(match[1], match[2], match[3])
+    if match := QUESTION.fullmatch(text):
+        return Test(match[2], match[3] or "", negated=bool(match[1]))
     raise ValueError(f"“{text.strip()}” is not a condition")
 
 

@@ -155,10 +155,6 @@ class CitedEntry(Entry):
         )
         return self.spec.follows_valuation or elsewhere
 
-    @property
-    def is_about_the_past(self) -> bool:
-        return bool(self.spec.looks_back_to)
-
     @remembered
     def newer(self) -> Choice | None:
         record, never_succeeded = self.record, (Kind.STATEMENT, Kind.POSITION, Kind.CLIENT)

@@ -38,6 +38,21 @@ def misfit(entry: Entry, record: Record, text: str) -> str:
     return unfilled_slot(entry, record, text)
 
 
+def occasion(entry: Entry) -> str:
+    """The advice that a recommendation's words are about: its action, and whose it is."""
+    subject, is_prose = entry.subject, entry.spec.usual_meaning == "statement"
+    if not (
+        entry.contents.blueprint.advice
+        and is_prose
+        and subject
+        and subject.kind == "recommendation"
+    ):
+        return ""
+    actions = [each.stored.value for each in entry.contents.resolve("action", subject)]
+    whom = f"person {subject.client_id}" if subject.client_id else "everyone"
+    return f"{''.join(actions)}, for {whom}"
+
+
 def unfilled_slot(entry: Entry, record: Record, text: str) -> str:
     for key in SLOT.findall(text):
         fields = entry.referred_to(key)
@@ -54,4 +69,6 @@ def holds(entry: Entry, condition: str) -> bool:
     """A condition must hold for every owner of a joint account, and unknown counts as not met."""
     match = COMPARISON.fullmatch(condition)
     fields = entry.referred_to(match[1]) if match else []
+    if fields and match and match[1] == "risk_profile":  # The clause speaks for the model too.
+        fields += entry.referred_to("model_risk")
     return bool(match and fields and all(compare(each, match[2], match[3]) for each in fields))

@@ -37,10 +37,10 @@ def is_met(condition: str, resolve: Callable[[str], Sequence[Tested]]) -> bool:
 
 def passes(test: Test, fields: Sequence[Tested]) -> bool:
     match test.sign:
-        case "" | "not":
-            return any(map(has_something, fields)) != bool(test.sign)
+        case "":
+            return any(map(has_something, fields)) != test.negated
         case "known" | "blank":
-            return any(each.is_known == (test.sign == "known") for each in fields)
+            return any(each.is_known == (test.sign == "known") for each in fields) != test.negated
     return any(compare(each, test.sign, test.wanted) for each in fields)
 
 

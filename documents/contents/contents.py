@@ -121,6 +121,10 @@ class Contents(Outline[Entry]):
     def faults(self) -> list[Fault]:
         """All that is printed and no longer holds: citations, then the names in headings."""
         faults = [Fault(e.key, e.title, e.stored.record_id, e.broken) for e in self.broken]
+        for entry in self.entries.values() if self.document.printed else ():
+            if (choice := entry.overlooked) and choice.cell:
+                now_says = f"It was blank, and {choice.record} now says {choice.cell.display}."
+                faults.append(Fault(entry.key, entry.title, choice.record.pk, now_says))
         frozen = self.background.frozen_names() if self.document.printed else {}
         now = self.names() if frozen else {}
         withheld = {e.subject.reference for e in self.broken if e.withheld and e.subject}
@@ -153,7 +157,7 @@ class Contents(Outline[Entry]):
         return [
             entry
             for entry in self.shown
-            if entry.broken
+            if (entry.broken and not entry.awaits_its_writer)
             or entry.newer_wording
             or entry.newly_classified
             or entry.has_changed

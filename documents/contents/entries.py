@@ -19,7 +19,7 @@ from documents.contents.rows import (
     owner_of,
 )
 from documents.contents.values import WITHHELD, Calculation, Operand, stored_display
-from sources.cells import BLANK, same_value, whole_money
+from sources.cells import BLANK, is_unknown, same_value, whole_money
 from sources.kinds import KINDS, Kind
 from sources.models import Record
 from sources.vocabulary import FIGURES, ValueType, type_of
@@ -61,7 +61,7 @@ class Entry:
     def required(self) -> bool:
         condition = self.spec.required_if
         if condition == ONCE_KNOWN:
-            return not self.filled and isinstance(self.best, Choice)
+            return not self.filled and bool(isinstance(self.best, Choice) or self.overlooked)
         return self.contents.meets(condition, self.subject) if condition else self.spec.required
 
     @remembered
@@ -70,6 +70,9 @@ class Entry:
         # What was frozen stays printed, whatever has since become of its record.
         if printed := self.contents.document.printed:
             return self.key in printed
+        return self.has_a_place()
+
+    def has_a_place(self) -> bool:
         shows = self.contents.shows
         return (
             shows(self.section, self.subject) and shows(self.spec, self.subject) and self.applies()
@@ -110,7 +113,8 @@ class Entry:
 
     @property
     def is_known(self) -> bool:
-        return self.filled and self.absence != "not_available"
+        is_open = self.record is not None and is_unknown(self.stored.value)
+        return self.filled and self.absence != "not_available" and not is_open
 
     @property
     def operand(self) -> Operand | None:
@@ -303,6 +307,22 @@ class Entry:
         misfit = self.misfit(choice)
         return misfit and f"which no longer fits. {misfit}"
 
+    @remembered
+    def overlooked(self) -> Choice | None:
+        """A value for this blank in a record that the fields beside it cite, as after a correction.
+
+        The letter may say "there is none" on the strength of the blank.
+        """
+        if self.spec.required_if != ONCE_KNOWN or self.filled or not self.has_a_place():
+            return None
+        beside = (each for each in self.contents.entries.values() if each.subject is self.subject)
+        cited = {e.record for e in beside if e.record and not (e.record.withdrawn or e.withheld)}
+        return next(iter(self.choices_in(list(cited))), None)
+
+    @property
+    def is_about_the_past(self) -> bool:
+        return bool(self.spec.looks_back_to)
+
     @property
     def newer_wording(self) -> Choice | None:
         """A newer version of anything that Compliance approves."""
@@ -372,6 +392,12 @@ class Entry:
         """Whether the field waits for the adviser's own words or choice."""
         own = bool(self.spec.choices) or self.spec.is_chosen
         return self.offered and own and not self.section.regulated
+
+    @property
+    def awaits_its_writer(self) -> bool:
+        """Broken words in a recommendation are kept for the adviser to mend, and never cleared."""
+        is_theirs = self.contents.blueprint.advice and self.stored.meaning == "statement"
+        return is_theirs and bool(self.broken) and not self.withheld
 
     @property
     def is_picked(self) -> bool:

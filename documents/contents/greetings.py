@@ -4,12 +4,14 @@ import re
 
 from django.utils.text import get_text_list
 
-TITLES = frozenset(
-    ["mr", "mrs", "ms", "miss", "mx", "dr", "prof", "professor", "rev", "lord", "lady"]
+TITLE = re.compile(
+    r"(mrs?|ms|miss|mx|dr|doctor|prof|professor|rev|revd|reverend|father|fr|rabbi|imam|canon"
+    r"|lord|lady|judge|major|captain|capt|colonel|col|general|commander)\.?",
+    re.IGNORECASE,
 )
 NOT_A_PERSON = re.compile(
     r"\b(the|family|household|trust|trustees|estate|executors|ltd|limited|llp|plc|company|sir|dame"
-    r"|fund|scheme|partnership|charity|co|sons)\b|[\d,(]",
+    r"|fund|scheme|partnership|charity|co|sons|holdings|group|partners|services|inc)\b|[\d,(]",
     re.IGNORECASE,
 )
 
@@ -24,7 +26,7 @@ def shortened(name: str) -> list[str]:
     people = [each.split() for each in re.split(r" (?:and|&) ", name)]
     if NOT_A_PERSON.search(name) or len(people[-1]) < 2:
         return [name]
-    titled = [words[0].rstrip(".").casefold() in TITLES for words in people]
+    titled = [bool(TITLE.fullmatch(words[0])) for words in people]
     if any(titled):
         is_plain = all(titled) and all(len(words) == 3 for words in people)
         return [f"{words[0]} {words[-1]}" for words in people] if is_plain else [name]

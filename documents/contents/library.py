@@ -53,6 +53,11 @@ class Library:
         names += ["another owner"] * self.circle.is_shared(account)
         return f"{' and '.join(names)}, {name_of(account)}"
 
+    def wrapper_of(self, subject: SubjectRow) -> str:
+        """What kind of plan an account is or, where nobody has said, its name."""
+        account = self.accounts.get(subject.account_id or 0)
+        return (account.wrapper or self.circle.name_of(account)) if account else ""
+
     def has(self, subject: SubjectRow) -> bool:
         """Whether the subject is still this client's."""
         if subject.account_id:

@@ -10,6 +10,8 @@ from documents.contents.rows import Choice, SubjectRow
 from documents.contents.values import Operand
 from sources.models import Record
 
+PENSION = r"\b(pensions?|sipp|ssas|gpp|ppp?|stakeholder|drawdown|retirement|section 32)\b"
+
 
 class NegotiatedEntry(Entry):
     """A choice from the blueprint's closed list."""
@@ -62,7 +64,11 @@ class SelectionEntry(Entry):
         return "" if is_whole else "It holds a plan that this document no longer covers."
 
     def answers_to(self, option: str) -> bool:
-        """Whether one of the plans is of this kind, such as "pension"."""
-        word, library = re.compile(rf"\b{re.escape(option)}", re.IGNORECASE), self.contents.library
-        accounts = filter(None, (library.accounts.get(e.account_id or 0) for e in self.selected))
-        return any(word.search(each.wrapper or library.circle.name_of(each)) for each in accounts)
+        """Whether one of the plans is of this kind, such as "ISA"."""
+        wrappers = map(self.contents.library.wrapper_of, self.selected)
+        return any(is_of_kind(each, option) for each in wrappers)
+
+
+def is_of_kind(wrapper: str, kind: str) -> bool:
+    pattern = PENSION if kind.casefold() == "pension" else rf"\b{re.escape(kind)}\b"
+    return bool(re.search(pattern, wrapper, re.IGNORECASE))

@@ -24,7 +24,8 @@ class SourcedEntry(CitedEntry):
 
     @property
     def is_about_the_past(self) -> bool:
-        return bool(self.spec.then or self.spec.year_before)
+        is_led_there = self.leader and self.leader.is_about_the_past
+        return bool(self.spec.then or self.spec.year_before or is_led_there)
 
     def led_to(self) -> Record | None:
         if not self.spec.describes:
@@ -146,6 +147,8 @@ class SourcedEntry(CitedEntry):
                 return f"That statement was written for another document. {again}"
             if record.value_of("field") != self.key:
                 return f"That statement was written for another field. {again}"
+            if record.value_of("occasion") not in (None, clauses.occasion(self)):
+                return f"The action, or whose it is, has changed since it was written. {again}"
             if cell.meaning == "absence" and cell.value in self.absences.values():
                 return ""
         if record.kind not in spec.record or cell.meaning not in spec.meanings:
@@ -282,7 +285,8 @@ class SourcedEntry(CitedEntry):
         return bool(first and first.as_of > record.as_of)
 
     def is_current(self, record: Record) -> bool:
-        return super().is_current(record) and not self.has_lapsed(record)
+        """The reviewer must learn of a vulnerability, whenever it came to light."""
+        return record.is_private or (super().is_current(record) and not self.has_lapsed(record))
 
     def pick(self, valuation: Record | None = None) -> Choice | str:
         if self.spec.year_before:

@@ -18,7 +18,7 @@ def current(contents: Contents) -> list[tuple[Entry, Record]]:
     return [
         (entry, entry.record)
         for entry in contents.shown
-        if entry.record and not entry.withheld and not entry.spec.looks_back_to
+        if entry.record and not entry.withheld and not entry.is_about_the_past
     ]
 
 

@@ -12,6 +12,7 @@ class SeenRequest(RequestForm):
 
 class SectionRequest(RequestForm):
     about = VerbatimField()  # The key of the section's first field.
+    then = VerbatimField()  # The address of a form to go on to.
 
 
 class UndoRequest(RequestForm):

@@ -210,7 +210,10 @@ def statement_field(entry: Entry) -> forms.Field:
     options["initial"] = entry.value if written else None
     match type_of(meaning):
         case "text" if meaning == "salutation":
-            return forms.CharField(max_length=100, **options)
+            plain = {"invalid": "Type the greeting itself, with no reference to a field."}
+            return forms.RegexField(
+                "^[^{}]*$", max_length=100, strip=True, error_messages=plain, **options
+            )
         case "text":
             return forms.CharField(max_length=4000, widget=forms.Textarea({"rows": 3}), **options)
         case "date":

@@ -191,7 +191,7 @@ class DraftableDocument(BaseDocument):
             return row
 
     def reassign_recommendation(self, reference: str, person: str = "", *, by: Actor) -> None:
-        """Its words stay. What was cited for the other person then shows as broken."""
+        """Its words stay, to be attested again. The other person's records are cleared."""
         with self.scoping(by, "reassign_recommendation") as contents:
             for subject in scope.reassigned(contents, reference, person):
                 self.subjects.filter(pk=subject.pk).update(
@@ -199,6 +199,9 @@ class DraftableDocument(BaseDocument):
                 )
                 self.save_change(
                     Action.RECOMMENDATION_REASSIGNED, by, covers=subject.pk, to=subject.client_id
+                )
+                self.write(
+                    edits.drop_the_others(self.contents(), subject, by), Action.FIELD_CLEARED
                 )
 
     def move_recommendation(self, reference: str, place: int, *, by: Actor) -> None:

@@ -8,7 +8,7 @@ from documents.rendering import appendices
 from documents.rendering.body import body
 from documents.rendering.charts import Chart, charts
 from documents.rendering.markdown import in_reading_order
-from sources.cells import is_something
+from sources.cells import is_yes
 
 LARGE_PRINT = re.compile(r"(?<!no )\blarger?[ -](print|type|font)", re.IGNORECASE)
 
@@ -53,7 +53,7 @@ def needs_large_print(contents: Contents) -> bool:
     library = contents.library
     for person in library.people:
         if answer := library.answer(person, "large_print"):
-            if is_something(answer.value_of("large_print")):
+            if is_yes(answer.value_of("large_print")):
                 return True
         elif (agreed := library.answer(person, "adjustments")) and LARGE_PRINT.search(
             agreed.value_of("adjustments") or ""

@@ -75,22 +75,30 @@ def corrections(contents: Contents) -> Iterator[str]:
         and is_seen(contents, entry.key)
         and differs(entry, before.lines.get(entry.key))
     ]
+    # In new advice one cited figure moves a dozen, and naming them all would bury it.
+    follow = [e for e in changed if e.result and e.is_figure] * contents.blueprint.advice
+    changed = [entry for entry in changed if entry not in follow]
     if figures := [title_for_client(entry) for entry in changed if entry.is_figure]:
         yield f"These figures have changed: {'; '.join(figures)}."
     others = [title_for_client(entry) for entry in changed if not entry.is_figure]
     if others := [*others, *other_changes(contents, before, still)]:
         yield f"These details have changed: {'; '.join(others)}."
+    if follow:
+        yield "Totals that we work out have changed as a result."
+    was_in_order = [key for key in before.lines if key.startswith("action@")]
+    is_in_order = [entry.key for entry in contents.shown if entry.key.startswith("action@")]
+    if was_in_order != is_in_order and set(was_in_order) == set(is_in_order):
+        yield "The recommendations are in a different order."
     if covered - {""} != still - {""}:
         yield "What it covers has changed."
 
 
 def is_seen(contents: Contents, key: str) -> bool:
-    """Whether the client's copy prints the field, and does not just work from it."""
+    """False for what is for the file only, and for a step in a sum that is not itself printed."""
     blueprint, own = contents.blueprint, key.partition("@")[0]
-    head = blueprint.fields[own].head if own in blueprint.fields else ""
-    is_working = own in blueprint.placed and blueprint.slots.isdisjoint({own, head})
-    is_choice = own in blueprint.fields and blueprint.fields[own].choices
-    return own not in blueprint.file_only and (not is_working or bool(is_choice))
+    is_derived = own in blueprint.fields and blueprint.fields[own].kind == "derived"
+    is_a_step = is_derived and own in blueprint.placed - blueprint.slots
+    return not (is_a_step or own in blueprint.file_only)
 
 
 def title_for_client(entry: Entry) -> str:

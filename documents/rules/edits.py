@@ -7,7 +7,7 @@ from typing import NamedTuple
 from documents.actors import Actor, Reason
 from documents.contents import Contents, Entry
 from documents.contents.negotiated import SelectionEntry
-from documents.contents.rows import Choice, FieldValue
+from documents.contents.rows import Choice, FieldValue, SubjectRow
 from documents.refusals import Code, PageOutOfDate, Refused
 from documents.rules import guards
 from documents.rules.changes import Edit
@@ -100,7 +100,7 @@ def take_new_values(contents: Contents, by: Actor) -> Edit:
     for entry in contents.entries.values():
         if entry.spec.kind == "selection" and entry.broken and entry.may_be_cleared_by(by):
             edit.clear(entry)  # Not just the plan that has gone: the amount would change unseen.
-        if not (entry.shown and entry.record):
+        if not (entry.shown and entry.record) or entry.awaits_its_writer:
             continue
         if entry.newer_wording:
             edit.cite(entry, entry.newer_wording, Reason.NEWER_RECORD)
@@ -112,6 +112,16 @@ def take_new_values(contents: Contents, by: Actor) -> Edit:
                 edit.cite(entry, choice)
             elif entry.may_be_cleared_by(by):
                 edit.clear(entry)
+    return edit
+
+
+def drop_the_others(contents: Contents, subject: SubjectRow, by: Actor) -> Edit:
+    """What was picked for a recommendation's last owner, and does not fit its new one."""
+    edit = Edit(contents, by, Reason.ADVISER_REQUEST)
+    for entry in contents.shown:
+        is_its_own = entry.subject and entry.subject.pk == subject.pk
+        if is_its_own and entry.is_advisers and not entry.takes_statement and entry.broken:
+            edit.clear(entry)
     return edit
 
 

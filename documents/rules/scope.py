@@ -93,7 +93,8 @@ def require_dispensable(contents: Contents, subject: SubjectRow, reason: str) ->
 
     for kind in sorted(contents.blueprint.needs):
         if (covered := contents.subjects_of(kind)) and all(map(would_go, covered)):
-            raise Refused(Code.NOT_PERMITTED, f"This document needs at least one {kind}.")
+            remedy = " Add another first." if kind == "recommendation" else ""
+            raise Refused(Code.NOT_PERMITTED, f"This document needs at least one {kind}.{remedy}")
 
 
 def require_owner_covered(contents: Contents, subject: SubjectRow) -> None:

@@ -10,6 +10,7 @@ from typing import Any, TypeAlias
 from documents.actors import Actor
 from documents.blueprints.schema import ABSENCES
 from documents.contents import Contents, Entry
+from documents.contents.clauses import occasion
 from documents.refusals import Code, Refused
 from documents.rules import guards
 from sources.cells import Cell
@@ -33,6 +34,8 @@ class Statement:
         document, subject = self.entry.contents.document, self.entry.subject
         part = f"{document.reference.removeprefix('DOC-')}-{document.edition + 1}.{number}"
         written_for = {"topic": self.topic, "document": document.reference, "field": self.entry.key}
+        if about := occasion(self.entry):
+            written_for["occasion"] = about
         person = subject.client_id if subject and subject.kind == "person" else None
         return {
             "source_id": STATEMENTS,

@@ -74,12 +74,12 @@ class RecordForm(DoubtingForm, EvidenceForm):
             required=False, help_text="The statement, letter or signed form that this comes from."
         )
         self.fields["reason"] = prose("Why was the earlier entry wrong?", required=False)
-        if kind.about == "person" and "risk_profile" in self.fields:
+        if kind.name != Kind.RISK_LEVEL and "risk_profile" in self.fields:
             self.offer_the_scale()
 
     def offer_the_scale(self) -> None:
         """Once the firm has a risk scale, an attitude to risk is one of its levels."""
-        field, sent = self.fields["risk_profile"], self.data.get(self.add_prefix("risk_profile"))
+        field, sent = self.fields["risk_profile"], self["risk_profile"].value()
         if names := [level.name for level in Scale.of_the_firm().levels]:
             options = dict.fromkeys(["", *names, sent or ""])
             field.widget = forms.Select(choices=[(name, name) for name in options])

@@ -78,10 +78,10 @@ def messages(document):
 class Practice(Office):
     def __init__(self, adviser, reviewer, admin):
         self.adviser, self.reviewer, self.admin = map(Desk, (adviser, reviewer, admin))
-        weights = {"Cautious": 30, "Balanced": 60, "Adventurous": 90}
+        mixes = {"Cautious": (30, "0.28"), "Balanced": (60, "0.32"), "Adventurous": (90, "1")}
         models = "".join(
-            f"{risk} model,{risk},0.3,{fund},{fund},{weight},{days_ago(30)}\n"
-            for risk, shares in weights.items()
+            f"{risk} model,{risk},{charge},{fund},{fund},{weight},{days_ago(30)}\n"
+            for risk, (shares, charge) in mixes.items()
             for fund, weight in (("Equities", shares), ("Bonds", 100 - shares))
         )
         head = "Model,Risk level,Fund charge (%),Fund,Asset class,Weight (%),Approved\n"
@@ -189,7 +189,7 @@ class Practice(Office):
             self.save(document, f"frequency@{reference}", **amounts)
         page = self.section(document, f"reason@{reference}")
         words = {
-            name: f"The {name} for {document.client.reference} in {reference}, as I see it."
+            name: f"The {name} for {document.client.reference} in case {reference[1]}, as I see it."
             for name in page.html.xpath("//form//textarea/@name")
         }
         goals = page.html.xpath("//input[@name = 'goal']/@value")

@@ -5,6 +5,7 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
 from tests.advice.practice import illustration, messages, owner, plan, poppler, text_of
+from tests.factories import restate
 from tests.truth.office import checks
 
 
@@ -77,7 +78,7 @@ def test_a_corrected_penalty_moves_every_figure_that_rests_on_it(practice, both)
         assert new in letter
     for old in ("183,460", "3,740", "71,060", "2,421.67", "314", "3,669.20", "1,375.95"):
         assert old not in letter.replace(both.reference, "")
-    assert "Amount moved (recommendation 1)" in letter.partition("Dear")[0]
+    assert "changed: Exit penalty (BIRCH). Totals that we work out have changed" in letter
 
 
 def test_drawdown_prints_its_cash_its_rate_and_five_warnings(practice):
@@ -175,9 +176,13 @@ def test_an_illustrations_blank_is_not_filled_from_the_old_terms(practice):
     assert "| Funds | 0.22% | — |" in text_of(document)
 
 
-def test_what_was_chosen_for_another_action_leaves_no_trace(practice):
+def test_what_was_chosen_for_another_action_leaves_no_trace(practice, me):
     practice.drawdown(document := practice.single("100000"))
     practice.save(document, "action@R1", action="keep")
+    assert "The action, or whose it is, has changed since" in practice.submit(document).text
+    document.take_new_values(by=me)
+    assert "as I see it" in practice.section(document, "reason@R1").text  # No word is lost.
+    practice.save(document, "reason@R1")
     letter = practice.issue(document)
     assert [each for each in ("£750", "25,000", "Longview", "annuity") if each in letter] == []
 
@@ -194,3 +199,33 @@ def test_two_recommendations_cost_no_more_queries_than_one(practice, whitfields)
     one = queries()
     practice.top_up(whitfields)
     assert queries() == one
+
+
+@pytest.mark.parametrize(
+    ("record_id", "meaning", "value", "words"),
+    [
+        ("TERMS-BIRCH", "protected_cash", "40% of the fund", "You may lose the protected"),
+        ("FEE-REVIEW", "initial_fixed_fee", "500", "Our initial fee is **£500.00**"),
+    ],
+)
+def test_a_correction_that_fills_a_blank_stops_what_was_issued(
+    practice, both, record_id, meaning, value, words
+):
+    practice.issue(both)
+    restate(record_id, **{meaning: value})
+    assert (
+        f"It was blank, and {record_id} now says" in practice.adviser.open(both, "export.md").text
+    )
+    practice.reopen(both)
+    practice.adviser.open(both).press("Fill it")
+    if meaning == "initial_fixed_fee":
+        practice.save(both, "fee_paid@R2", fee_paid="separately")
+    assert words in practice.issue(both)
+
+
+def test_a_plan_that_is_emptied_costs_nothing(practice):
+    document = practice.single("100000", "0", "1", "0", "0.5", "48")
+    practice.advise(
+        document, "withdraw", {"plan": "A-1", "fee": "Income"}, {"withdrawal": "100000"}
+    )
+    assert "Charges will be about £0 a year, against about £1,548 today." in text_of(document)

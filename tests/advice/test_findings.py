@@ -6,7 +6,7 @@ import pytest
 
 from documents.refusals import Refused
 from sources.models import Record
-from tests.advice.practice import FACTS, illustration, messages, owner, plan
+from tests.advice.practice import FACTS, illustration, messages, owner, plan, text_of
 from tests.factories import FACT_FIND, days_ago
 from tests.truth.office import MIX, answers, checks, figures
 
@@ -47,7 +47,7 @@ def test_a_reassigned_recommendation_cannot_keep_the_other_persons_money(practic
         "belongs to David Whitfield, and recommendation R1 is for Susan"
         in messages(whitfields)["money_not_theirs"]
     )
-    assert "That illustration is for David Whitfield." in practice.adviser.open(whitfields).text
+    assert not whitfields.contents().entries["illustration@R1"].filled
     practice.scope(whitfields, "Change whose it is", person="")
     assert checks(whitfields)["money_not_theirs"]
 
@@ -145,7 +145,9 @@ def test_an_objective_is_served_or_set_aside(practice, whitfields):
     practice.save(whitfields, "set_aside", set_aside=["No shocks."])
     practice.save(whitfields, "set_aside", why_set_aside="We will come to it in the spring.")
     assert "objective_unserved" not in checks(whitfields)
-    assert "> No shocks.\n\nWe will come to it in the spring." in practice.issue(whitfields)
+    assert "> No shocks.\n\nWe will come to it in the spring." in text_of(whitfields)
+    practice.save(whitfields, "set_aside", set_aside=["No shocks.", "One plan."])
+    assert checks(whitfields)["objective_unserved"]
 
 
 def test_a_reason_that_another_client_had_first_is_flagged_without_naming_them(practice, both):
@@ -161,8 +163,9 @@ def test_a_reason_that_another_client_had_first_is_flagged_without_naming_them(p
 
 
 def test_a_vulnerability_needs_an_adjustment(practice):
-    practice.whitfields(large_print="No")
-    assert "vulnerability_unadjusted" in checks(practice.report("HH-1"))
+    practice.whitfields(large_print="Not needed")
+    document = practice.report("HH-1")
+    assert "no adjustment has been agreed" in messages(document)["vulnerability_unadjusted"]
 
 
 def test_an_old_quote_and_another_advisers_charge_are_flagged(practice):
@@ -210,3 +213,91 @@ def test_with_the_switch_on_a_typed_switch_cannot_exceed_what_is_held(practice, 
     document = practice.start("suitability-report")
     practice.write(document, action="switch", amount="251904")
     assert checks(document)["more_than_held"]
+
+
+def test_an_illustration_of_another_product_does_not_quietly_cost_a_plan(practice, both):
+    practice.save(both, "action@R1", action="keep")
+    practice.save(both, "plan@R1", plan="ALDER", model="Adventurous")
+    found = " ".join(each.message for each in both.findings())
+    assert "costs Alder Life pension (ALDER) from an illustration of Harbour SIPP" in found
+    assert "is 0.32%, and the model portfolio" in found
+
+
+def test_a_withdrawal_says_that_the_plan_has_a_penalty_and_cannot_exceed_what_it_leaves(practice):
+    document = practice.single("74800", penalty="3740")
+    practice.advise(document, "withdraw", {"plan": "A-1", "fee": "Income"}, {"withdrawal": "74800"})
+    assert checks(document) == {"more_than_held": True, "penalty_uncounted": False}
+    assert "exit penalty of **£3,740.00** for leaving in full" in text_of(document)
+
+
+@pytest.mark.parametrize(("wrapper", "is_over"), [("general account", True), ("Stocks ISA", False)])
+def test_a_transfer_uses_the_allowance_only_from_another_kind_of_plan(practice, wrapper, is_over):
+    document = practice.single("50000", wrapper=wrapper)
+    practice.store(illustration("CL-1", "Kestrel ISA", "50000", "0.25", "0", "0.22", "0.5"))
+    where = {"from_plans": ["A-1"], "illustration": "Kestrel", "fee": "Income"}
+    practice.advise(document, "switch", where)
+    assert checks(document) == ({"over_allowance": False} if is_over else {})
+
+
+@pytest.mark.parametrize(
+    ("answer", "found"),
+    [
+        ("No guarantees.", {}),
+        ("Unknown", {"switch_unanswered": True}),
+        ("No guarantees except a bonus", {"guarantee_given_up": False}),
+    ],
+)
+def test_an_answer_on_guarantees_is_read_for_what_it_says(practice, answer, found):
+    document = practice.single("100000", guarantees=answer)
+    practice.store(illustration("CL-1", "Kestrel SIPP", "100000", "0.25", "0", "0.2", "0.5"))
+    where = {"from_plans": ["A-1"], "illustration": "Kestrel", "fee": "Income"}
+    practice.advise(document, "switch", where)
+    assert checks(document) == found
+    assert ("You lose this benefit" in text_of(document)) == ("except" in answer)
+    assert ("no guarantee is lost" in text_of(document)) == (not found)
+
+
+def test_a_vulnerability_that_comes_to_light_after_approval_stops_the_letter(practice, clock):
+    document = practice.single("100000")
+    practice.advise(document, "keep", {"plan": "A-1", "fee": "Income"})
+    practice.approve(document)
+    clock.shift(timedelta(days=2))
+    practice.entry_form("response").press("Save", vulnerability="Recently bereaved")
+    assert "was prepared without it" in practice.adviser.open(document, "export.md").text
+    practice.reopen(document)
+    practice.adviser.open(document).press("Fill it")
+    assert "Recently bereaved" in document.render_markdown()
+
+
+@pytest.mark.parametrize(
+    ("wrapper", "product", "blocks"),
+    [
+        ("pension", "Kestrel GIA", True),
+        ("ISA", "Kestrel GIA", False),
+        ("final salary pension", "Kestrel SIPP", True),
+    ],
+)
+def test_a_move_out_of_a_wrapper_is_no_transfer(practice, wrapper, product, blocks):
+    document = practice.single("10000", wrapper=wrapper)
+    practice.store(illustration("CL-1", product, "10000", "0.25", "0", "0.22", "0.5"))
+    where = {"from_plans": ["A-1"], "illustration": "Kestrel", "fee": "Income"}
+    practice.advise(document, "switch", where)
+    assert checks(document) == {"not_a_transfer": blocks}
+
+
+def test_drawdown_at_forty_eight_is_questioned(practice, me):
+    practice.drawdown(document := practice.single())
+    practice.correct("age", "48")
+    document.take_new_values(by=me)
+    assert "is 48, and a pension is seldom open before 55" in messages(document)["too_young"]
+
+
+def test_a_projection_of_quite_another_amount_blocks(practice):
+    document, tables = (
+        practice.single("98000"),
+        illustration("CL-1", "Harbour SIPP", "178000", "0.25", "0", "0.22", "0.5"),
+    )
+    tables["illustrations"][0]["projected_value_gbp"] = "250000"
+    practice.store(tables)
+    practice.advise(document, "keep", {"plan": "A-1", "illustration": "Harbour", "fee": "Income"})
+    assert checks(document) == {"papers_differ": True}

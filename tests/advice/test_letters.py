@@ -154,6 +154,7 @@ def test_the_adviser_can_give_another_greeting(practice):
         ("Seán O’Dwyer", "Seán"),
         ("Mary-Jane de Vries", "Mary-Jane"),
         ("Dr Priya Raman", "Dr Raman"),
+        ("Reverend Ann Cole", "Reverend Cole"),
         *[
             (whole, whole)
             for whole in (

@@ -166,3 +166,17 @@ def test_an_exhibit_can_be_removed_and_an_altered_one_stops_the_report(practice)
     assert "stored_copy_altered" in practice.submit(document).text
     practice.save(document, "income@R1", cash_flow_chart__remove="Remove")
     assert "Exhibit" not in practice.issue(document)
+
+
+def test_a_clause_about_risk_is_not_offered_beside_a_model_of_another_level(practice, whitfields):
+    assert "The mix of shares" in practice.section(whitfields, "reason@R1").text
+    practice.save(whitfields, "model@R1", model="Cautious")
+    assert "The mix of shares" not in practice.section(whitfields, "reason@R1").text
+
+
+def test_going_to_enter_an_illustration_keeps_what_was_ticked(practice):
+    practice.save(document := practice.single(), "action@R1", action="switch")
+    form = practice.section(document, "plan@R1").press("Enter an illustration", from_plans="A-1")
+    back = form.press("Save", product_name="Elm SIPP", illustrated_amount="176582")
+    assert back.html.xpath("//input[@name = 'from_plans'][@checked]/@value") == ["A-1"]
+    assert "Elm SIPP (Ruth Ellery, £176,582.00" in back.text

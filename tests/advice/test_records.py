@@ -153,3 +153,24 @@ def test_an_older_library_is_offered_only_the_samples_that_it_lacks(admin, clien
     assert {"DRAW-TAX", "RISK-BALANCED"} <= proposed
     assert "DISC-RISK-001" not in proposed
     assert "Load those samples" not in client.get(reverse("sources:wording")).text
+
+
+@pytest.mark.parametrize(
+    ("file", "kind"),
+    [
+        ("Account,Ongoing charge %,Advice fee %,Exit fee\nA-1,0.3,0.5,1%", "charge"),
+        ("Account,Platform fee %,Fund charges %,Adviser fee %\nA-1,0.2,0.3,0.5", "charge"),
+        ("Client id,Name,Guarantees,Service,Initial fee\nCL-7,Ola Reed,None,Full,2%", "client"),
+        ("ISIN,Asset class,AMC,Fund charges\nGB00B3X7QG63,Equities,0.1%,0.2%", "instrument"),
+        ("Account,Product,Total value,Cash,Projected value\nA-1,SIPP,£10,£1,£20", "valuation"),
+        (
+            "Account,Exit penalty,Adviser charge %,Guarantees\nA-1,£0,0.5,None",
+            "plan_terms",
+        ),
+        ("Account,Product charge %,Fund charge %\nA-1,1,0.2", "plan_terms"),
+    ],
+)
+def test_the_new_kinds_take_no_file_from_the_older_ones(practice, file, kind):
+    practice.single()
+    result = practice.load(file, day=days_ago(1))
+    assert (result.problems, result.report()["tables"][0]["kind"]) == ([], kind)

@@ -2,25 +2,29 @@
 
 from collections.abc import Iterator
 from decimal import Decimal
+from itertools import product
 
 from django.conf import settings
 
 from documents.contents import Contents, Entry
 from documents.contents.derived import unknown_charges
 from documents.findings import Doubt
-from documents.findings.advice import about_advice, number, recommendations
+from documents.findings.advice import about_advice, given, number, recommendations
 from documents.findings.dates import age
 from documents.findings.printed import beyond, by_record
-from sources.cells import day, hundredths, is_something
+from sources.cells import day, hundredths, is_something, plain_words
 from sources.kinds import KINDS, Kind
 from sources.sums import amount_in
+
+BENEFITS = ("guarantees", "protected_cash")
+FAR_OUT = Decimal("0.1")
 
 
 @about_advice
 def switch_unanswered(contents: Contents) -> Iterator[Doubt]:
     """A switch does not say whether there is a penalty, or whether anything is lost."""
     for advice in recommendations(contents):
-        for entry in advice.blank("from_plans.exit_penalty", "from_plans.guarantees"):
+        for entry in advice.blank(*(f"from_plans.{key}" for key in ("exit_penalty", *BENEFITS))):
             yield Doubt(
                 [entry],
                 f"{advice} leaves {advice.name_of(entry.subject)} with no answer on its "
@@ -34,8 +38,9 @@ def switch_unanswered(contents: Contents) -> Iterator[Doubt]:
 def guarantee_given_up(contents: Contents) -> Iterator[Doubt]:
     """A plan that is left, or drawn on, has a guarantee or protected tax-free cash."""
     for advice in recommendations(contents):
-        at_risk = advice.all("from_plans.guarantees", "from_plans.protected_cash")
-        at_risk += advice.all("plan.guarantees") * (advice.action in ("withdraw", "drawdown"))
+        at_risk = advice.all(*(f"from_plans.{key}" for key in BENEFITS))
+        if advice.action in ("withdraw", "drawdown"):
+            at_risk += advice.all(*(f"plan.{key}" for key in BENEFITS))
         for entry in (each for each in at_risk if is_something(each.value)):
             verb = "gives up" if advice.action == "switch" else "may give up"
             yield Doubt(
@@ -43,6 +48,20 @@ def guarantee_given_up(contents: Contents) -> Iterator[Doubt]:
                 f"{advice} {verb} a benefit of {advice.name_of(entry.subject)}: “{entry.display}”",
                 facts=[],
             )
+
+
+@about_advice
+def penalty_uncounted(contents: Contents) -> Iterator[Doubt]:
+    """Money is taken from a plan that has an exit penalty, some of which may be charged."""
+    for advice in recommendations(contents):
+        for entry in advice.all("plan.exit_penalty"):
+            if number(entry) and advice.action in ("withdraw", "drawdown"):
+                yield Doubt(
+                    [entry],
+                    f"{advice} takes money from a plan with an exit penalty of {entry.display}, "
+                    "which its figures leave out.",
+                    facts=[],
+                )
 
 
 @about_advice
@@ -75,14 +94,31 @@ def papers_differ(contents: Contents) -> Iterator[Doubt]:
         pairs = [
             ("illustration", "illustrated_amount", advice.one("value_after")),
             ("illustration", "advice_fee", advice.one("ongoing_rate")),
+            ("model", "fund_charge", advice.one("illustrated_fund_charge")),
             ("cash_flow", "income_modelled", advice.one("yearly_withdrawals")),
         ]
         for key, meaning, ours in pairs:
             if ours and (paper := advice.one(key)):
                 yield from difference(paper, meaning, ours)
         for ours in advice.all("from_plans.transfer_value"):
-            for penalty in contents.resolve("exit_penalty", ours.subject):
-                yield from difference(penalty, "transfer_value", ours)
+            for stated in given(contents, "stated_transfer_value", ours.subject):
+                yield from difference(stated, "transfer_value", ours)
+
+
+@about_advice
+def illustration_of_another_plan(contents: Contents) -> Iterator[Doubt]:
+    """An existing plan is costed from an illustration that does not name its provider."""
+    for advice in recommendations(contents):
+        for paper, plan in product(advice.all("illustration"), advice.plans("plan")):
+            account = contents.library.accounts.get(plan.account_id or 0)
+            provider = plain_words(account.provider if account else "").partition(" ")[0]
+            if provider not in plain_words(paper.display).split():
+                yield Doubt(
+                    [paper, *advice.all("plan")],
+                    f"{advice} costs {advice.name_of(plan)} from an illustration of "
+                    f"{paper.display}, which may be another product.",
+                    facts=[],
+                )
 
 
 def difference(paper: Entry, meaning: str, ours: Entry) -> Iterator[Doubt]:
@@ -91,13 +127,18 @@ def difference(paper: Entry, meaning: str, ours: Entry) -> Iterator[Doubt]:
     if not (record and (cell := record.cell_meaning(meaning))):
         return
     margin = Decimal(str(settings.CITEBOUND_ILLUSTRATION_MARGIN_PERCENT)) * (cell.type == "money")
-    gap = hundredths(abs((amount_in(cell) or 0) - number(ours)))
+    gap = abs((amount_in(cell) or 0) - number(ours))
+    gap = hundredths(gap) if cell.type == "money" else gap
     if cell.unit != ours.unit or gap > abs(number(ours)) * margin / 100:
         named = f" of {paper.display}" if record.kind == Kind.ILLUSTRATION else ""
         yield Doubt(
             [paper, ours],
             f"{ours.title} is {ours.display}, and the {KINDS[record.kind].label.lower()}{named} "
             f"({day(record.as_of)}) gives {cell.display}.",
+            # The letter would give a projection of quite another sum.
+            blocks=meaning == "illustrated_amount"
+            and gap > abs(number(ours)) * FAR_OUT
+            and bool(record.value_of("projected_value")),
             facts=[cell.value, cell.unit],
         )
 

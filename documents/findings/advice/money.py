@@ -1,6 +1,5 @@
-"""Whether the money is there, is theirs, and can go where it is sent."""
+"""Whether the money is there, is theirs, and can be costed."""
 
-import re
 from collections import defaultdict
 from collections.abc import Iterator
 from decimal import Decimal
@@ -9,16 +8,11 @@ from django.conf import settings
 from django.utils.text import get_text_list
 
 from documents.contents import Contents, Entry
-from documents.contents.clauses import in_effect
 from documents.findings import Doubt
 from documents.findings.advice import Recommendation, about_advice, number, recommendations
-from documents.findings.printed import figure
 from sources.cells import money
-from sources.kinds import Kind
-from sources.models import Record
 
 AMOUNTS = ("part_moved", "lump_sum", "regular_payment", "withdrawal", "income")
-PENSION = "plan = pension | sipp | ssas | drawdown | retirement"
 
 
 @about_advice
@@ -29,6 +23,7 @@ def more_than_held(contents: Contents) -> Iterator[Doubt]:
             pairs = [
                 (advice.all("part_moved"), advice.all("from_plans.plan_value")),
                 (advice.all("penalties"), advice.all("from_plans.plan_value")),
+                (advice.all("withdrawal"), advice.all("plan.transfer_value")),
                 (
                     advice.all(
                         "withdrawal", "tax_free_cash", "yearly_withdrawals", "fee_from_plan"
@@ -49,6 +44,7 @@ def more_than_held(contents: Contents) -> Iterator[Doubt]:
                     blocks=True,
                     facts=[],
                 )
+                break
 
 
 @about_advice
@@ -131,60 +127,3 @@ def income_high(contents: Contents) -> Iterator[Doubt]:
                 f"{advice} draws {rate.display} a year. The firm’s limit is {limit:g}%.",
                 facts=[limit],
             )
-
-
-@about_advice
-def tax_free_cash_doubtful(contents: Contents) -> Iterator[Doubt]:
-    """The tax-free cash is above the usual share, or comes from a plan that is no pension."""
-    limit = settings.CITEBOUND_TAX_FREE_CASH_MAX_PERCENT
-    for advice in recommendations(contents):
-        if not (share := advice.one("cash_share")):
-            continue
-        if number(share) > Decimal(str(limit)):
-            message = (
-                f"{advice} takes {share.display} as tax-free cash. The usual most is {limit:g}%."
-            )
-            yield Doubt([share], message, facts=[limit])
-        if (plan := advice.one("plan")) and not contents.meets(PENSION, advice.subject):
-            message = f"{advice} is for drawdown, and {plan.display} is not recorded as a pension."
-            yield Doubt([plan], message, facts=[])
-
-
-@about_advice
-def over_allowance(contents: Contents) -> Iterator[Doubt]:
-    """What one person is to pay in is over the year's allowance for that kind of plan."""
-    paid: dict[tuple[int | None, Record], list[Entry]] = defaultdict(list)
-    for advice in recommendations(contents):
-        if (amount := advice.one("paid_in")) and (allowance := allowance_for(advice)):
-            for person in advice.owners:
-                paid[person, allowance].append(amount)
-    for (person, allowance), entries in paid.items():
-        total, cell = sum(map(number, entries), Decimal(0)), allowance.cell_meaning("allowance")
-        if cell and total > (figure(allowance, "allowance") or 0):
-            yield Doubt(
-                entries,
-                f"{contents.library.people.get(person or 0, 'The client')} is to pay in "
-                f"{money(total, entries[0].unit)} in a year, over the "
-                f"{allowance.value_of('wrapper')} allowance of {cell.display}.",
-                facts=[person, allowance, cell.value],
-            )
-
-
-def allowance_for(advice: Recommendation) -> Record | None:
-    """The one whose wrapper fits the plan's most closely: "Junior ISA" before "ISA"."""
-    library, illustration = advice.contents.library, advice.one("illustration")
-    said = [
-        library.accounts[p.account_id].wrapper or p.label
-        for p in advice.plans("plan")
-        if p.account_id in library.accounts
-    ]
-    if not said and illustration and illustration.record:
-        said = [illustration.record.value_of("wrapper") or illustration.display]
-    fitting = [
-        (len(name), record.as_of, record)
-        for record in library.of_kind(Kind.ALLOWANCE)
-        if in_effect(record, advice.contents.document.as_at)
-        for name in re.split(r"\s*[,;/]\s*", record.value_of("wrapper") or "")
-        if name and re.search(rf"\b{re.escape(name)}\b", " ".join(said), re.IGNORECASE)
-    ]
-    return max(fitting, key=lambda each: each[:2])[2] if fitting else None

@@ -10,7 +10,7 @@ from documents.contents import Contents, Entry
 from documents.findings import Doubt
 from documents.findings.advice import about_advice, given, recommendations
 from documents.findings.printed import current, phrases
-from sources.cells import is_something
+from sources.cells import is_something, is_yes
 from sources.vocabulary import OBJECTIVES
 
 
@@ -47,14 +47,17 @@ def risk_above_attitude(contents: Contents) -> Iterator[Doubt]:
 
 @about_advice
 def objective_unserved(contents: Contents) -> Iterator[Doubt]:
-    """No recommendation serves an objective, and the report does not set it aside."""
+    """An objective is neither served nor set aside, or the report says both."""
     if not (cited := given(contents, "goal", None)):
         return
-    answered = {each.record for each in cited + given(contents, "set_aside", None)}
+    served, set_aside = (
+        {e.record for e in each} for each in (cited, given(contents, "set_aside", None))
+    )
     for entry in (each for key in OBJECTIVES for each in given(contents, key, None)):
-        if entry.record not in answered:
-            message = f"{entry.title} is neither served nor set aside: “{entry.display}”"
-            yield Doubt([entry], message, facts=[])
+        if (is_both := entry.record in served) == (entry.record in set_aside):
+            what = "both served and" if is_both else "neither served nor"
+            message = f"{entry.title} is {what} set aside: “{entry.display}”"
+            yield Doubt([entry], message, blocks=is_both, facts=[])
 
 
 def reasons(contents: Contents) -> list[Entry]:
@@ -122,11 +125,17 @@ def risk_changed(contents: Contents) -> Iterator[Doubt]:
 
 @about_advice
 def vulnerability_unadjusted(contents: Contents) -> Iterator[Doubt]:
-    """A vulnerability is recorded, and no adjustment is."""
-    for entry in given(contents, "vulnerability", None):
-        agreed = [
-            e for key in ("adjustments", "large_print") for e in given(contents, key, entry.subject)
-        ]
-        if is_something(entry.value) and not any(is_something(each.value) for each in agreed):
+    """A vulnerability is recorded, and no adjustment is, or the file copy does not show it."""
+    for entry in contents.resolve("vulnerability", None):
+        person = entry.subject.client_id if entry.subject else None
+        latest = contents.library.answer(person, "vulnerability")
+        if not (latest and is_something(latest.value_of("vulnerability"))):
+            continue
+        agreed = [is_something(e.value) for e in given(contents, "adjustments", entry.subject)]
+        agreed += [is_yes(each.value) for each in given(contents, "large_print", entry.subject)]
+        if not entry.filled:
+            message = f"{entry.title} is recorded, and this document was prepared without it."
+            yield Doubt([entry], message, facts=[latest])
+        elif not any(agreed):
             message = f"{entry.title} is recorded, and no adjustment has been agreed."
             yield Doubt([entry], message, facts=[])

@@ -15,7 +15,7 @@ from documents.forms.starting import AsAtForm
 from documents.models import Document
 from documents.rules.changes import Change
 from documents.views.common import actor, attempt, document_for, progress
-from documents.views.drafting.tabs import fields_tab, next_to_write, section_url
+from documents.views.drafting.tabs import fields_tab, next_to_write, section_url, supplying_forms
 from sources.roles import SignedInRequest
 from sources.views.shared import posted
 
@@ -63,7 +63,8 @@ def write(request: SignedInRequest, reference: str, number: int) -> HttpResponse
     """The Fields tab, with one section open as a form."""
     document = document_for(request, reference)
     contents = document.contents()
-    if about := SectionRequest.read(request.POST)["about"]:
+    asked = SectionRequest.read(request.POST)
+    if about := asked["about"]:
         # Sections are renumbered when one is left out, and the words are for the one on screen.
         found = [n for n, block in enumerate(contents.blocks) if block.first_key == about]
         if not found:
@@ -79,6 +80,10 @@ def write(request: SignedInRequest, reference: str, number: int) -> HttpResponse
         document,
         lambda: document.write_section(form.words(), form.picks(), by=actor(request)),
     ):
+        if (then := asked["then"]) in [
+            url for _, url in supplying_forms(document, contents, number)
+        ]:
+            return redirect(then)
         # A choice can bring another field into this same section, which then comes first.
         saved = document.contents()
         grew = SectionForm(saved.blocks[number], None).entries.keys() > form.entries.keys()

@@ -56,7 +56,8 @@ def next_to_write(contents: Contents, start: int = 0) -> str:
     """The address of the next section that waits for the adviser's own words or choices."""
     for number, block in enumerate(contents.blocks):
         if number >= start and any(
-            e.is_advisers and e.required and not e.filled for e in block.entries
+            e.is_advisers and ((e.required and not e.filled) or e.awaits_its_writer)
+            for e in block.entries
         ):
             return section_url(contents, number)
     return ""
@@ -65,6 +66,13 @@ def next_to_write(contents: Contents, start: int = 0) -> str:
 def only_form(document: Document, entry: Entry) -> tuple[str, str] | None:
     forms = [] if entry.filled or entry.fillable else entry_forms(document, entry)
     return forms[0] if len(forms) == 1 else None
+
+
+def supplying_forms(document: Document, contents: Contents, number: int) -> list[tuple[str, str]]:
+    """The forms for what a section's lists may lack. Each comes back to that section."""
+    picked = (each for each in contents.blocks[number].entries if each.is_picked and each.offered)
+    back = section_url(contents, number)
+    return list(dict.fromkeys(link for e in picked for link in entry_forms(document, e, back)))
 
 
 def is_listed(entry: Entry) -> bool:
@@ -93,9 +101,7 @@ def fields_tab(
     ]
     references, links = [], []
     if writing is not None:
-        picked = (e for e in contents.blocks[writing].entries if e.is_picked and e.offered)
-        back = section_url(contents, writing)
-        links = [link for entry in picked for link in entry_forms(document, entry, back)]
+        links = supplying_forms(document, contents, writing)
         subject = contents.blocks[writing].subject
         references = [
             (f"{{{entry.spec.key if entry.subject is subject else entry.key}}}", entry)
@@ -112,7 +118,7 @@ def fields_tab(
         form=form,
         unsaved=unsaved,
         references=references,
-        links=list(dict.fromkeys(links)),
+        links=links,
         people=contents.subjects_of("person"),
         fillable=len(contents.fillable),
         to_write=next_to_write(contents),
