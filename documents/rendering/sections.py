@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from documents.blueprints.schema import EACH, IF, REPEATS, SLOT
 from documents.contents import Contents, Entry
 from documents.contents.contents import Block
-from documents.contents.entries import joined
 from documents.contents.holdings import Grid
+from documents.contents.readings import joined
 from documents.rendering.charts import caption
 from documents.rendering.markdown import (
     escape,

@@ -22,7 +22,7 @@ from documents.models import Document, Export
 from documents.refusals import Code, Refused
 from documents.rules import edits, guards
 from documents.rules.gate import Gate
-from sources.models import AuditEvent, Client
+from sources.models import AuditEvent, Client, Record
 
 FIRMS_OWN = """
 format = 1
@@ -44,6 +44,26 @@ fields = [
   { key = "fee", label = "Fee", kind = "sourced", record = "charge", meanings = "advice_fee" },
   { key = "warning", label = "Warning", kind = "sourced", record = "wording", meanings = "wording", record_id = "W-1" },
 ]
+"""  # noqa: E501
+WITH_ADVICE = """
+format = 2
+id = "fee-note"
+title = "Fee note"
+prefix = "FEE"
+client_copy = "letter"
+
+[[sections]]
+title = "You"
+text = "We recommend {action} for {worth}."
+fields = [
+  { key = "worth", label = "Worth", kind = "sourced", record = "valuation", meanings = "total_value" },
+  { key = "action", label = "Action", kind = "negotiated", person_only = true, options = { keep = "Keep", sell = "Sell" } },
+]
+
+[[sections]]
+title = "For the file"
+file_only = true
+fields = [{ key = "health", label = "Health", kind = "sourced", record = "response", meanings = "health" }]
 """  # noqa: E501
 
 
@@ -78,7 +98,7 @@ def test_a_firms_own_blueprint_passes_and_its_installation_is_not_touched(manage
     done = manage("audit_agent", "--json", "--blueprint=fee-note", CITEBOUND_BLUEPRINT_DIR=tmp_path)
     report = json.loads(done.stdout)
     assert (done.returncode, report["ok"]) == (0, True), done.stdout
-    assert {row["check"] for row in report["register"]} == {*"123456", "sweep"}
+    assert {row["check"] for row in report["register"]} == {*"123456", "sweep", "reach"}
     assert {row["tool"] for row in report["tools"]} == set(TOOLS)
     assert {"owner", "decision"} < report["questions"][0].keys()
     assert (AuditEvent.objects.count(), Client.objects.count()) == before
@@ -259,3 +279,31 @@ def test_a_check_fails_when_its_gap_is_opened(
 ):
     open_gap(monkeypatch)
     assert found in " ".join(gaps("fee-note", check))
+
+
+def anyone_may_advise(patch):
+    patch.setattr(edits, "require_within_reach", lambda *_: None)
+
+
+def private_records_are_listed(patch):
+    patch.setattr(Record, "is_private", False)
+
+
+def the_file_copy_is_posted(patch):
+    export = Document.export
+    patch.setattr(Document, "export", lambda d, copy, *more, **by: export(d, "file", *more, **by))
+
+
+@pytest.mark.parametrize(
+    ("open_gap", "found"),
+    [
+        (anyone_may_advise, "choose_option was not refused for action."),
+        (private_records_are_listed, "was sent to the model."),
+        (the_file_copy_is_posted, "is in the client copy."),
+    ],
+)
+def test_the_check_of_what_is_kept_from_the_model_can_fail(firm, monkeypatch, open_gap, found):
+    (firm / "fee-note.toml").write_text(WITH_ADVICE)
+    assert gaps("fee-note", "reach") == []
+    open_gap(monkeypatch)
+    assert found in " ".join(gaps("fee-note", "reach"))

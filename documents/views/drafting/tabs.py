@@ -102,11 +102,12 @@ def fields_tab(
     references, links = [], []
     if writing is not None:
         links = supplying_forms(document, contents, writing)
-        subject = contents.blocks[writing].subject
+        block = contents.blocks[writing]
+        takes_words = any(each.spec.usual_meaning == "statement" for each in block.entries)
         references = [
-            (f"{{{entry.spec.key if entry.subject is subject else entry.key}}}", entry)
+            (f"{{{entry.spec.key if entry.subject is block.subject else entry.key}}}", entry)
             for entry in contents.shown
-            if entry.filled and entry.type != "text" and entry.can_be_quoted
+            if takes_words and entry.filled and entry.type != "text" and entry.can_be_quoted
         ]
     return tab(
         request,
