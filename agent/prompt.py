@@ -48,7 +48,7 @@ def is_worth_naming(spec: FieldSpec) -> bool:
 
 def how_it_is_set(spec: FieldSpec) -> str:
     if spec.choices:
-        return " (verdict)" if spec.is_verdict else f" (options: {' | '.join(spec.choices)})"
+        return " (verdict)" if spec.person_only else f" (options: {' | '.join(spec.choices)})"
     if spec.is_chosen:
         return f" ({' or '.join(spec.kinds).replace('wording', 'clause')})"
     return ""

@@ -85,7 +85,7 @@ def render_document(document: Document, by: Actor) -> Result:
 
 def may_be_told(document: Document, key: str) -> bool:
     """Nothing in a file-only section goes to the model, not even that it is filled."""
-    return key.partition("@")[0] not in document.blueprint.spec.file_only
+    return not document.blueprint.spec.is_file_only(key)
 
 
 def told(document: Document, findings: list[Finding]) -> list[Finding]:
@@ -115,8 +115,8 @@ def describe_field(entry: Entry) -> Result:
         + "".join(f" less {key}" for key in spec.less),
         "blank": entry.why_blank,
         "broken": entry.broken,
-        "options": not spec.is_verdict and list(spec.choices),
-        "adviser_only": spec.is_verdict,
+        "options": not spec.person_only and list(spec.choices),
+        "adviser_only": spec.person_only,
         "optional": not entry.required,
         "regulated": entry.section.regulated,
     }

@@ -107,10 +107,6 @@ class BaseField(Conditional):
         return {}
 
     @property
-    def is_verdict(self) -> bool:
-        return self.person_only
-
-    @property
     def fits_in_a_sentence(self) -> bool:
         """Whether wording or a statement may refer to the field."""
         return self.usual_meaning not in ("wording", "statement", "picture")
@@ -386,6 +382,10 @@ class Blueprint(Part):
     @cached_property
     def file_only(self) -> set[str]:
         return {spec.key for each in self.sections if each.file_only for spec in each.fields}
+
+    def is_file_only(self, field_key: str) -> bool:
+        """The key may name its subject, as in `health@CL-1`."""
+        return field_key.partition("@")[0] in self.file_only
 
     @cached_property
     def placed(self) -> set[str]:

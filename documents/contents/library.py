@@ -53,9 +53,13 @@ class Library:
         names += ["another owner"] * self.circle.is_shared(account)
         return f"{' and '.join(names)}, {name_of(account)}"
 
+    def account_of(self, subject: SubjectRow | None) -> Account | None:
+        """The account that a subject stands for, while it is this client's."""
+        return self.accounts.get(subject.account_id or 0) if subject else None
+
     def wrapper_of(self, subject: SubjectRow) -> str:
         """What kind of plan an account is or, where nobody has said, its name."""
-        account = self.accounts.get(subject.account_id or 0)
+        account = self.account_of(subject)
         return (account.wrapper or self.circle.name_of(account)) if account else ""
 
     def has(self, subject: SubjectRow) -> bool:

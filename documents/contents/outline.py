@@ -139,8 +139,7 @@ class Outline(Generic[E]):
         chosen = (
             each for e in self.entries.values() if e.subject is subject for each in e.selected
         )
-        about = next(chosen, subject)
-        account = accounts.get(about.account_id or 0) if about else None
+        account = self.library.account_of(next(chosen, subject))
         return next((each.currency for each in (account, *accounts.values()) if each), "GBP")
 
     def resolve(self, key: str, subject: SubjectRow | None) -> list[E]:

@@ -166,11 +166,10 @@ def periods_differ(contents: Contents) -> Iterator[Doubt]:
         if one.account_id != other.account_id or one.kind == other.kind:
             continue
         if not same_period(one, other):
-            ends = [(one.value_of(m), other.value_of(m)) for m in ("period_start", "period_end")]
             yield Doubt(
                 cited[one] + cited[other],
                 f"The costs of {one.account} and its money in and out cover different periods.",
-                facts=[ends],
+                facts=[ends_of(one, other)],
             )
 
 
@@ -184,8 +183,12 @@ def benchmark_period_differs(contents: Contents) -> Iterator[Doubt]:
                 yield Doubt([entry, other], message, facts=[])
 
 
+def ends_of(one: Record, other: Record) -> list[tuple[str | None, str | None]]:
+    return [(one.value_of(m), other.value_of(m)) for m in ("period_start", "period_end")]
+
+
 def same_period(one: Record, other: Record) -> bool:
-    ends = [(one.value_of(m), other.value_of(m)) for m in ("period_start", "period_end")]
+    ends = ends_of(one, other)
     gaps = [date.fromisoformat(a) - date.fromisoformat(b) for a, b in ends if a and b]
     return not any(beyond(abs(gap.days)) for gap in gaps)
 

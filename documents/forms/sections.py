@@ -154,34 +154,27 @@ def field_label(entry: Entry) -> str:
     return entry.spec.label if entry.required else f"{entry.spec.label} (optional)"
 
 
-def choice_field(entry: Entry, options: list[tuple[str, str]], initial: str) -> forms.Field:
-    return forms.ChoiceField(
+def choice_field(
+    entry: Entry, options: list[tuple[str, str]], initial: str | list[str]
+) -> forms.Field:
+    """Tick boxes where `initial` is a list, and otherwise radio buttons."""
+    several = isinstance(initial, list)
+    return (forms.MultipleChoiceField if several else forms.ChoiceField)(
         label=field_label(entry),
         help_text=entry.spec.hint,
         choices=options,
         initial=initial,
         required=False,
-        widget=forms.RadioSelect,
+        widget=forms.CheckboxSelectMultiple if several else forms.RadioSelect,
     )
 
 
 def list_field(
     entry: Entry, options: list[tuple[str, str]], chosen: list[str], *, several: bool
 ) -> forms.Field:
-    if several:
-        field: forms.Field = forms.MultipleChoiceField(
-            label=field_label(entry),
-            help_text=entry.spec.hint,
-            choices=options,
-            initial=chosen,
-            required=False,
-            widget=forms.CheckboxSelectMultiple,
-        )
-    else:
-        may_be_none = options and (entry.spec.required_if or not entry.required)
-        field = choice_field(
-            entry, [*options, *[("", "None")] * bool(may_be_none)], "".join(chosen)
-        )
+    if options and not several and (entry.spec.required_if or not entry.required):
+        options = [*options, ("", "None")]
+    field = choice_field(entry, options, chosen if several else "".join(chosen))
     if not options:
         field.help_text = f"{field.help_text} There is none to choose from yet.".strip()
     return field

@@ -97,8 +97,8 @@ def is_seen(contents: Contents, key: str) -> bool:
     """False for what is for the file only, and for a step in a sum that is not itself printed."""
     blueprint, own = contents.blueprint, key.partition("@")[0]
     is_derived = own in blueprint.fields and blueprint.fields[own].kind == "derived"
-    is_a_step = is_derived and own in blueprint.placed - blueprint.slots
-    return not (is_a_step or own in blueprint.file_only)
+    is_a_step = is_derived and own in blueprint.placed and own not in blueprint.slots
+    return not (is_a_step or blueprint.is_file_only(key))
 
 
 def title_for_client(entry: Entry) -> str:

@@ -155,7 +155,7 @@ class SectionWriter:
                     subject.label if subject else contents.library.circle.name_of(document.client)
                 )
             case "account":
-                account = contents.library.accounts.get((subject and subject.account_id) or 0)
+                account = contents.library.account_of(subject)
                 return contents.library.circle.name_of(account) if account else BLANK
             case "number":
                 return str(contents.subjects_of(subject.kind).index(subject) + 1) if subject else ""

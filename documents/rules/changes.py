@@ -56,6 +56,11 @@ class Edit:
             if paired and isinstance(drawback := other.pick(), Choice):
                 self.put(other, other.read(drawback), reason)
 
+    def fill(self, entry: Entry) -> None:
+        """Cite what the field's rule picks, if it is blank and can be filled."""
+        if entry.offered and not entry.filled and isinstance(choice := entry.pick(), Choice):
+            self.cite(entry, choice)
+
     def choose(self, entry: Entry, option: str) -> None:
         with self.bringing_in():
             self.put(entry, FieldValue(value=option))
@@ -67,8 +72,7 @@ class Edit:
         absent = [each for each in entries if not each.offered]
         yield
         for each in absent:
-            if each.offered and not each.filled and isinstance(choice := each.pick(), Choice):
-                self.cite(each, choice)
+            self.fill(each)
 
     def clear(self, entry: Entry) -> None:
         self.put(entry, FieldValue())

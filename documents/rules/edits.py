@@ -70,8 +70,7 @@ def clear(contents: Contents, key: str, reason: str, by: Actor) -> Edit:
 def fill(contents: Contents, by: Actor) -> Edit:
     edit = Edit(contents, by, Reason.INITIAL_POPULATION, by_rule=True)
     for entry in contents.entries.values():
-        if entry.offered and not entry.filled and isinstance(choice := entry.pick(), Choice):
-            edit.cite(entry, choice)
+        edit.fill(entry)
     return edit
 
 

@@ -59,7 +59,7 @@ class Recommendation:
 
     def name_of(self, plan: SubjectRow | None) -> str:
         library = self.contents.library
-        account = library.accounts.get((plan and plan.account_id) or 0)
+        account = library.account_of(plan)
         return library.circle.name_of(account) if account else "a plan"
 
     @property

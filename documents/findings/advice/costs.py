@@ -110,7 +110,7 @@ def illustration_of_another_plan(contents: Contents) -> Iterator[Doubt]:
     """An existing plan is costed from an illustration that does not name its provider."""
     for advice in recommendations(contents):
         for paper, plan in product(advice.all("illustration"), advice.plans("plan")):
-            account = contents.library.accounts.get(plan.account_id or 0)
+            account = contents.library.account_of(plan)
             provider = plain_words(account.provider if account else "").partition(" ")[0]
             if provider not in plain_words(paper.display).split():
                 yield Doubt(

@@ -54,7 +54,7 @@ def money_not_theirs(contents: Contents) -> Iterator[Doubt]:
     for advice in recommendations(contents):
         for entry in advice.all("from_plans", "plan"):
             for plan in entry.selected:
-                if (account := library.accounts.get(plan.account_id or 0)) is None:
+                if (account := library.account_of(plan)) is None:
                     continue
                 owners, name = advice.persons(contents.people_of(plan)), advice.name_of(plan)
                 if owners != advice.owners:

@@ -74,7 +74,7 @@ def review_page(request: SignedInRequest, review: Review, **context: Any) -> Htt
         "lines": [
             {**line, "changed": key in changed, "doubted": key in doubted}
             | {"comment": review.field_comments.get(key, "")}
-            | {"file_only": key.partition("@")[0] in contents.blueprint.file_only}
+            | {"file_only": contents.blueprint.is_file_only(key)}
             | (source_of(contents.entries[key]) if standing else {})
             for key, line in differences.lines_of(frozen, foreign).items()
         ],
