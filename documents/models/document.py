@@ -25,8 +25,9 @@ from documents.models.reviews import Review
 from documents.output import destinations, mail
 from documents.output.files import Released
 from documents.refusals import Code, Refused
+from documents.rendering.pieces import Pieces
 from documents.rules import freezing, guards, readiness, scope
-from documents.rules.gate import Gate, require_listed, require_reader
+from documents.rules.gate import Gate, require_listed, require_own_values, require_reader
 from documents.rules.independence import eligible_reviewers
 from documents.states import SUBMITTED, TRANSITIONS, ReviewStatus, State
 from sources.actions import Action
@@ -117,6 +118,15 @@ class Document(DraftableDocument):
         if gate.review:
             return freezing.markdown_of(gate.review.intact(), Copy.FILE)
         return rendering.file_copy(gate.contents)
+
+    def letter(self) -> Pieces:
+        """The client copy's pieces: as they were frozen, once the document has been submitted."""
+        self.read_again()
+        contents = self.contents()
+        if review := self.standing_review():
+            require_own_values(frozen := review.intact(), contents, Copy.CLIENT)
+            return rendering.frozen_letter(frozen["printout"])
+        return rendering.letter(contents)
 
     def standing_review(self) -> Review | None:
         """The open or approved review of the document as it is now."""

@@ -1,13 +1,25 @@
-"""Markdown from a document's contents: same state, same bytes, and no clock."""
+"""The letter from a document's contents: same state, same bytes, and no clock."""
 
 import re
+from collections.abc import Iterable
 from typing import NotRequired, TypedDict
 
 from documents.contents import Contents
 from documents.rendering import appendices
-from documents.rendering.body import body
+from documents.rendering.body import Part, body
 from documents.rendering.charts import Chart, charts
-from documents.rendering.markdown import in_reading_order
+from documents.rendering.pieces import (
+    Origin,
+    Pieces,
+    Span,
+    built_in,
+    cut,
+    in_reading_order,
+    join,
+    merged,
+    spans_of,
+    text_of,
+)
 from sources.cells import is_yes
 
 LARGE_PRINT = re.compile(r"(?<!no )\blarger?[ -](print|type|font)", re.IGNORECASE)
@@ -22,26 +34,40 @@ class Printout(TypedDict):
     charts: list[Chart]
     letterhead: dict[str, str]
     large_print: NotRequired[bool]  # Of the client's PDF.
+    origins: NotRequired[list[Span]]  # Of the client copy. Earlier releases froze none.
 
 
 def file_copy(contents: Contents) -> str:
-    return join(
-        *body(contents), *appendices.evidence(contents), *appendices.revision_history(contents)
-    )
+    history = map(built_in, appendices.revision_history(contents))
+    appended = map(Part, (*appendices.evidence(contents), *history))
+    return text_of(whole([*body(contents), *appended]))
 
 
-def client_copy(contents: Contents) -> str:
+def client_parts(contents: Contents) -> list[Part]:
     if contents.blueprint.client_copy == "record":
-        return join(*body(contents), *appendices.evidence(contents))
-    return join(*body(contents, for_client=True), *appendices.plain_sources(contents))
+        return [*body(contents), *map(Part, appendices.evidence(contents))]
+    sources = built_in("\n\n".join(filter(None, appendices.plain_sources(contents))))
+    return [*body(contents, for_client=True), Part(sources)]
+
+
+def letter(contents: Contents) -> Pieces:
+    return whole(client_parts(contents))
+
+
+def frozen_letter(printout: Printout) -> Pieces:
+    """A letter that was frozen without its origins is one piece."""
+    markdown = printout["client"]
+    spans = printout.get("origins")
+    return list(cut(markdown, spans)) if spans else built_in(markdown)
 
 
 def printout(contents: Contents) -> Printout:
-    letterhead = contents.background.letterhead()
+    letterhead, pieces = contents.background.letterhead(), letter(contents)
     return Printout(
         title=contents.blueprint.title,
         file=file_copy(contents),
-        client=client_copy(contents),
+        client=text_of(pieces),
+        origins=spans_of(pieces),
         charts=charts(contents, letterhead["colour"]),
         letterhead=letterhead,
         large_print=needs_large_print(contents),
@@ -62,5 +88,6 @@ def needs_large_print(contents: Contents) -> bool:
     return False
 
 
-def join(*blocks: str) -> str:
-    return in_reading_order("\n\n".join(filter(None, blocks))) + "\n"
+def whole(parts: Iterable[Part]) -> Pieces:
+    pieces = join("\n\n", (part.pieces for part in parts), Origin.BUILT_IN) + built_in("\n")
+    return in_reading_order(merged(pieces))

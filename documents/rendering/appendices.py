@@ -10,6 +10,7 @@ from django.utils.text import Truncator, get_text_list
 from documents.contents import Contents, Entry
 from documents.contents.revisions import revisions
 from documents.rendering.markdown import code, escape, table
+from documents.rendering.pieces import Pieces, built_in, of_field, table_of
 from sources.cells import BLANK, day
 from sources.installed import FIRM_RECORDS
 from sources.kinds import KINDS, Kind
@@ -48,22 +49,25 @@ def typed_by(record: Record) -> str:
     return f" by {record.author}" if record.author else ""
 
 
-def evidence(contents: Contents) -> Iterator[str]:
-    yield "## Provenance"
-    yield table(
-        ["Field", "Value", "Cited as", "Dated"],
-        [
+def evidence(contents: Contents) -> Iterator[Pieces]:
+    yield built_in("## Provenance")
+    yield table_of(
+        table(["Field", "Value", "Cited as", "Dated"], []),
+        (
             [
-                code(e.key),
-                escape(Truncator(e.display).chars(80)),
-                escape(origin(e)),
-                e.record.as_of.isoformat() if e.record else BLANK,
+                built_in(code(e.key)),
+                of_field(e, escape(Truncator(e.display).chars(80))),
+                built_in(escape(origin(e))),
+                built_in(e.record.as_of.isoformat() if e.record else BLANK),
             ]
             for e in contents.shown
             if e.filled
-        ],
+        ),
     )
+    yield from map(built_in, completeness_and_sources(contents))
 
+
+def completeness_and_sources(contents: Contents) -> Iterator[str]:
     yield "## Completeness"
     if blank := contents.blank:
         yield (

@@ -1,7 +1,7 @@
 """Writing Markdown in which every value stays text."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
 
 # Controls, and the marks that reorder or hide the text around them.
@@ -61,20 +61,16 @@ def inside(line: str, text: str) -> str:
     return "  \n".join(filter(None, map(escape, text.splitlines())))
 
 
-def without_empty_tables(text: str) -> str:
-    """Less any table that has no rows left."""
-    parts = [p for p in re.split(r"\n{2,}", text.strip()) if not TABLE_HEAD.fullmatch(p)]
-    return "\n\n".join(parts)
+def unescape(markdown: str) -> str:
+    """The text that `escape` or `inside` was given."""
+    return re.sub(r"\\(.)", r"\1", markdown.replace("&#10;", "\n"))
 
 
-def in_reading_order(markdown: str) -> str:
-    """A Hebrew or Arabic name would draw the figure after it to its own left, without this mark."""
-
-    def mark(run: re.Match[str]) -> str:
-        is_mixed = re.search(r"[A-Za-z£$€%]", run[0])  # An address in that script is left alone.
-        return BEFORE_A_FIGURE.sub(LEFT_TO_RIGHT_MARK, run[0]) if is_mixed else run[0]
-
-    return re.sub(r"[^|\n]+", mark, markdown) if BEFORE_A_FIGURE.search(markdown) else markdown
+def misordered_places(markdown: str) -> Iterator[int]:
+    """Where right-to-left text ends, and a figure follows that is no part of it."""
+    for run in re.finditer(r"[^|\n]+", markdown) if BEFORE_A_FIGURE.search(markdown) else ():
+        if re.search(r"[A-Za-z£$€%]", run[0]):  # An address in that script is left alone.
+            yield from (run.start() + each.start() for each in BEFORE_A_FIGURE.finditer(run[0]))
 
 
 def code(key: str) -> str:

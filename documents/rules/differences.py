@@ -1,11 +1,11 @@
 """What has changed since a reviewer last looked, so that only that needs reading again."""
 
-import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
 from documents.contents import Contents
 from documents.contents.values import WITHHELD
+from documents.rendering.markdown import unescape
 from documents.rendering.notes import PLEASE_NOTE
 from documents.rules.freezing import Frozen, FrozenLine, foreign_records
 from sources.word_diff import Runs, word_diff
@@ -62,7 +62,7 @@ def notes(frozen: Frozen) -> list[str]:
     """What the letter says that it leaves out, and why. No field holds that."""
     section = frozen["printout"]["client"].partition(f"\n## {PLEASE_NOTE}\n")[2]
     lines = section.strip().partition("\n\n")[0].splitlines()
-    return [re.sub(r"\\(.)", r"\1", line[2:]) for line in lines if line.startswith("- ")]
+    return [unescape(line[2:]) for line in lines if line.startswith("- ")]
 
 
 def changed_lines(old: list[str], new: list[str]) -> list[Runs]:
