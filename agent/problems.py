@@ -5,14 +5,14 @@ from django.db import models
 
 class Problem(models.TextChoices):
     STOPPED = "stopped", "Stopped. Any change that is listed here was made, and no other."
-    NOT_SET_UP = "not_set_up", "No model is set up. An admin needs to set CITEBOUND_MODEL."
+    NOT_SET_UP = "not_set_up", "No model is set up. An admin needs to set one up."
     UNREACHABLE = "unreachable", "The model’s server could not be reached."
     TIMED_OUT = "timed_out", "The model took too long to answer."
     BUSY = "busy", "The model’s provider is busy, or its quota is used up. Wait a moment."
     SERVER_ERROR = "server_error", "The model’s server had a fault."
     KEY_REJECTED = (
         "key_rejected",
-        "The provider refused our key. An admin must check OPENAI_API_KEY.",
+        "The provider refused our key. An admin must check it.",
     )
     REJECTED = (
         "rejected",

@@ -9,6 +9,7 @@ from docsite.models import User
 from docsite.models.tokens import Scope, pushable_sources, scopes_for
 from sources.models import Source
 from sources.roles import Role, holders_of
+from sources.secret_files import new_secret
 
 ROLES = {
     Role.ADVISER.value: "Adviser: prepares documents for their own clients",
@@ -64,6 +65,9 @@ class FirstRunForm(JoinForm):
 class InviteForm(forms.Form):
     email = email_field()
     roles = roles_field()
+    key = forms.CharField(
+        initial=new_secret, min_length=20, required=False, widget=forms.HiddenInput
+    )
 
 
 class RolesForm(forms.Form):

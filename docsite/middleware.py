@@ -97,7 +97,9 @@ class SignInRequired(LoginRequiredMiddleware):
             return None
         response: HttpResponseBase
         if not request.user.is_authenticated:
-            page = urlsplit(request.headers.get("HX-Current-URL", "")).path
+            # A form's own address may take nothing but a POST, so go back to the page that held it.
+            held_by = request.headers.get("Referer", "") if request.method == "POST" else ""
+            page = urlsplit(request.headers.get("HX-Current-URL", held_by)).path
             response = redirect_to_login(page or request.get_full_path())
         elif self.lacks_second_factor(request) and not view_func.__module__.startswith("allauth"):
             messages.info(request, "Your firm requires two-factor sign-in. Set it up to go on.")

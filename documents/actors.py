@@ -11,7 +11,7 @@ from sources.roles import User
 class Actor:
     user: User
     assistant: bool = False
-    # The edition of the document on the person's screen. A write is refused if it has moved on.
+    # The edition of the document on the person's screen. Nothing that changed since is overwritten.
     seen: int | None = None
 
 

@@ -26,10 +26,13 @@ class DocumentsConfig(AppConfig):
         from documents import checks  # noqa: F401
         from documents.blueprints.slots import fault_in_wording
         from documents.evidence import triggers
+        from documents.views.drafting.supplying import fill_on_return
+        from sources.signals import entered
         from sources.wording_checks import CHECKS
 
         CHECKS.append(fault_in_wording)
 
+        entered.connect(fill_on_return)
         pre_migrate.connect(triggers.before_migrating, sender=self)
         post_migrate.connect(triggers.install, sender=self)
         post_save.connect(notice_change, sender="sources.AuditEvent")

@@ -23,11 +23,16 @@ class IdField(forms.IntegerField):
         super().__init__(min_value=0, max_value=10**18)  # No database takes a much larger one.
 
 
-class IdsField(forms.Field):
-    """A name that is repeated, once for each id."""
+class ListField(forms.Field):
+    """A name that is repeated, once for each value."""
 
     widget = forms.MultipleHiddenInput
 
+    def to_python(self, value: Any) -> list[Any]:
+        return [each.replace("\0", "") for each in value or []]
+
+
+class IdsField(ListField):
     def to_python(self, value: Any) -> list[int]:
         return [pk for pk in map(id_in, value or []) if pk is not None]
 

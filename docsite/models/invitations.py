@@ -1,12 +1,13 @@
 """An invitation is a link that works once. It is the only way to join after the first admin."""
 
 from collections.abc import Collection
-from datetime import timedelta
+from datetime import datetime, timedelta
 
 from django.core.exceptions import ValidationError
 from django.db import models, transaction
 from django.db.models import Q
 from django.utils import timezone
+from django.utils.crypto import salted_hmac
 
 from docsite.models.people import User, act_as_admin
 from docsite.models.secrets import digest_of
@@ -24,12 +25,20 @@ def check_unused(email: str) -> None:
         raise ValidationError(f"{email} already has an account.")
 
 
+def secret_from(key: str, expires_at: datetime) -> str:
+    """The key is in the admin's form alone, and is never stored."""
+    return salted_hmac(
+        "invitation", f"{key} {expires_at.timestamp()}", algorithm="sha256"
+    ).hexdigest()
+
+
 class Invitations(models.Manager["Invitation"]):
     @transaction.atomic
-    def invite(self, email: str, roles: Collection[str], *, by: User) -> str:
+    def invite(self, email: str, roles: Collection[str], *, by: User, key: str = "") -> str:
         """Returns the link's secret. Any earlier link for that address stops working."""
         act_as_admin(by)
-        email, secret = email.lower(), new_secret()
+        email, expires_at = email.lower(), timezone.now() + LIFETIME
+        secret = secret_from(key or new_secret(), expires_at)
         check_unused(email)
         self.filter(email=email).delete()
         invitation = self.create(
@@ -37,12 +46,20 @@ class Invitations(models.Manager["Invitation"]):
             roles=[role.value for role in Role if role in roles],
             digest=digest_of(secret),
             invited_by=by,
-            expires_at=timezone.now() + LIFETIME,
+            expires_at=expires_at,
         )
         AuditEvent.objects.log(
             f"invitation:{invitation.pk}", Action.INVITED, by, roles=invitation.roles
         )
         return secret
+
+    def made_with(self, key: str, email: str, roles: Collection[str], *, by: User) -> str:
+        """The secret again, for the form that made an invitation and has been sent once more."""
+        made = self.open().filter(email=email.lower(), invited_by=by).first()
+        if made is None or set(made.roles) != set(roles):
+            return ""
+        secret = secret_from(key, made.expires_at)
+        return secret if digest_of(secret) == made.digest else ""
 
     def open(self) -> models.QuerySet["Invitation"]:
         """A link is only as good as its sender's present right to send it."""

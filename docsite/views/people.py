@@ -7,6 +7,7 @@ from django.conf import settings
 from django.contrib import messages
 from django.core.exceptions import ValidationError
 from django.core.mail import send_mail
+from django.db import transaction
 from django.db.models import Exists, OuterRef, TextField, Value
 from django.db.models.functions import Concat
 from django.http import HttpResponse
@@ -19,6 +20,7 @@ from django.views.decorators.http import require_POST
 from docsite.forms import HandOverForm, InviteForm, RolesForm
 from docsite.models import Invitation, User
 from sources import keeping
+from sources.locks import lock
 from sources.models import AuditEvent
 from sources.paging import page_of
 from sources.roles import Role, SignedInRequest, holders_of, role_required, roles_of
@@ -107,14 +109,17 @@ def invite(request: SignedInRequest) -> HttpResponse:
     form = InviteForm(request.POST or None, initial={"roles": request.GET.getlist("role")})
     if form.is_valid():
         try:
-            secret = Invitation.objects.invite(**form.cleaned_data, by=request.user)
+            with transaction.atomic():
+                lock("people")  # The two halves of a double click take turns.
+                again = Invitation.objects.made_with(**form.cleaned_data, by=request.user)
+                secret = again or Invitation.objects.invite(**form.cleaned_data, by=request.user)
         except ValidationError as error:
             form.add_error("email", error)
         else:
             email = form.cleaned_data["email"]
             link = request.build_absolute_uri(reverse("join", args=[secret]))
-            mailed = mail_invitation(email, link, request.user)
-            context = {"email": email, "link": link, "mailed": mailed}
+            mailed = not again and mail_invitation(email, link, request.user)
+            context = {"email": email, "link": link, "mailed": mailed, "is_repeat": bool(again)}
             return render(request, "docsite/invited.html", context)
     return render(
         request,

@@ -2,7 +2,7 @@
 
 from documents.contents.entries import Entry
 from documents.contents.memory import remembered
-from documents.contents.rows import Choice, owner_of
+from documents.contents.rows import Choice, Tie, owner_of
 from sources.kinds import KINDS, Kind
 from sources.models import Record
 
@@ -83,7 +83,7 @@ class CitedEntry(Entry):
         if spec.follows_valuation and not valuations:
             return "There is no valuation on or before the as-at date."
         if len(valuations) > 1 and (spec.follows_valuation or self.subject is None):
-            return f"{len(valuations)} valuations fit equally. Choose which one to use."
+            return Tie(f"{len(valuations)} valuations fit equally. Choose which one to use.")
         choices = self.candidates(valuations)
         if valuations and self.subject is None:
             choices = [c for c in choices if c.record.account_id == valuations[0].account_id]
@@ -103,7 +103,7 @@ class CitedEntry(Entry):
         first, *tied = (each for each, rank in zip(choices, ranks, strict=True) if rank == top)
         agree = len({each.cell and each.cell.value for each in (first, *tied)}) == 1
         if tied and not (agree and first.cell and first.cell.meaning in REPEATED):
-            return f"{len(tied) + 1} records fit equally. Choose one."
+            return Tie(f"{len(tied) + 1} records fit equally. Choose one.")
         return first
 
     def nothing_fits(self) -> str:

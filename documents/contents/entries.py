@@ -1,6 +1,6 @@
 """One field of one document: whether its value still holds, and what can be done about it."""
 
-from documents.actors import Actor, Chooser
+from documents.actors import Actor
 from documents.blueprints.conditions import ONCE_KNOWN
 from documents.contents import holdings, together
 from documents.contents.memory import remembered
@@ -8,7 +8,9 @@ from documents.contents.readings import PROSE, Reading
 from documents.contents.rows import (
     Choice,
     FieldValue,
+    Tie,
     holds_nothing,
+    is_cleared,
     owner_of,
 )
 from sources.cells import same_value
@@ -153,14 +155,13 @@ class Entry(Reading["Entry"]):
             return self.result.why_blank
         if isinstance(self.best, str):
             return self.best
+        if self.was_cleared:
+            return "It was cleared, so filling from the sources leaves it. Choose a record."
         return "A record fits, and filling from the sources will cite it."
 
     @property
     def was_cleared(self) -> bool:
-        return holds_nothing(self.stored) and self.stored.chosen_by in (
-            Chooser.PERSON,
-            Chooser.ASSISTANT,
-        )
+        return is_cleared(self.stored)
 
     @property
     def takes_statement(self) -> bool:
@@ -173,14 +174,19 @@ class Entry(Reading["Entry"]):
         return self.offered and own and not self.section.regulated
 
     @property
+    def is_listed(self) -> bool:
+        """A blank that the letter does without is listed only if something can be done about it."""
+        return self.shown or self.fillable or (self.is_advisers and not self.spec.head)
+
+    @property
     def awaits_its_writer(self) -> bool:
-        """Broken words in a recommendation are kept for the adviser to mend, and never cleared."""
-        is_theirs = self.contents.blueprint.advice and self.stored.meaning == "statement"
+        """A broken statement is kept for the adviser to mend, and never cleared."""
+        is_theirs = self.takes_statement and self.stored.meaning == "statement"
         return is_theirs and bool(self.broken) and not self.withheld
 
     @property
     def supplier(self) -> str:
-        if not self.spec.kinds or self.spec.is_chosen:
+        if not self.spec.kinds or self.spec.is_chosen or isinstance(self.best, Choice | Tie):
             return "You"
         kind = KINDS.get(self.spec.kinds[0])
         return kind.supplier if kind else "Nobody, until you move to the current blueprint"

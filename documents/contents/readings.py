@@ -189,6 +189,11 @@ class Reading(Generic[E]):
         return [each for each in self.contents.resolve(key, self.subject) if each.can_be_quoted]
 
     @property
+    def quoted_figures(self) -> list[E]:
+        keys = SLOT.findall(self.stored.value) if self.is_prose and not self.withheld else []
+        return list(dict.fromkeys(each for key in keys for each in self.referred_to(key)))
+
+    @property
     def can_be_quoted(self) -> bool:
         is_a_value = not self.is_prose and self.stored.meaning != "picture"
         return not self.section.file_only and is_a_value and self.shown and self.grid is None
@@ -234,6 +239,15 @@ class Reading(Generic[E]):
         return " · ".join(
             [self.record.source.label, self.record.record_id, self.stored.cell or rows]
         )
+
+    @property
+    def basis(self) -> str:
+        """What sort of thing the value is, which the letter's page can show."""
+        if self.result:
+            return "derived"
+        if self.record is None:
+            return "chosen"
+        return self.record.kind if self.record.kind in PROSE else "cited"
 
     @property
     def source_in_words(self) -> str:

@@ -25,6 +25,9 @@ class Revision:
     author: str
     note: str
 
+    def __str__(self) -> str:
+        return f"{self.author} changed {self.label} from {self.before} to {self.after.rstrip('.')}."
+
     @property
     def replaced(self) -> bool:
         return self.before != BLANK

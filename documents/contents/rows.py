@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from datetime import date, datetime
 from typing import Any, NamedTuple, NotRequired, Protocol, TypedDict
 
+from documents.actors import Chooser
 from sources.cells import Cell
 from sources.models import Account, Client, Record
 from sources.roles import User
@@ -161,6 +162,14 @@ class Choice:
     def cell_name(self) -> str:
         return self.cell.name if self.cell else ""
 
+    @property
+    def ids(self) -> set[int]:
+        return {self.record.pk, *(part["record"] for part in self.parts or [])}
+
+
+class Tie(str):
+    """Why no rule can choose, where several records fit and a person can."""
+
 
 @dataclass(frozen=True)
 class FieldValue:
@@ -189,6 +198,11 @@ def content(held: FieldRow | FieldValue) -> tuple[Any, ...]:
 
 def holds_nothing(held: FieldRow) -> bool:
     return held.record_id is None and not held.value
+
+
+def is_cleared(held: FieldRow) -> bool:
+    """Whether it is blank because someone wanted it so."""
+    return holds_nothing(held) and held.chosen_by in (Chooser.PERSON, Chooser.ASSISTANT)
 
 
 def owner_of(record: Record) -> str:

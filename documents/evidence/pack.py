@@ -18,7 +18,7 @@ from django.utils import timezone
 from documents.actors import Actor
 from documents.contents import Contents
 from documents.evidence.standing import standing_of
-from documents.models import Document, Export, Review, StoredBlueprint
+from documents.models import Document, Export, Review, SendBack, StoredBlueprint
 from documents.output import files
 from documents.output.seal import SealFailed
 from documents.refusals import Code, Refused
@@ -128,6 +128,7 @@ def decision(review: Review) -> dict[str, Any]:
         "accepted": list(
             review.acceptances.values("finding_id", "message", "reason", "by_name", "at")
         ),
+        "sent_back": list(SendBack.objects.filter(review=review).values("reason", "by_name", "at")),
         "sent": list(review.sendings.values("sent_on", "method")),
         "restatements": list(
             review.flags.values("differences", "status", "reason", "decided_by_name", "decided_at")

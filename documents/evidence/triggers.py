@@ -5,7 +5,7 @@ from typing import Any
 
 from django.db import DEFAULT_DB_ALIAS, connections, transaction
 
-from documents.models import Acceptance, Export, Field, Flag, Issue, Review, Sending
+from documents.models import Acceptance, Export, Field, Flag, Issue, Review, SendBack, Sending
 from documents.models.blueprints import StoredBlueprint
 from sources.models import AuditEvent, DetailChange, Record
 
@@ -26,6 +26,7 @@ GUARDED: dict[Any, dict[str, str]] = {
     Acceptance: {},
     Export: {},
     Issue: {},
+    SendBack: {},
     Sending: {},
     Flag: {"UPDATE": DECIDED},
 }

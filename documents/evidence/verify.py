@@ -11,7 +11,17 @@ from django.db import transaction
 from django.db.models import F, Model, OuterRef, QuerySet, Subquery
 
 from documents.evidence import triggers
-from documents.models import Acceptance, Document, Export, Field, Flag, Issue, Review, Sending
+from documents.models import (
+    Acceptance,
+    Document,
+    Export,
+    Field,
+    Flag,
+    Issue,
+    Review,
+    SendBack,
+    Sending,
+)
 from documents.models.blueprints import StoredBlueprint
 from documents.output.files import sha256_of
 from documents.rules.freezing import digest_of
@@ -34,7 +44,7 @@ def vouched_tables() -> list[QuerySet[Any]]:
         DetailChange.objects.exclude(before=F("after")),
         Review.objects.exclude(status="open"),
         Flag.objects.exclude(status="open"),
-        *(model._default_manager.all() for model in (Acceptance, Export, Issue, Sending)),
+        *(model._default_manager.all() for model in (Acceptance, Export, Issue, SendBack, Sending)),
     ]
 
 

@@ -3,6 +3,7 @@
 from django import forms
 
 from documents.actors import Reason
+from documents.models.kept import Box
 from sources.request_forms import IdField, RequestForm, VerbatimField
 
 
@@ -13,6 +14,23 @@ class SeenRequest(RequestForm):
 class SectionRequest(RequestForm):
     about = VerbatimField()  # The key of the section's first field.
     then = VerbatimField()  # The address of a form to go on to.
+    only = VerbatimField()  # The keys of the fields that the form had, if it had only some.
+    occasion = VerbatimField()
+
+
+class PlaceRequest(RequestForm):
+    at = IdField()  # The number of the section in which a form is to stand.
+    field = VerbatimField()  # The key of the field that is to have the focus.
+
+
+class KeepRequest(RequestForm):
+    box = forms.ChoiceField(choices=[(each, each) for each in Box])
+    about = VerbatimField()
+    # A box goes by the name that its own form gives it.
+    comment = VerbatimField()
+    reason = VerbatimField()
+    note = VerbatimField()
+    stock_reason = VerbatimField()
 
 
 class UndoRequest(RequestForm):

@@ -1,19 +1,22 @@
 """A section's choices, statements and clauses, as one form."""
 
+from collections.abc import Collection, Mapping
 from itertools import zip_longest
-from typing import Any
+from typing import Any, TypeAlias
 
 from django import forms
-from django.http import QueryDict
+from django.core.exceptions import ValidationError
+from django.core.validators import MaxLengthValidator
 from django.utils.datastructures import MultiValueDict
+from django.utils.functional import cached_property
 
-from documents.blueprints.schema import SLOT
-from documents.blueprints.slots import mistyped
 from documents.contents import Entry
+from documents.contents.clauses import occasion
 from documents.contents.contents import Block
 from documents.contents.negotiated import SelectionEntry
 from documents.contents.rows import Choice
 from documents.contents.sourced import SourcedEntry
+from documents.forms.figures import Figures
 from documents.forms.pictures import PictureField
 from documents.rules.changes import Pick
 from documents.rules.statements import Words
@@ -23,6 +26,8 @@ from sources.kinds import KINDS, Kind
 from sources.vocabulary import type_of
 
 EXHIBIT_PIXELS = (1600, 1200)
+LONGEST_STATEMENT = 4000
+Controls: TypeAlias = dict[str, list[str]]  # What some controls hold, by name.
 
 
 class SectionForm(forms.Form):
@@ -31,10 +36,20 @@ class SectionForm(forms.Form):
     saves_half_done = True  # Labels, not `required`, say what submitting will need.
 
     def __init__(
-        self, block: Block, data: QueryDict | None, files: MultiValueDict[str, Any] | None = None
+        self,
+        block: Block,
+        data: MultiValueDict[str, Any] | None = None,
+        files: MultiValueDict[str, Any] | None = None,
+        only: Collection[str] = (),
     ) -> None:
+        """`only` narrows it to some of the section's fields."""
         super().__init__(data, files, auto_id="write-%s")
-        self.entries = {e.spec.key: e for e in block.entries if e.is_advisers and not e.spec.head}
+        self.block, self.only = block, only
+        self.entries = {
+            entry.spec.key: entry
+            for entry in block.entries
+            if entry.is_advisers and not entry.spec.head and (entry.spec.key in only or not only)
+        }
         self.clauses: dict[str, Choice] = {}
         self.listed: dict[str, dict[str, Choice]] = {}  # The records that each list offers.
         for name, entry in self.entries.items():
@@ -44,7 +59,7 @@ class SectionForm(forms.Form):
                 self.offer_records(name, entry)
                 continue
             elif entry.takes_statement:
-                self.fields[name] = statement_field(entry)
+                self.fields[name] = statement_field(entry, self.figures)
             elif options := list(entry.spec.choices.items()):
                 self.fields[name] = choice_field(entry, options, entry.stored.value)
             if entry.stored.meaning == "picture":
@@ -52,6 +67,66 @@ class SectionForm(forms.Form):
                 self.fields[f"{name}__remove"] = remove
             if Kind.WORDING in entry.spec.kinds:
                 self.offer_clauses(name, entry)
+
+    @cached_property
+    def figures(self) -> Figures:
+        return Figures(self.block.entries[0])
+
+    @property
+    def occasion(self) -> str:
+        return max(map(occasion, self.entries.values()), default="")
+
+    def names_of(self, entry: Entry) -> list[str]:
+        """The controls that belong to one field."""
+        return [name for name in self.fields if name.partition("__")[0] == entry.spec.key]
+
+    def as_shown(self, name: str) -> list[str]:
+        initial = self.fields[name].initial
+        return initial if isinstance(initial, list) else [str(initial or "")]
+
+    def touched(self) -> Controls:
+        """The controls that no longer hold what the form showed. A file is not among them."""
+        return {
+            name: self.data.getlist(name)  # type: ignore[attr-defined]
+            for name, field in self.fields.items()
+            if not isinstance(field, PictureField)
+            and not field.widget.value_omitted_from_data(self.data, self.files, name)
+            and self.differs(name)
+        }
+
+    def differs(self, name: str) -> bool:
+        field = self.fields[name]
+        try:
+            now, shown = field.to_python(self[name].data), field.to_python(field.initial)
+        except ValidationError:
+            return True
+        return bool(set(now) != set(shown or []) if isinstance(now, list) else now != shown)
+
+    def with_changes(self, touched: Controls, files: Any, seen_for: str) -> "SectionForm":
+        """Bound to what the section holds now, but for the controls that the person changed.
+
+        `seen_for` is the occasion that was on their screen.
+        """
+        data = {name: self.as_shown(name) for name in self.fields} | touched
+        data["occasion"] = [seen_for]
+        return SectionForm(self.block, MultiValueDict(data), files, self.only)
+
+    def start_from(self, controls: Mapping[str, list[str]]) -> None:
+        """Show what was typed and not attested, in place of what is saved."""
+        data = MultiValueDict(dict(controls))
+        for name in controls.keys() & self.fields.keys():
+            self.initial[name] = self.fields[name].widget.value_from_datadict(
+                data, self.files, name
+            )
+
+    def last_time(self, entry: Entry) -> str:
+        """What the previous review said in a box that is still empty."""
+        then = entry.contents.previous_fields.get(entry.key)
+        has_a_box = isinstance(self.fields.get(entry.spec.key), WordsField) and not entry.filled
+        if has_a_box and then and then.meaning == "statement" and then.record:
+            is_theirs = entry.contents.library.owns(then.record)
+            return WordsField().to_python(self.figures.with_names(then.value)) * is_theirs
+        return ""
 
     def offer_records(self, name: str, entry: SourcedEntry) -> None:
         self.listed[name] = {str(choice.record.pk): choice for choice in entry.on_offer()}
@@ -84,24 +159,31 @@ class SectionForm(forms.Form):
 
     def clean(self) -> None:
         data = self.cleaned_data
+        if self.data.get("occasion") not in (None, "", self.occasion):
+            self.add_error(
+                None,
+                "The action, or whose it is, changed after you opened this. "
+                "Check that your words are still true, and save them again.",
+            )
         for name, entry in self.entries.items():
             if name in self.listed and len(ticked(data.get(name))) > len(family_of(entry)):
                 self.add_error(name, f"Tick {len(family_of(entry))} at most.")
             if not (entry.takes_statement and isinstance(words := data.get(name), str) and words):
                 continue
             clause = f"{name}__clause"
-            if data.get(clause) and clause in self.changed_data:
-                if name in self.changed_data:
+            if data.get(clause) and self.differs(clause):
+                if self.differs(name) and words != self.last_time(entry):
                     self.add_error(name, "Give your own words or choose a clause, not both.")
                 else:
                     data[name] = ""
-            elif unknown := [
-                *mistyped(words),
-                *(each[0] for each in SLOT.finditer(words) if not entry.referred_to(each[1])),
-            ]:
+            elif unknown := self.figures.unknown_in(words):
                 self.add_error(
-                    name, f"{unknown[0]} would be printed as it is. The references are below."
+                    name,
+                    f"{unknown[0]} would be printed as it is, because the letter has no such "
+                    "figure. Take it out, or insert one from the list.",
                 )
+            else:
+                data[name] = self.figures.with_keys(words) if self.differs(name) else entry.value
 
     def words(self) -> dict[str, Words]:
         data = self.cleaned_data
@@ -185,31 +267,42 @@ def accounts_field(entry: SelectionEntry) -> forms.Field:
     return list_field(entry, options, entry.references, several=entry.spec.several)
 
 
-def statement_field(entry: Entry) -> forms.Field:
-    written = entry.record and entry.record.kind == Kind.STATEMENT
-    last_time = entry.contents.previous_fields.get(entry.key)
-    hint = entry.spec.hint
-    if (
-        last_time
-        and last_time.meaning == "statement"
-        and last_time.record
-        and entry.contents.library.owns(last_time.record)
-    ):
-        hint += f" Last time, which is not carried over: “{last_time.value}”"
-    options: dict[str, Any] = {"label": field_label(entry), "help_text": hint, "required": False}
+def statement_field(entry: Entry, figures: Figures) -> forms.Field:
+    options: dict[str, Any] = {
+        "label": field_label(entry),
+        "help_text": entry.spec.hint,
+        "required": False,
+    }
     meaning = entry.spec.usual_meaning
     if meaning == "picture":
         return PictureField(EXHIBIT_PIXELS, **options)
-    options["initial"] = entry.value if written else None
+    said = entry.value if entry.record and entry.record.kind == Kind.STATEMENT else None
+    said = None if entry.withheld else said
     match type_of(meaning):
         case "text" if meaning == "salutation":
             plain = {"invalid": "Type the greeting itself, with no reference to a field."}
             return forms.RegexField(
-                "^[^{}]*$", max_length=100, strip=True, error_messages=plain, **options
+                "^[^{}]*$",
+                max_length=100,
+                strip=True,
+                error_messages=plain,
+                initial=said,
+                **options,
             )
         case "text":
-            return forms.CharField(max_length=4000, widget=forms.Textarea({"rows": 3}), **options)
+            return WordsField(initial=said and figures.with_names(said), **options)
         case "date":
-            return DayField(**options)
+            return DayField(initial=said, **options)
         case _:
-            return forms.DecimalField(min_value=0, max_digits=16, decimal_places=4, **options)
+            return forms.DecimalField(
+                min_value=0, max_digits=16, decimal_places=4, initial=said, **options
+            )
+
+
+class WordsField(forms.CharField):
+    widget = forms.Textarea({"rows": 5})
+    # Not `max_length`, with which a browser would silently cut off what is pasted.
+    default_validators = [MaxLengthValidator(LONGEST_STATEMENT)]
+
+    def to_python(self, value: Any) -> str:
+        return (super().to_python(value) or "").replace("\r\n", "\n")

@@ -4,6 +4,7 @@ from datetime import date
 from typing import Any
 
 from django import forms
+from django.db.models import Q
 from django.utils import timezone
 
 from documents import blueprints
@@ -13,7 +14,7 @@ from documents.rules.scope import require_plausible
 from documents.states import State
 from sources.forms.fields import DayField
 from sources.models.clients import Client, ClientQuerySet
-from sources.request_forms import LookupField, RequestForm
+from sources.request_forms import ListField, LookupField, RequestForm
 
 
 class ListFilter(RequestForm):
@@ -23,6 +24,14 @@ class ListFilter(RequestForm):
 class StartRequest(RequestForm):
     client = LookupField(strip=False)
     blueprint = forms.CharField()
+    # What was chosen before a search or a turn of the page.
+    tick = ListField()
+    as_at = forms.CharField()
+    unfilled = forms.BooleanField()
+
+
+class OnceRequest(RequestForm):
+    key = forms.UUIDField()  # New each time that the form is drawn.
 
 
 class AsAtForm(forms.Form):
@@ -49,9 +58,11 @@ class StartForm(AsAtForm):
     )
     everyone = forms.BooleanField(required=False)
 
-    def __init__(self, clients: ClientQuerySet, *args: Any, **kwargs: Any) -> None:
+    def __init__(
+        self, clients: ClientQuerySet, matching: ClientQuerySet, *args: Any, **kwargs: Any
+    ) -> None:
         super().__init__(*args, **kwargs)
-        self.clients = self.fields["client"].queryset = clients  # type: ignore[attr-defined]
+        self.matching, self.fields["client"].queryset = matching, clients  # type: ignore[attr-defined]
         # A blueprint that has been replaced is not offered, but still starts when it is asked for.
         installed, asked = blueprints.installed(), (self.data or self.initial).get("blueprint")
         self.fields["blueprint"].choices = [  # type: ignore[attr-defined]
@@ -62,7 +73,10 @@ class StartForm(AsAtForm):
 
     def clean(self) -> None:
         data = self.cleaned_data
-        chosen = self.clients.less_members() if data.get("everyone") else data.get("client")
+        chosen = data.get("client")
+        if data.get("everyone"):
+            everyone = self.matching.less_members()
+            chosen = Client.objects.filter(Q(pk__in=everyone) | Q(pk__in=chosen or []))
         if not chosen:
             raise forms.ValidationError("Tick at least one client.")
         if "blueprint" not in data:

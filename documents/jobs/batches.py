@@ -1,10 +1,12 @@
 """Work on many drafts in one action, done by the worker."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from datetime import date, timedelta
+from typing import Any
+from uuid import UUID, uuid4, uuid5
 
 from django.db import transaction
-from django.db.models import Exists, OuterRef, QuerySet
+from django.db.models import Count, Exists, OuterRef, Q, QuerySet
 from django.utils import timezone
 
 from documents.models import Batch, BatchItem, Document, Field
@@ -16,6 +18,7 @@ from sources.roles import User
 
 RUN_ITEM = "documents.batches.run_item"  # Messages that are already queued use this name.
 PATIENCE = timedelta(minutes=5)
+REMEMBERED = timedelta(days=90)
 
 
 def sweep_batches() -> None:
@@ -32,20 +35,60 @@ def queue(items: Iterable[BatchItem]) -> None:
 
 
 @transaction.atomic
-def start_many(blueprint: str, clients: Iterable[Client], as_at: date, adviser: User) -> Batch:
-    batch = Batch.objects.create(blueprint=blueprint, as_at=as_at, adviser=adviser)
-    queue(BatchItem(batch=batch, client=client) for client in clients)
+def start_many(
+    blueprint: str,
+    clients: Collection[Client],
+    as_at: date,
+    adviser: User,
+    *,
+    fill: bool = True,
+    key: UUID | None = None,
+) -> Batch:
+    batch, is_new = once(key, adviser, clients, blueprint=blueprint, as_at=as_at, fill=fill)
+    if is_new:
+        queue(BatchItem(batch=batch, client=client) for client in clients)
     return batch
 
 
 @transaction.atomic
-def refresh_drafts(adviser: User) -> Batch:
-    batch = Batch.objects.create(as_at=timezone.localdate(), adviser=adviser)
-    queue(
-        BatchItem(batch=batch, client_id=draft.client_id, document=draft)
-        for draft in drafts_of(adviser)
-    )
+def start_one(
+    blueprint: str, client: Client, as_at: date, adviser: User, *, fill: bool, key: UUID | None
+) -> Document:
+    """At once, and not in the worker. Its batch only remembers that the form was sent."""
+    batch, _ = once(key, adviser, [client], blueprint=blueprint, as_at=as_at, fill=fill)
+    item = batch.items.first() or BatchItem(batch=batch, client=client, done=True)
+    document = item.document or item.start()
+    item.save()
+    return document
+
+
+@transaction.atomic
+def refresh_drafts(adviser: User, key: UUID | None = None) -> Batch:
+    batch, is_new = once(key, adviser, [], as_at=timezone.localdate())
+    if is_new:
+        queue(
+            BatchItem(batch=batch, client_id=draft.client_id, document=draft)
+            for draft in drafts_of(adviser)
+        )
     return batch
+
+
+def once(
+    key: UUID | None, adviser: User, clients: Iterable[Client], **asked: Any
+) -> tuple[Batch, bool]:
+    """The batch, and whether it is new. One form that asks the same twice gets the same batch."""
+    request = str([adviser.pk, [client.pk for client in clients], asked])
+    defaults = {"adviser": adviser, **asked}
+    return Batch.objects.get_or_create(key=uuid5(key or uuid4(), request), defaults=defaults)
+
+
+def recent_batches(adviser: User) -> QuerySet[Batch]:
+    """The last few that the worker was given, with how far each has got."""
+    batches = Batch.objects.filter(adviser=adviser, started_at__gt=timezone.now() - REMEMBERED)
+    counted = batches.annotate(
+        total=Count("items"), finished=Count("items", filter=Q(items__done=True))
+    )
+    return counted.filter(Q(total__gt=1) | Q(blueprint="")).order_by("-pk")[:10]
 
 
 def drafts_of(adviser: User) -> QuerySet[Document]:

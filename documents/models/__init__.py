@@ -4,8 +4,9 @@ from documents.models.document import Document
 from documents.models.exports import Delivery, Export, Issue, Sending, Typesetting
 from documents.models.fields import Field, Subject
 from documents.models.flags import Bookmark, Flag, Referral
+from documents.models.kept import KeptWords
 from documents.models.letterhead import Letterhead
-from documents.models.reviews import Acceptance, Review
+from documents.models.reviews import Acceptance, Review, SendBack
 
 __all__ = [
     "Acceptance",
@@ -18,10 +19,12 @@ __all__ = [
     "Field",
     "Flag",
     "Issue",
+    "KeptWords",
     "Letterhead",
     "Numbering",
     "Referral",
     "Review",
+    "SendBack",
     "Sending",
     "StoredBlueprint",
     "Subject",

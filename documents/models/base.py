@@ -51,12 +51,17 @@ class BaseDocument(models.Model):
         """The fields as they stand now, beside the records that they cite."""
         if self.state == State.ISSUED and (review := self.last_issued()):
             return self.as_issued(review)
+        return self.contents_with(by_key(self.fields.all()))
+
+    def contents_at(self, edition: int) -> Contents:
+        """The fields as a page that was drawn at an earlier edition showed them."""
+        return self.contents_with(as_of_edition(self.pk, edition))
+
+    def contents_with(self, stored: dict[str, Field]) -> Contents:
         blueprint = self.blueprint.spec
         subjects = list(self.subjects.all()) if blueprint.repeats else []
         background = StoredBackground(self, self.pk, self.previous_id)
-        return Contents(
-            self, blueprint, subjects, self.rows_in(by_key(self.fields.all())), background
-        )
+        return Contents(self, blueprint, subjects, self.rows_in(stored), background)
 
     def as_issued(self, review: Review) -> Contents:
         """The fields of an issued version, beside the records that it cites as they are now."""

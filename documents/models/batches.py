@@ -2,12 +2,14 @@
 
 from django.conf import settings
 from django.db import models, transaction
+from django.urls import reverse
 from django.utils import timezone
 
 from documents.actors import Actor
 from documents.models.document import Document
 from documents.refusals import Refused
 from documents.rules import readiness
+from sources.locks import hold_records_still, lock
 from sources.models import Client
 
 
@@ -16,6 +18,11 @@ class Batch(models.Model):
     as_at = models.DateField()
     adviser = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, related_name="+")
     started_at = models.DateTimeField(auto_now_add=True)
+    fill = models.BooleanField(default=True)
+    key = models.UUIDField(null=True, unique=True)  # Of the form, which may be sent twice.
+
+    def get_absolute_url(self) -> str:
+        return reverse("documents:batch", args=[self.pk])
 
 
 class BatchItem(models.Model):
@@ -33,21 +40,34 @@ class BatchItem(models.Model):
         """Safe to repeat: the draft and the mark that it is done commit together."""
         if not BatchItem.objects.filter(pk=self.pk, done=False).update(done=True):
             return
-        batch, by = self.batch, Actor(self.batch.adviser)
+        by = Actor(self.batch.adviser)
         try:
             if self.document:
                 self.changed = len(self.document.take_new_values(by=by))
+            elif already := self.open_document():
+                self.document = already
+                self.problem = "Nothing was started, because this one has not been issued yet."
             else:
-                self.document = Document.objects.start(
-                    batch.blueprint, self.client, by=by, as_at=batch.as_at
-                )
-                self.changed = len(self.document.fill_from_sources(by=by))
+                self.start()
         except Refused as refusal:
             self.problem = refusal.detail
-        else:
+        if self.document and not self.problem:
             contents = self.document.contents()
             self.lacking = contents.lacking()
             if not self.lacking and (obstacle := readiness.obstacle(contents)):
                 self.lacking = {"To put right": [obstacle.detail]}
         self.done = True
         self.save()
+
+    def open_document(self) -> Document | None:
+        hold_records_still()
+        lock(f"start:{self.client_id}")  # Two batches may reach one client at once.
+        return Document.objects.unissued(self.batch.blueprint, self.client).last()
+
+    def start(self) -> Document:
+        batch, by = self.batch, Actor(self.batch.adviser)
+        self.document = Document.objects.start(
+            batch.blueprint, self.client, by=by, as_at=batch.as_at
+        )
+        self.changed = len(self.document.fill_from_sources(by=by)) if batch.fill else 0
+        return self.document

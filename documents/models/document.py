@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from datetime import date
 
 from django.db import models, transaction
-from django.db.models import F, OuterRef, Q
+from django.db.models import OuterRef, Q
 from django.urls import reverse
 from django.utils import timezone
 
@@ -46,13 +46,16 @@ class DocumentQuerySet(models.QuerySet["Document"]):
         return self.select_related(*RELATED)
 
     def with_alarms(self) -> "DocumentQuerySet":
-        """For lists: which have an open flag, and which cite a record that has changed since."""
-        older = Field.objects.filter(
-            document=OuterRef("pk"), record_version__lt=F("record__version")
-        )
+        """For lists: which have an open flag, and which cite a record that may have changed."""
+        older = Field.objects.filter(document=OuterRef("pk")).perhaps_broken()
         flags = Flag.objects.filter(review__document=OuterRef("pk"), status=Flag.Outcome.OPEN)
         # Not `Exists`, which PostgreSQL may work out for every document to show twenty-five.
         return self.annotate(cites_older=older.values("pk")[:1], flagged=flags.values("pk")[:1])
+
+    def unissued(self, blueprint: str, client: Client) -> "DocumentQuerySet":
+        """The client's documents of this kind that are still on their way to a first issue."""
+        theirs = self.filter(client=client, blueprint__name=blueprint, version=1)
+        return theirs.exclude(state__in=[State.ISSUED, State.CANCELLED]).order_by("pk")
 
     def addressees(self, blueprint: str, clients: models.QuerySet[Client]) -> list[Client]:
         """Whom to start drafts for. A blueprint about one person goes to each household member."""
@@ -357,7 +360,9 @@ class Document(DraftableDocument):
         self.blueprint = StoredBlueprint.objects.get(pk=issued.blueprint_id)
         self.as_at, self.version, self.printed = issued.as_at, issued.version, issued.printed
 
-    def end_review(self, action: Action, status: ReviewStatus, by: Actor | None) -> None:
+    def end_review(
+        self, action: Action, status: ReviewStatus, by: Actor | None, *said: models.Model
+    ) -> None:
         """An approved review is left as it is. It stops standing when its document moves on."""
         if self.is_being_delivered:
             raise Refused(Code.DOCUMENT_LOCKED, "It is being delivered. Try again in a minute.")
@@ -366,7 +371,7 @@ class Document(DraftableDocument):
             review.end(status, by)
         self.drop_referral()
         written = Field.history.filter(document=self.pk, edition=self.edition + 1)
-        self.move(action, by, vouch_for=[*ended, written])
+        self.move(action, by, vouch_for=[*ended, *said, written])
 
     def drop_referral(self) -> bool:
         return Referral.objects.filter(review__document=self).delete()[0] > 0

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from contextlib import contextmanager
+from copy import copy
 from dataclasses import replace
 from datetime import date
 
@@ -71,9 +72,17 @@ class DraftableDocument(BaseDocument):
             )
 
     def fill_from_sources(self, *, by: Actor) -> list[Change]:
-        """Fill each blank that exactly one record fits best. No option is ever chosen."""
+        """Fill each blank that exactly one record fits best, unless someone cleared it."""
         with self.drafting(by, "fill_from_sources") as contents:
             return self.write(edits.fill(contents, by), Action.FILLED_FROM_SOURCES)
+
+    def fill_from_entered(
+        self, field_key: str, records: Collection[Record], *, by: Actor
+    ) -> list[Change]:
+        """Fill the blank for which these were just entered, and any others that they fit."""
+        with self.drafting(by, "fill_from_sources") as contents:
+            edit = edits.fill_from_entered(contents, field_key, records, by)
+            return self.write(edit, Action.FILLED_FROM_SOURCES)
 
     def use_valuation(
         self,
@@ -152,18 +161,19 @@ class DraftableDocument(BaseDocument):
     ) -> list[Change]:
         """Save statements with the section's other choices: all of them, or none."""
         with self.locked(by, "write_statements", writes_records=True):
-            # Statements come first, because even with none this checks that the page was fresh.
-            changes = self.write_statements(words, by=by)
-            by, reason = replace(by, seen=None), Reason.ADVISER_REQUEST
+            # One step must not be taken for someone else's change by the next.
+            edition, each, reason = self.edition, replace(by, seen=None), Reason.ADVISER_REQUEST
+            changes = self.write_statements(words, by=each)
             for key, pick in picks.items():
                 if pick is None:
-                    changes += self.clear_field(key, reason, by=by)
+                    changes += self.clear_field(key, reason, by=each)
                 elif isinstance(pick, Choice):
-                    changes += self.cite(key, pick, reason, by=by)
+                    changes += self.cite(key, pick, reason, by=each)
                 elif isinstance(pick, list):
-                    changes += self.select_accounts(key, pick, reason, by=by)
+                    changes += self.select_accounts(key, pick, reason, by=each)
                 else:
-                    changes += self.choose_option(key, pick, reason, by=by)
+                    changes += self.choose_option(key, pick, reason, by=each)
+            guards.require_unchanged(self.contents(), {c.key for c in changes}, by, edition)
             return changes
 
     # Scope, which only a person changes
@@ -238,18 +248,22 @@ class DraftableDocument(BaseDocument):
         with self.locked(by, attempted, writes_records=writes_records):
             guards.require_adviser(self.client, by)
             guards.require_draft(self)
-            guards.require_fresh_page(self, by, self.contents)
             yield self.contents()
 
     @contextmanager
     def scoping(self, by: Actor, attempted: str) -> Iterator[Contents]:
         with self.drafting(by, attempted) as contents:
             guards.require_person(by)
+            before = copy(self)
             yield contents
+            # Asked last, so that the second half of a double click, which changes nothing, passes.
+            if self.edition != before.edition:
+                guards.require_fresh_page(before, by, before.contents)
 
     def write(self, edit: Edit, action: Action, note: str = "") -> list[Change]:
         """Save and log what a rule staged. Call it within `drafting`."""
         if edit.staged:
+            guards.require_unchanged(edit.contents, edit.staged, edit.by, self.edition)
             Field.objects.write(edit, self.edition + 1, note)
             self.save_change(action, edit.by, fields=list(edit.staged))
         return [staged.as_change(self.edition) for staged in edit.staged.values()]

@@ -4,6 +4,7 @@ import dataclasses
 from typing import cast
 
 from django.db import models
+from django.db.models import Exists, F, OuterRef, Q
 from simple_history.models import HistoricalRecords
 from simple_history.utils import bulk_create_with_history, bulk_update_with_history
 
@@ -11,6 +12,7 @@ from documents.actors import Actor, Chooser, Reason
 from documents.choices import GONE, Exclusion
 from documents.contents.rows import FieldValue, content, holds_nothing
 from documents.rules.changes import Edit
+from sources.kinds import Kind
 from sources.models import Account, Client, Record
 
 CHANGEABLE = [
@@ -59,8 +61,24 @@ class Subject(models.Model):
         ]
 
 
-class Fields(models.Manager["Field"]):
+class Fields(models.QuerySet["Field"]):
     """Nothing else writes a field."""
+
+    def perhaps_broken(self) -> "Fields":
+        """A quick test for lists, which then ask the contents of only these documents."""
+        beside = {"account": OuterRef("record__account"), "as_of": OuterRef("record__as_of")}
+        written = Field.history.filter(id=OuterRef(OuterRef("pk"))).order_by("-history_id")
+        changed = Record.history.filter(
+            **beside, history_date__gt=written.values("history_date")[:1]
+        )
+        restated = Record.objects.filter(kind=Kind.INSTRUMENT, version__gt=1).values("record_id")
+        reclassified = Record.objects.filter(**beside, instrument__in=restated)
+        # A table or a sum also rests on the records beside the one that it cites.
+        has_parts = Q(rows__isnull=False) | Q(parts__isnull=False)
+        return self.filter(
+            Q(record_version__lt=F("record__version"))
+            | has_parts & (Exists(changed) | Exists(reclassified))
+        )
 
     def write(self, edit: Edit, edition: int, note: str) -> None:
         """Save what an edit staged, with its history."""
@@ -68,7 +86,7 @@ class Fields(models.Manager["Field"]):
         for staged in edit.staged.values():
             row = cast(Field, staged.entry.stored)
             row.reason, row.note = staged.reason, "" if by.assistant else note
-            row.by_assistant, row.chosen_by, row.edition = by.assistant, edit.chosen_by, edition
+            row.by_assistant, row.chosen_by, row.edition = by.assistant, staged.chosen_by, edition
             rows.append(row)
         new, old = [row for row in rows if row.pk is None], [row for row in rows if row.pk]
         if new:
@@ -111,7 +129,7 @@ class Field(models.Model):
     chosen_by = models.CharField(max_length=10, choices=Chooser)
     edition = models.PositiveIntegerField()
 
-    objects = Fields()
+    objects = Fields.as_manager()
     history = HistoricalRecords()
 
     class Meta:

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
-from datetime import date
-from typing import Any
+from datetime import date, datetime
+from typing import Any, NamedTuple
 
 from django.conf import settings
 from django.db import models
@@ -29,6 +29,12 @@ from sources.nudging import nudge
 from sources.roles import User
 
 USER = settings.AUTH_USER_MODEL
+
+
+class ChangesAsked(NamedTuple):
+    by_name: str
+    at: datetime | None
+    comment: str
 
 
 class ReviewManager(models.Manager["Review"]):
@@ -109,6 +115,14 @@ class Review(models.Model):
     @property
     def is_issued(self) -> bool:
         return hasattr(self, "issue")
+
+    @property
+    def request_for_changes(self) -> "ChangesAsked | None":
+        """What its reviewer said, if they returned it or sent it back after approving it."""
+        if self.status == ReviewStatus.RETURNED:
+            return ChangesAsked(self.decided_by_name, self.decided_at, self.comment)
+        said = getattr(self, "sent_back", None)
+        return said and ChangesAsked(said.by_name, said.at, said.reason)
 
     def contents(self) -> Contents:
         """What says whose each frozen value is: the issued version, or else the document."""
@@ -195,29 +209,40 @@ class Review(models.Model):
     def comment_on(self, digest: str, field_key: str, comment: str, *, by: Actor) -> None:
         """Keep a comment on one field, to go back with the document. An empty one removes it."""
         with self.reviewing(digest, by, "comment_on") as contents:
-            key = guards.require_declared(contents, field_key).key
-            self.field_comments.pop(key, None)
-            if comment.strip():
-                self.field_comments[key] = guards.require_note(comment, "a comment")
-            self.save(update_fields=["field_comments"])
-            self.log(Action.COMMENTED, by, fields=[key])
+            self.record_comment(contents, field_key, comment, by)
 
-    def return_to_adviser(self, digest: str, comment: str = "", *, by: Actor) -> None:
-        with self.reviewing(digest, by, "return_to_adviser"):
+    def return_to_adviser(
+        self,
+        digest: str,
+        comment: str = "",
+        *,
+        by: Actor,
+        on_fields: Mapping[str, str] | None = None,
+    ) -> None:
+        """`on_fields` has any comments on fields that are not saved yet."""
+        with self.reviewing(digest, by, "return_to_adviser") as contents:
+            for key, words in (on_fields or {}).items():
+                self.record_comment(contents, key, words, by)
             if comment.strip() or not self.field_comments:
                 comment = guards.require_note(comment, "a comment that says what to change")
             self.end(ReviewStatus.RETURNED, by, comment=comment.strip())
             self.document.move(Action.RETURNED, by, review=self.number, vouch_for=[self])
             self.document.tell_advisers("has been returned to you")
 
-    def send_back(self, digest: str, *, by: Actor) -> None:
+    def send_back(self, digest: str, reason: str = "", *, by: Actor) -> None:
         """End an approval that has not been issued, as when a new finding cannot be accepted."""
         with self.reviewing(digest, by, "send_back", State.APPROVED):
             if self.document.state != State.APPROVED:
                 raise Refused(
                     Code.APPROVAL_REQUIRED, "It is not approved. Return it with a comment."
                 )
-            self.document.end_review(Action.SENT_BACK, ReviewStatus.RETURNED, by)
+            said = SendBack.objects.create(
+                review=self,
+                reason=reason.strip() and guards.require_note(reason, "a reason"),
+                by=by.user,
+                by_name=str(by.user),
+            )
+            self.document.end_review(Action.SENT_BACK, ReviewStatus.RETURNED, by, said)
             self.document.tell_advisers("is no longer approved, and is back with you")
 
     def read_copy(self, copy: str, *, by: Actor) -> Frozen:
@@ -245,6 +270,15 @@ class Review(models.Model):
             contents = document.contents()
             require_independent(contents, by)
             yield contents
+
+    def record_comment(self, contents: Contents, field_key: str, comment: str, by: Actor) -> None:
+        key = guards.require_declared(contents, field_key).key
+        comment = comment.strip() and guards.require_note(comment, "a comment")
+        if comment != self.field_comments.get(key, ""):
+            comments = self.field_comments | {key: comment}
+            self.field_comments = {key: words for key, words in comments.items() if words}
+            self.save(update_fields=["field_comments"])
+            self.log(Action.COMMENTED, by, fields=[key])
 
     def record_acceptance(self, finding: Finding, reason: str, by: Actor) -> None:
         said = {
@@ -289,3 +323,13 @@ class Acceptance(models.Model):
         constraints = [
             models.UniqueConstraint(fields=["review", "finding_id"], name="accepted_once")
         ]
+
+
+class SendBack(models.Model):
+    """Why a reviewer ended an approval. The review itself can no longer change."""
+
+    review = models.OneToOneField(Review, models.PROTECT, related_name="sent_back")
+    reason = models.TextField(blank=True)
+    by = models.ForeignKey(USER, models.PROTECT, related_name="+")
+    by_name = models.TextField()
+    at = models.DateTimeField(default=timezone.now)

@@ -14,7 +14,11 @@ if TYPE_CHECKING:
 
 
 class SealFailed(Exception):
-    """No PDF was stored. The message names the cause."""
+    """Advisers read the message. Admins are also told which settings to check."""
+
+    def __init__(self, message: str, for_admins: str = "") -> None:
+        super().__init__(message)
+        self.for_admins = for_admins or message
 
 
 class Seal(NamedTuple):
@@ -44,11 +48,15 @@ def current() -> Seal | None:
         data = Path(settings.CITEBOUND_SEAL_FILE).read_bytes()
         found = unlock(data, settings.CITEBOUND_SEAL_PASSWORD)
     except OSError as error:
-        raise SealFailed(f"CITEBOUND_SEAL_FILE cannot be read: {error.strerror}.") from None
+        raise SealFailed(
+            "The seal’s certificate cannot be read.",
+            f"CITEBOUND_SEAL_FILE cannot be read: {error.strerror}.",
+        ) from None
     except (ValueError, AttributeError):
         raise SealFailed(
+            "The seal’s certificate cannot be unlocked.",
             "CITEBOUND_SEAL_PASSWORD is wrong, or CITEBOUND_SEAL_FILE is not a PKCS#12 file "
-            "with a certificate and its key."
+            "with a certificate and its key.",
         ) from None
     if timezone.now() > found.expires:
         raise SealFailed(f"The seal’s certificate expired on {day(found.expires)}.")
@@ -88,7 +96,7 @@ def warning() -> str:
         if (seal := current()) is None:
             return ""
     except SealFailed as failure:
-        return f"{failure} No new PDF can be made until this is put right."
+        return f"{failure.for_admins} No new PDF can be made until this is put right."
     expires = seal.expires
     if expires - timezone.now() < timedelta(days=settings.CITEBOUND_SEAL_WARNING_DAYS):
         return f"The seal’s certificate expires on {day(expires)}. Renew it, or PDFs will stop."

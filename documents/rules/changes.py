@@ -29,6 +29,7 @@ class Staged:
     shown_before: str
     was_filled: bool
     reason: Reason
+    chosen_by: Chooser
 
     def as_change(self, edition: int) -> Change:
         entry, can_undo = self.entry, self.was_filled or self.entry.person_may_clear
@@ -46,9 +47,15 @@ class Edit:
         self.chosen_by = Chooser.RULE if by_rule else actor
         self.staged: dict[str, Staged] = {}
 
-    def cite(self, entry: Entry, choice: Choice, reason: Reason | None = None) -> None:
+    def cite(
+        self,
+        entry: Entry,
+        choice: Choice,
+        reason: Reason | None = None,
+        chosen_by: Chooser | None = None,
+    ) -> None:
         with self.bringing_in() if entry.is_picked else nullcontext():
-            self.put(entry, entry.read(choice), reason)
+            self.put(entry, entry.read(choice), reason, chosen_by)
             self.lead(entry, reason)
         # A clause never stands without its paired drawback.
         for other in self.contents.entries.values():
@@ -57,8 +64,9 @@ class Edit:
                 self.put(other, other.read(drawback), reason)
 
     def fill(self, entry: Entry) -> None:
-        """Cite what the field's rule picks, if it is blank and can be filled."""
-        if entry.offered and not entry.filled and isinstance(choice := entry.pick(), Choice):
+        """Cite what the field's rule picks, if it is blank and nobody cleared it."""
+        is_open = entry.offered and not (entry.filled or entry.was_cleared)
+        if is_open and isinstance(choice := entry.pick(), Choice):
             self.cite(entry, choice)
 
     def choose(self, entry: Entry, option: str) -> None:
@@ -74,26 +82,32 @@ class Edit:
         for each in absent:
             self.fill(each)
 
-    def clear(self, entry: Entry) -> None:
-        self.put(entry, FieldValue())
+    def clear(self, entry: Entry, *, on_purpose: bool = True) -> None:
+        """Filling from the sources leaves alone what was cleared on purpose."""
+        self.put(entry, FieldValue(), chosen_by=None if on_purpose else Chooser.RULE)
         self.lead(entry)
 
     def lead(self, entry: Entry, reason: Reason | None = None) -> None:
         """The fields that follow this one's record go with it, or are left blank."""
         for other in self.contents.entries.values():
             if other.spec.leader == entry.spec.key and other.subject == entry.subject:
-                choice = other.pick()
-                self.put(
-                    other,
-                    other.read(choice) if isinstance(choice, Choice) else FieldValue(),
-                    reason,
-                )
+                if isinstance(choice := other.pick(), Choice):
+                    self.put(other, other.read(choice), reason)
+                else:
+                    self.put(other, FieldValue(), reason, Chooser.RULE)
 
-    def put(self, entry: Entry, new: FieldValue, reason: Reason | None = None) -> None:
+    def put(
+        self,
+        entry: Entry,
+        new: FieldValue,
+        reason: Reason | None = None,
+        chosen_by: Chooser | None = None,
+    ) -> None:
         if content(new) == content(entry.stored):
             return
-        first = Staged(entry, entry.display, entry.filled, self.reason)
-        self.staged.setdefault(entry.key, first).reason = reason or self.reason
+        first = Staged(entry, entry.display, entry.filled, self.reason, self.chosen_by)
+        staged = self.staged.setdefault(entry.key, first)
+        staged.reason, staged.chosen_by = reason or self.reason, chosen_by or self.chosen_by
         for column in fields(new):
             setattr(entry.stored, column.name, getattr(new, column.name))
         self.contents.forget()

@@ -17,6 +17,12 @@ class Difference:
     title: str
     parts: list[Runs]  # A line each.
 
+    @property
+    def is_of_source_alone(self) -> bool:
+        """Such a change cannot be seen in the letter."""
+        value, _, *rows = self.parts
+        return not rows and all(mark == "same" for mark, _ in value)
+
 
 def lines_of(frozen: Frozen, foreign: set[int]) -> dict[str, FrozenLine]:
     lines = {line["key"]: line.copy() for line in frozen["lines"]}

@@ -4,10 +4,10 @@ from collections.abc import Collection
 from datetime import date
 from typing import NamedTuple
 
-from documents.actors import Actor, Reason
+from documents.actors import Actor, Chooser, Reason
 from documents.contents import Contents, Entry
 from documents.contents.negotiated import SelectionEntry
-from documents.contents.rows import Choice, FieldValue, SubjectRow
+from documents.contents.rows import Choice, FieldValue, SubjectRow, content, is_cleared
 from documents.refusals import Code, PageOutOfDate, Refused
 from documents.rules import guards
 from documents.rules.changes import Edit
@@ -74,6 +74,21 @@ def fill(contents: Contents, by: Actor) -> Edit:
     return edit
 
 
+def fill_from_entered(contents: Contents, key: str, records: Collection[Record], by: Actor) -> Edit:
+    guards.require_person(by)
+    edit = Edit(contents, by, Reason.INITIAL_POPULATION, by_rule=True)
+    asked, entered = contents.entries.get(key), {record.pk for record in records}
+    if asked and asked.is_picked and asked.offered and not asked.filled:
+        fitting = asked.choices_in(list(records))
+        if len(fitting) == 1:
+            edit.cite(asked, fitting[0], chosen_by=Chooser.PERSON)
+    for entry in contents.entries.values():
+        is_open = entry.offered and not entry.filled and (entry is asked or not entry.was_cleared)
+        if is_open and isinstance(choice := entry.pick(), Choice) and choice.ids & entered:
+            edit.cite(entry, choice)
+    return edit
+
+
 def use_valuation(contents: Contents, name: RecordName, reason: str, by: Actor) -> Edit:
     edit = Edit(contents, by, guards.require_reason(reason), by_rule=True)
     valuation = find_record(contents, name, by)
@@ -131,6 +146,8 @@ def undo(contents: Contents, edition: int, only_key: str, by: Actor) -> Edit:
     records = Record.objects.readable().in_bulk({row.record_id for row in before.values()} - {None})
     for key in [only_key] if only_key else [row.key for row in history if row.edition == edition]:
         entry, old = guards.require_declared(contents, key), before.get(key, FieldValue())
+        if content(entry.stored) == content(old):
+            continue
         if entry.stored.edition != edition:
             raise PageOutOfDate(
                 f"Nothing was undone, because {entry.title} has since become {entry.display}."
@@ -145,7 +162,7 @@ def undo(contents: Contents, edition: int, only_key: str, by: Actor) -> Edit:
             edit.choose(entry, old.value)
         elif only_key or entry.may_be_cleared_by(by):
             guards.require_clearable(entry, by)
-            edit.clear(entry)
+            edit.clear(entry, on_purpose=key in before and is_cleared(before[key]))
     return edit
 
 

@@ -5,7 +5,6 @@ import json
 from dataclasses import asdict
 from typing import Any, NotRequired, TypedDict
 
-from documents.blueprints.schema import SLOT
 from documents.choices import Copy
 from documents.contents import Contents, Entry
 from documents.contents.rows import FrozenSubject, PrintedLine, Valued
@@ -24,6 +23,7 @@ class FrozenLine(PrintedLine):
     label: str
     origin: str
     rests_on: list[int]  # The field's record, or those of its inputs.
+    basis: NotRequired[str]
 
 
 class Frozen(TypedDict):
@@ -65,6 +65,7 @@ def freeze(contents: Contents, findings: list[Finding], number: int) -> Frozen:
                 rows=entry.printed_rows,
                 origin=origin(entry) if entry.filled else "",
                 rests_on=sorted(rests_on(entry)),
+                basis=entry.basis,
             )
             for block in contents.blocks
             for entry in block.entries
@@ -94,8 +95,7 @@ def freeze(contents: Contents, findings: list[Finding], number: int) -> Frozen:
 
 
 def rests_on(entry: Entry) -> set[int]:
-    keys = SLOT.findall(entry.stored.value) if entry.is_prose else []
-    others = [*entry.inputs, *(each for key in keys for each in entry.referred_to(key))]
+    others = [*entry.inputs, *entry.quoted_figures]
     return {record.pk for record in entry.cited_records}.union(*map(rests_on, others))
 
 

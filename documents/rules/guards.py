@@ -1,10 +1,10 @@
 """The checks that stand before a change. Each one raises, and pages ask the same ones."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 
 from documents.actors import Actor, Reason
 from documents.contents import Contents, Entry
-from documents.contents.revisions import revisions
+from documents.contents.revisions import Revision, revisions
 from documents.contents.rows import DocumentRow
 from documents.refusals import Code, PageOutOfDate, Refused
 from documents.states import State
@@ -53,19 +53,31 @@ def require_fresh_page(document: DocumentRow, by: Actor, load: Callable[[], Cont
     """`load` gives the contents, which only a stale page needs."""
     if by.seen is None or by.seen == document.edition:
         return
-    missed = [
-        f"{revision.author} changed {revision.label} from {revision.before} to {revision.after}."
-        for revision in revisions(load())
-        if revision.edition > by.seen
-    ]
     what = (
-        " ".join(missed[-5:])
+        recount([each for each in revisions(load()) if each.edition > by.seen])
         or f"Its scope or state changed, and it is now {State(document.state).label.lower()}."
     )
-    more = f" There were {len(missed) - 5} other changes." if len(missed) > 5 else ""
     raise PageOutOfDate(
-        f"Nothing was saved, because the document changed after you opened this page. {what}{more}"
+        f"Nothing was saved, because the document changed after you opened this page. {what}"
     )
+
+
+def require_unchanged(contents: Contents, keys: Collection[str], by: Actor, edition: int) -> None:
+    """Refuse to overwrite what changed after the person's page was drawn, up to `edition`."""
+    if by.seen is None or by.seen == edition or not keys:
+        return
+    if missed := [
+        r for r in revisions(contents) if r.key in keys and by.seen < r.edition <= edition
+    ]:
+        raise PageOutOfDate(
+            "Nothing was saved, because the same field changed after you opened this page. "
+            f"{recount(missed)} To replace that, do it again."
+        )
+
+
+def recount(missed: list[Revision]) -> str:
+    more = [f"There were {len(missed) - 5} other changes."] if len(missed) > 5 else []
+    return " ".join([*map(str, missed[-5:]), *more])
 
 
 def require_reason(reason: str, fields: tuple[str, ...] = ()) -> Reason:

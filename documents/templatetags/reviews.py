@@ -1,6 +1,6 @@
 """The review's part of a document's page."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from typing import Any
 
 from django import template
@@ -14,7 +14,6 @@ from documents.jobs.deliveries import is_paused
 from documents.models import Delivery, Document, Flag, Review, Sending
 from documents.output import destinations, seal
 from documents.refusals import Refused
-from documents.rules import readiness
 from documents.rules.independence import eligible_reviewers
 from documents.states import TRANSITIONS, ReviewStatus, State
 from sources.actions import Action
@@ -37,7 +36,9 @@ def refusal_of(step: Callable[[], object]) -> Refused | None:
 @register.simple_tag
 def review_status(document: Document, contents: Contents, user: User) -> dict[str, Any]:
     reviews = list(
-        document.reviews.select_related("claimed_by", "issue", "typesetting", "referral")
+        document.reviews.select_related(
+            "claimed_by", "issue", "typesetting", "referral", "sent_back"
+        )
     )
     issued = [review for review in reviews if review.is_issued]
     # A review after the last issue may be of a version that was abandoned.
@@ -48,15 +49,9 @@ def review_status(document: Document, contents: Contents, user: User) -> dict[st
         "is_compliance": Role.COMPLIANCE in roles_of(user),
     }
     if document.state == State.DRAFT:
-        findings = findings_in(contents)
-        status["obstacle"] = readiness.obstacle(contents, findings)
-        status["findings"] = [
-            (finding, [contents.entries[key] for key in finding.fields]) for finding in findings
-        ]
-        if last and last.status == ReviewStatus.RETURNED:
-            comments = last.field_comments.items()
-            status["comments"] = [(contents.entries.get(key), text) for key, text in comments]
-        elif last and last.status == ReviewStatus.APPROVED:
+        status["asked"] = last and last.request_for_changes
+        if last and last.status == ReviewStatus.APPROVED and not status["asked"]:
+            # Earlier releases kept no reason, so only the log says who sent it back.
             moves = AuditEvent.objects.filter(subject=document.chain, action__in=TRANSITIONS)
             move = moves.select_related("user").latest("sequence")
             status["sent_back"] = move if move.action == Action.SENT_BACK and move.user else None
@@ -82,6 +77,7 @@ def review_status(document: Document, contents: Contents, user: User) -> dict[st
                 if review.is_issued or (review == last and document.state == State.APPROVED)
             ],
             "paused": deliveries and is_paused(),
+            "is_delivering": any(each.status == Delivery.Status.WAITING for each in deliveries),
         }
     if issued:
         flags = list(issued[-1].flags.exclude(status__in=Flag.CLOSED_UNDECIDED))
@@ -120,3 +116,8 @@ def details(event: AuditEvent) -> str:
         return Truncator(text).chars(48)
 
     return " · ".join(f"{key} {short(value)}" for key, value in event.data.items() if value)
+
+
+@register.filter
+def under(mapping: Mapping[str, object], key: str) -> object:
+    return mapping[key]

@@ -6,12 +6,14 @@ from django.contrib import messages
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, render
 from django.template.defaultfilters import pluralize
+from django.utils.text import Truncator
 
 from documents.actors import Actor
 from documents.forms.drafting import SeenRequest
 from documents.models import Document
 from documents.refusals import PageOutOfDate, Refused
 from documents.rules import readiness
+from documents.rules.changes import Change
 from sources.roles import SignedInRequest
 
 
@@ -27,17 +29,50 @@ def actor(request: SignedInRequest) -> Actor:
 
 def attempt(request: SignedInRequest, action: Callable[[], object], success: str = "") -> bool:
     """Run a model method, and queue its refusal or the success message for the next page."""
+    if problem := problem_with(action):
+        messages.error(request, problem)
+    elif success:
+        messages.success(request, success)
+    return not problem
+
+
+def problem_with(action: Callable[[], object]) -> str:
     try:
         action()
     except Refused as refusal:
-        messages.error(request, f"{refusal.detail} ({refusal.code})")
+        return f"{refusal.detail} ({refusal.code})"
     except PageOutOfDate as stale:
-        messages.error(request, str(stale))
+        return str(stale)
+    return ""
+
+
+def change(
+    request: SignedInRequest,
+    document: Document,
+    action: Callable[[], list[Change]],
+    nothing: str = "Nothing changed",
+) -> bool:
+    """Make a change, and say what moved and what is left."""
+    return attempt(request, lambda: announce(request, document, action(), nothing))
+
+
+def announce(
+    request: SignedInRequest, document: Document, changes: list[Change], nothing: str
+) -> None:
+    if len(changes) == 1:
+        before, after = (
+            Truncator(text).chars(60) for text in (changes[0].before, changes[0].after)
+        )
+        what = f"{changes[0].label}: {before} → {after.rstrip('.')}"
     else:
-        if success:
-            messages.success(request, success)
-        return True
-    return False
+        what = f"{len(changes)} fields changed" if changes else nothing
+    messages.success(request, f"{what}. {progress(document)}")
+
+
+def nothing_new(request: SignedInRequest, document: Document) -> str:
+    """What to say of a form that changed nothing, as the second half of a double click does."""
+    is_stale = actor(request).seen not in (None, document.edition)
+    return "That is saved already" if is_stale else "Nothing changed"
 
 
 def refused(request: SignedInRequest, document: Document, refusal: Refused) -> HttpResponse:

@@ -113,9 +113,8 @@ def edit(request: SignedInRequest, reference: str = "") -> HttpResponse:
                 return redirect(f"{back}?{urlencode({'client': client.reference})}")
             following = "" if reference else " Add their accounts next."
             messages.success(request, f"{client} is saved.{following}")
-            return go_on(
-                request, client if kept.filter(pk=client.pk).exists() else "sources:clients"
-            )
+            otherwise = client if kept.filter(pk=client.pk).exists() else "sources:clients"
+            return go_on(request, otherwise, Record.objects.filter(client=client, kind=Kind.CLIENT))
     title = f"Edit {client}" if reference else "Add a client or household"
     return form_page(
         request, form, title, "Save", client if reference else reverse("sources:clients")
@@ -232,11 +231,8 @@ def enter(request: SignedInRequest, reference: str, kind: str) -> HttpResponse:
             clash |= isinstance(error, AlreadyEntered)
         else:
             saved = f"{len(records)} record{pluralize(len(records))}"
-            messages.success(
-                request,
-                f"Saved {saved} under your name, ready to be cited.",
-            )
-            return go_on(request, client)
+            messages.success(request, f"Saved {saved} under your name.")
+            return go_on(request, client, records)
     return render(
         request, "sources/enter.html", context | {"form": form, "account": account, "clash": clash}
     )

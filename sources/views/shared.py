@@ -1,4 +1,4 @@
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from io import BytesIO
 from typing import Any
@@ -10,8 +10,9 @@ from django.shortcuts import redirect, render
 from django.utils.http import url_has_allowed_host_and_scheme
 
 from sources.actions import Action
-from sources.models import AuditEvent, StoredFile
+from sources.models import AuditEvent, Record, StoredFile
 from sources.roles import Role, SignedInRequest, role_required
+from sources.signals import entered
 
 for_admins = role_required(Role.ADMIN)
 for_keepers = role_required(Role.ADMIN, Role.ADVISER)
@@ -46,8 +47,11 @@ def next_url(request: HttpRequest) -> str:
     return url if safe else ""
 
 
-def go_on(request: HttpRequest, otherwise: Any) -> HttpResponse:
-    return redirect(next_url(request) or otherwise)
+def go_on(request: HttpRequest, otherwise: Any, records: Iterable[Record] = ()) -> HttpResponse:
+    """Back to the page that asked for the form, which may want the records that it saved."""
+    if (back := next_url(request)) and (records := list(records)):
+        entered.send(Record, request=request, records=records, back=back)
+    return redirect(back or otherwise)
 
 
 def download(request: SignedInRequest, original: StoredFile) -> FileResponse:

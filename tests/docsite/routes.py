@@ -37,7 +37,8 @@ PAGES = [
         {"adviser", "reviewer"},
         """documents:document documents:preview documents:provenance documents:history
         documents:scope documents:field documents:review documents:past_review documents:export
-        documents:deliver agent:panel agent:conversation agent:progress""",
+        documents:fields documents:keep documents:review_source documents:deliver agent:panel
+        agent:conversation agent:progress""",
     ),
     ({"adviser"}, "documents:batch agent:send agent:stop agent:retry agent:undo"),
     (

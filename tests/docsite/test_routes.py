@@ -67,7 +67,9 @@ def paths(cast, draft, customer, settings):
     particular = {
         r"sources:.*(client|account|advisers|enter|away)": {"reference": customer.reference},
         r".*of_client": {"reference": customer.reference},
-        r".*(review|claim|accept|comment|approve|return)": {"reference": in_review.reference},
+        r".*(review|review_source|claim|accept|comment|approve|return)": {
+            "reference": in_review.reference
+        },
         r"documents:(export|deliver|evidence)": {"reference": flag.review.document.reference},
         r"sources:(import.*|undo)": {"pk": imported.pk},
         r"sources:blank": {"kind": "client"},

@@ -2,61 +2,82 @@
 
 from django.contrib import messages
 from django.http import Http404, HttpResponse
-from django.shortcuts import redirect
+from django.shortcuts import redirect, render
 
 from documents.actors import Reason
 from documents.contents import Entry
 from documents.contents.rows import Choice
 from documents.forms.drafting import ChangeForm
 from documents.models import Document
+from documents.models.kept import Box
 from documents.refusals import PageOutOfDate
 from documents.rendering.html import to_html
 from documents.rendering.sections import grid_markdown
 from documents.rules.changes import Change
-from documents.views.common import actor, document_for
-from documents.views.drafting.buttons import change
+from documents.views.common import actor, change, document_for, nothing_new
+from documents.views.drafting.addresses import anchor_of, writing_url
+from documents.views.drafting.frame import Frame
+from documents.views.drafting.letter import letter_page
 from documents.views.drafting.supplying import entry_forms
-from documents.views.drafting.tabs import tab
+from documents.views.keeping import keep_box, kept_for
 from sources.roles import SignedInRequest
 
 MOST_CANDIDATES = 40
 
 
 def field(request: SignedInRequest, reference: str, key: str) -> HttpResponse:
+    """Beside the letter. The page asks for this part alone."""
     document = document_for(request, reference)
-    contents = document.contents()
-    if key not in contents.entries:
+    frame = Frame(request, document)
+    if not (entry := frame.contents.entries.get(key)):
         raise Http404
-    entry = contents.entries[key]
     choices = {f"{c.record.pk}:{c.cell_name}": c for c in entry.candidates()[:MOST_CANDIDATES]}
+    is_in_place = request.headers.get("HX-Target") == "source"
+    if request.method == "POST":
+        is_saved = save(request, document, entry, choices)
+        if is_in_place:
+            return HttpResponse(status=204, headers={"HX-Trigger": "document-changed"})
+        if is_saved:
+            return redirect(document.get_absolute_url() + anchor_of(key))
+        return redirect("documents:field", reference, key)
+    note = frame.kept.get((Box.NOTE, key))
     reason = Reason.ADVISER_REQUEST if entry.filled else Reason.INITIAL_POPULATION
-    form = ChangeForm(
-        request.POST if request.method == "POST" else None, initial={"reason": reason}
-    )
-    if form.is_valid():
-        if not (form.cleaned_data["choice"] or "clear" in request.POST):
-            messages.error(request, "Choose one of the listed values.")
-        elif change(
-            request, document, lambda: apply(request, document, entry, choices, **form.cleaned_data)
-        ):
-            return redirect(f"{document.get_absolute_url()}#field-{key}")
     cited = f"{entry.stored.record_id}:{entry.stored.cell}"
-    return tab(
-        request,
-        document,
-        contents,
-        "field",
-        entry=entry,
-        form=form,
-        entry_table=to_html(grid_markdown(entry.grid)) if entry.grid else "",
-        candidates=[
+    context = {
+        "entry": entry,
+        "change": ChangeForm(initial={"reason": reason, "note": note and note.words}),
+        "entry_table": to_html(grid_markdown(entry.grid)) if entry.grid else "",
+        "candidates": [
             (value, c.record, entry.preview(c), value == cited) for value, c in choices.items()
         ],
-        section=next(n for n, block in enumerate(contents.blocks) if entry in block.entries)
-        if entry.is_advisers
-        else None,
-        entry_forms=entry_forms(document, entry),
-    )
+        "writing_url": writing_url(frame.contents, entry) if entry.is_advisers else "",
+        "entry_forms": entry_forms(document, entry),
+    }
+    if is_in_place:
+        return render(request, "documents/field.html", frame.context | context)
+    return letter_page(frame, **context)
+
+
+def save(
+    request: SignedInRequest, document: Document, entry: Entry, choices: dict[str, Choice]
+) -> bool:
+    form = ChangeForm(request.POST)
+    keep_box(request, document, Box.NOTE, entry.key)
+    if not form.is_valid():
+        messages.error(
+            request, " ".join(f"{form[k].label}: {v[0]}" for k, v in form.errors.items())
+        )
+    elif not (form.cleaned_data["choice"] or "clear" in request.POST):
+        messages.error(request, "Choose one of the listed values.")
+    elif change(
+        request,
+        document,
+        lambda: apply(request, document, entry, choices, **form.cleaned_data),
+        nothing_new(request, document),
+    ):
+        kept_for(request, document).discard(Box.NOTE, [entry.key])
+        return True
+    return False
 
 
 def apply(

@@ -1,22 +1,36 @@
-"""Links from a blank field to the forms in which an adviser can supply its record."""
+"""From a blank field to the form that supplies its record, and back again."""
 
-from urllib.parse import urlencode
+from collections.abc import Collection
+from contextlib import suppress
+from typing import Any
+from urllib.parse import parse_qs, unquote, urlencode, urlsplit
 
-from django.urls import reverse
+from django.urls import Resolver404, resolve, reverse
 
-from documents.contents import Entry
+from documents.actors import Actor
+from documents.contents import Contents, Entry
 from documents.models import Document
+from documents.states import State
+from documents.views.common import change
+from documents.views.drafting.addresses import anchor_of, section_url
 from sources.kinds import KINDS, Kind, whole_of
+from sources.models import Record
+from sources.roles import SignedInRequest
 
 
 def entry_forms(document: Document, entry: Entry, back: str = "") -> list[tuple[str, str]]:
-    """Each form's name and address. Saving one comes back to the document."""
+    """Each form's name and address. Saving one comes back to the field, filled."""
     spec, subject, contents = entry.spec, entry.subject, entry.contents
     is_written = spec.is_chosen and not entry.is_picked
     if not spec.kinds or is_written or spec.looks_back_to or spec.kinds[0] not in KINDS:
         return []
     kind = whole_of(spec.kinds[0])
     library, client = contents.library, document.client
+    back = back or document.get_absolute_url() + anchor_of(entry.key)
+    if kind.name == Kind.CLIENT and not spec.follows_account:
+        whose = (subject and subject.client) or client
+        url = reverse("sources:edit_client", args=[whose.reference], query={"next": back})
+        return [(f"Edit the details of {whose}", url)]
     if kind.name == Kind.CLIENT or (spec.follows_account and not library.open_accounts):
         return [("Open the client’s page", client.get_absolute_url())]
     if not (form := kind.form):
@@ -26,7 +40,7 @@ def entry_forms(document: Document, entry: Entry, back: str = "") -> list[tuple[
 
     def link(whose: object, reference: str, **query: str) -> tuple[str, str]:
         url = reverse("sources:enter", args=[reference, kind.name])
-        query["next"] = back or document.get_absolute_url()
+        query["next"] = back
         return f"Enter {form.in_words} for {whose}", f"{url}?{urlencode(query)}"
 
     if spec.follows_account:
@@ -40,3 +54,37 @@ def entry_forms(document: Document, entry: Entry, back: str = "") -> list[tuple[
         for person in library.people.values()
         if person.pk in people and not person.is_household
     ]
+
+
+def supplying_forms(document: Document, contents: Contents, number: int) -> list[tuple[str, str]]:
+    """The forms for what a section's lists may lack. Each comes back to that section."""
+    picked = (each for each in contents.blocks[number].entries if each.is_picked and each.offered)
+    links = (
+        link
+        for each in picked
+        for link in entry_forms(document, each, section_url(contents, number, each.key))
+    )
+    return list(dict(links).items())
+
+
+def fill_on_return(
+    request: SignedInRequest, records: Collection[Record], back: str, **kwargs: Any
+) -> None:
+    """Cite what was just entered, if its form was reached from a blank in a draft."""
+    address, reference = urlsplit(back), ""
+    with suppress(Resolver404):
+        if (route := resolve(address.path)).app_name == "documents":
+            reference = route.kwargs.get("reference", "")
+    drafts = Document.objects.visible_to(request.user).filter(state=State.DRAFT)
+    document = drafts.filter(reference=reference).first()
+    if document and document.client.is_advised_by(request.user):
+        [key, *_] = parse_qs(address.query).get("field") or [
+            unquote(address.fragment).removeprefix("field-")
+        ]
+        by = Actor(request.user)
+        change(
+            request,
+            document,
+            lambda: document.fill_from_entered(key, records, by=by),
+            nothing="No blank in the draft takes it",
+        )

@@ -7,9 +7,11 @@ from django.views.decorators.http import require_POST
 
 from documents.forms.issuing import SendingForm
 from documents.models import Document
+from documents.models.kept import Box
 from documents.refusals import Refused
 from documents.states import State
 from documents.views.common import actor, attempt, document_for
+from documents.views.keeping import kept_for
 from sources.roles import SignedInRequest
 
 
@@ -27,7 +29,11 @@ def submit(request: SignedInRequest, reference: str) -> HttpResponse:
             if not (review and review.submitted_by == by.user and by.seen == document.edition - 1):
                 raise
 
-    attempt(request, submit_once, "Submitted. Its fields are locked while Compliance reviews it.")
+    done = "Submitted. Its fields are locked while Compliance reviews it."
+    if attempt(request, submit_once, done) and kept_for(request, document).filter(box=Box.FIELD):
+        messages.warning(
+            request, "What you had typed and not attested is not in it. Withdraw it to add that."
+        )
     return redirect(document)
 
 

@@ -1,6 +1,6 @@
 """A reviewer's forms. Each carries the digest of the review that was on their screen."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from urllib.parse import quote
 
@@ -13,10 +13,11 @@ from django.views.decorators.http import require_POST
 from documents.actors import Actor
 from documents.forms.reviewing import AcceptRequest, ClaimRequest, CommentRequest, ReviewRequest
 from documents.models import Review
+from documents.models.kept import Box
 from documents.refusals import Refused
 from documents.states import ReviewStatus
 from documents.views.common import attempt, document_for
-from documents.views.reviewing.review import review_page
+from documents.views.keeping import keep_box, kept_for
 from sources.roles import Role, SignedInRequest, role_required
 
 
@@ -34,12 +35,20 @@ def back(review: Review, anchor: str = "") -> HttpResponse:
     return redirect(f"{url}#{quote(anchor, safe='@')}" if anchor else url)
 
 
-def show_again(request: SignedInRequest, review: Review, unsent: str) -> HttpResponse:
-    """The review page with the reviewer's words, so that a refusal loses nothing."""
-    document = document_for(request, review.document.reference)
-    return review_page(
-        request, document.standing_review() or document.reviews.latest("number"), unsent=unsent
-    )
+def attempt_with_words(
+    request: SignedInRequest,
+    review: Review,
+    box: Box,
+    about: str,
+    action: Callable[[], object],
+    success: str,
+) -> bool:
+    """After a refusal the reviewer's words are kept, and the page puts them back in their box."""
+    if is_done := attempt(request, action, success):
+        kept_for(request, review.document).discard(box, [about])
+    else:
+        keep_box(request, review.document, box, about)
+    return is_done
 
 
 @contextmanager
@@ -49,13 +58,13 @@ def once(review: Review, digest: str, by: Actor, status: ReviewStatus) -> Iterat
         yield
     except Refused:
         document = review.document
-        repeat = (review.digest, review.status, review.decided_by_id) == (
-            digest,
-            status,
-            by.user.pk,
+        said = getattr(review, "sent_back", None)
+        last = (
+            (ReviewStatus.RETURNED, said.by_id) if said else (review.status, review.decided_by_id)
         )
-        # Submitting and deciding made an edition each. With more, this is a stale tab.
-        if not (repeat and document.edition == review.frozen["edition"] + 2):
+        # Submitting and each decision made an edition. With more, this is a stale tab.
+        is_latest = document.edition == review.frozen["edition"] + 2 + bool(said)
+        if not (review.digest == digest and last == (status, by.user.pk) and is_latest):
             raise
 
 
@@ -78,9 +87,15 @@ def accept(request: SignedInRequest, reference: str) -> HttpResponse:
     review, digest, by = review_seen(request, reference)
     asked = AcceptRequest.read(request.POST)
     finding, reason = asked["finding"], f"{asked['stock_reason']} {asked['reason']}"
-    if attempt(request, lambda: review.accept(digest, finding, reason, by=by), "Accepted."):
-        return back(review)
-    return show_again(request, review, asked["reason"])
+    attempt_with_words(
+        request,
+        review,
+        Box.FINDING,
+        finding,
+        lambda: review.accept(digest, finding, reason, by=by),
+        "Accepted.",
+    )
+    return back(review)
 
 
 @require_POST
@@ -89,9 +104,15 @@ def comment(request: SignedInRequest, reference: str) -> HttpResponse:
     review, digest, by = review_seen(request, reference)
     asked = CommentRequest.read(request.POST)
     key, text = asked["field"], asked["comment"]
-    if attempt(request, lambda: review.comment_on(digest, key, text, by=by)):
-        return back(review, f"line-{key}")
-    return show_again(request, review, text)
+    done = (
+        "Saved. It goes back if you return the document."
+        if text.strip()
+        else "It has no comment now."
+    )
+    attempt_with_words(
+        request, review, Box.COMMENT, key, lambda: review.comment_on(digest, key, text, by=by), done
+    )
+    return back(review, f"line-{key}")
 
 
 @require_POST
@@ -116,13 +137,17 @@ def return_to_adviser(request: SignedInRequest, reference: str) -> HttpResponse:
     review, digest, by = review_seen(request, reference)
     text = CommentRequest.read(request.POST)["comment"]
 
+    kept, printed = kept_for(request, review.document), review.document.printed
+    on_fields = {row.about: row.words for row in kept.filter(box=Box.COMMENT, about__in=printed)}
+
     def return_once() -> None:
         with once(review, digest, by, ReviewStatus.RETURNED):
             if "end_approval" in request.POST:
-                review.send_back(digest, by=by)
+                review.send_back(digest, text, by=by)
             else:
-                review.return_to_adviser(digest, text, by=by)
+                review.return_to_adviser(digest, text, by=by, on_fields=on_fields)
+                kept.discard(Box.COMMENT, on_fields)
 
-    if attempt(request, return_once, f"{review.document} is back with its adviser."):
-        return redirect("documents:queue")
-    return show_again(request, review, text)
+    done = f"{review.document} is back with its adviser."
+    is_done = attempt_with_words(request, review, Box.RETURN, "", return_once, done)
+    return redirect("documents:queue") if is_done else back(review)

@@ -59,13 +59,19 @@ def queue(request: SignedInRequest) -> HttpResponse:
     later = Review.objects.filter(document=OuterRef("document"), number__gt=OuterRef("number"))
     page = page_of(request, filtered(request).annotate(replaced=Exists(later)), SORTS)
     waiting = [review for review in page if review.status == ReviewStatus.OPEN]
+    own_work = [
+        review
+        for review in (waiting if may_have_had_a_hand(request.user) else [])
+        if request.user.pk in hands_in(review.document.contents())
+    ]
+    free = (r for r in waiting if r not in own_work and r.claimed_by_id in (None, request.user.pk))
     context = {
         "page": page,
-        "own_work": [
-            review
-            for review in (waiting if may_have_had_a_hand(request.user) else [])
-            if request.user.pk in hands_in(review.document.contents())
-        ],
+        "own_work": own_work,
+        # What they have claimed comes first, and then what has waited longest.
+        "next": None
+        if request.GET
+        else min(free, key=lambda r: r.claimed_by_id is None, default=None),
         "views": VIEWS.items(),
         "kinds": dict(StoredBlueprint.objects.values_list("name", "title")).items(),
         "open_flags": Flag.objects.filter(status=Flag.Outcome.OPEN).count(),

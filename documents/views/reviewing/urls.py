@@ -5,6 +5,7 @@ from documents.views.reviewing import deciding, flags, queue, review
 one_document = [
     path("review/", review.review, name="review"),
     path("review/<int:number>/", review.review, name="past_review"),
+    path("review/<int:number>/fields/<path:key>/", review.source, name="review_source"),
     path("review/claim/", deciding.claim, name="claim"),
     path("review/accept/", deciding.accept, name="accept"),
     path("review/comment/", deciding.comment, name="comment"),

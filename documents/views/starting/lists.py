@@ -1,11 +1,13 @@
 """Lists of documents: an adviser's own, and one client's."""
 
+from uuid import uuid4
+
 from django.db.models import Prefetch
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, render
 
 from documents.forms.starting import ListFilter
-from documents.jobs.batches import drafts_with_old_wording
+from documents.jobs.batches import drafts_with_old_wording, recent_batches
 from documents.models import Document, Review
 from documents.models.document import DocumentQuerySet
 from documents.states import State
@@ -40,6 +42,8 @@ def documents(request: SignedInRequest) -> HttpResponse:
         "filtered": bool(search_text(request) or state),
         "is_adviser": is_adviser,
         "old_wording": drafts_with_old_wording(request.user) if is_adviser else 0,
+        "batches": recent_batches(request.user) if is_adviser else [],
+        "key": uuid4(),
     }
     return render(request, "documents/list.html", context)
 

@@ -1,58 +1,87 @@
 """Starting drafts, for one client or for many."""
 
+from datetime import date
+from typing import Any
+from uuid import uuid4
+
 from django.contrib import messages
 from django.db.models import Count, Q
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import reverse
 from django.views.decorators.http import require_POST
 
-from documents.actors import Actor
-from documents.forms.starting import StartForm, StartRequest
+from documents.forms.starting import OnceRequest, StartForm, StartRequest
 from documents.jobs import batches
 from documents.models import Batch, Document
-from documents.states import State
 from documents.views.common import progress
 from sources.models import Client
 from sources.paging import page_of
+from sources.request_forms import ListField
 from sources.roles import Role, SignedInRequest, role_required
 from sources.search import search
 
 
 @role_required(Role.ADVISER)
 def start(request: SignedInRequest) -> HttpResponse:
-    clients = search(request, Client.objects.advised_by(request.user).in_use(), "name", "reference")
-    asked = StartRequest.read(request.GET)
+    if request.POST.keys() & {"find", "page"}:
+        return keeping_choices(request)
+    mine, asked = Client.objects.advised_by(request.user).in_use(), StartRequest.read(request.GET)
+    matching = search(request, mine, "name", "reference")
     if asked["client"]:
-        clients = clients.filter(reference=asked["client"])
-    form = StartForm(clients, request.POST or None, initial={"blueprint": asked["blueprint"]})
+        matching = matching.filter(reference=asked["client"])
+    initial = {"blueprint": asked["blueprint"], "fill": not asked["unfilled"]}
+    initial |= {"as_at": asked["as_at"]} if asked["as_at"] else {}
+    form = StartForm(mine, matching, request.POST or None, initial=initial)
     if form.is_valid():
-        data, by = form.cleaned_data, Actor(request.user)
-        if len(data["clients"]) > 1:
-            batch = batches.start_many(
-                data["blueprint"], data["clients"], data["as_at"], request.user
-            )
-            return redirect("documents:batch", batch.pk)
-        document = Document.objects.start(
-            data["blueprint"], data["clients"][0], by=by, as_at=data["as_at"]
+        return started(request, **form.cleaned_data)
+    page = page_of(request, matching.select_related("household"), {"name": "name"})
+    ticked = ListField().to_python(request.POST.getlist("client")) or asked["tick"]
+    if len(page) == 1 and not ticked:
+        ticked = [page[0].reference]
+    elsewhere = mine.filter(reference__in=ticked).exclude(pk__in=[each.pk for each in page])
+    context = {"form": form, "page": page, "ticked": ticked, "key": uuid4()}
+    context["elsewhere"] = elsewhere.select_related("household").order_by("name")
+    return render(request, "documents/start.html", context)
+
+
+def keeping_choices(request: SignedInRequest) -> HttpResponse:
+    """Search, or turn the page, with all that has been ticked and chosen."""
+    sent = request.POST
+    query = {name: sent.get(name, "") for name in ("q", "page", "blueprint", "as_at")}
+    chosen = query | {"tick": sent.getlist("client"), "unfilled": "" if "fill" in sent else "on"}
+    return redirect(reverse("documents:start", query={k: v for k, v in chosen.items() if v}))
+
+
+def started(
+    request: SignedInRequest,
+    blueprint: str,
+    clients: list[Client],
+    as_at: date,
+    fill: bool,
+    **others: Any,
+) -> HttpResponse:
+    adviser, key = request.user, OnceRequest.read(request.POST)["key"]
+    if len(clients) > 1:
+        return redirect(batches.start_many(blueprint, clients, as_at, adviser, fill=fill, key=key))
+    document = batches.start_one(blueprint, clients[0], as_at, adviser, fill=fill, key=key)
+    messages.success(request, f"Started {document}. {progress(document)}")
+    if (
+        other := Document.objects.unissued(blueprint, document.client)
+        .exclude(pk=document.pk)
+        .last()
+    ):
+        state = other.get_state_display().lower()
+        messages.warning(
+            request, f"{document.client} already has {other} ({state}). Cancel either one."
         )
-        if data["fill"]:
-            document.fill_from_sources(by=by)
-        messages.success(request, f"Started {document}. {progress(document)}")
-        others = document.client.documents.filter(blueprint__name=data["blueprint"])
-        if other := others.filter(state=State.DRAFT).exclude(pk=document.pk).last():
-            messages.warning(
-                request, f"{document.client} already has {other} as a draft. Cancel either one."
-            )
-        return redirect(document)
-    page = page_of(request, clients.select_related("household"), {"name": "name"})
-    ticked = request.POST.getlist("client") or ([page[0].reference] if len(page) == 1 else [])
-    return render(request, "documents/start.html", {"form": form, "page": page, "ticked": ticked})
+    return redirect(document)
 
 
 @require_POST
 @role_required(Role.ADVISER)
 def refresh(request: SignedInRequest) -> HttpResponse:
-    return redirect("documents:batch", batches.refresh_drafts(request.user).pk)
+    return redirect(batches.refresh_drafts(request.user, OnceRequest.read(request.POST)["key"]))
 
 
 @role_required(Role.ADVISER)

@@ -1,0 +1,89 @@
+"""What is left to do in a draft, as one short list."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+
+from django.urls import reverse
+
+from documents.contents import Contents, Entry
+from documents.findings import Finding, findings_in
+from documents.models import Document, KeptWords
+from documents.models.kept import Box
+from documents.rules import readiness
+from documents.states import ReviewStatus
+from documents.views.drafting.addresses import next_to_write, section_url, waiting_in, writing_url
+
+
+@dataclass(frozen=True)
+class Task:
+    title: str
+    detail: str
+    url: str
+    opens: str = ""  # "section" or "source", where it opens in the page.
+
+
+@dataclass(frozen=True)
+class Comment:
+    entry: Entry | None
+    words: str
+    by_name: str
+    is_answered: bool
+
+
+class ToDo:
+    def __init__(
+        self, document: Document, contents: Contents, kept: dict[tuple[str, str], KeptWords]
+    ) -> None:
+        self.document, self.contents = document, contents
+        self.findings: list[Finding] = findings_in(contents)
+        self.obstacle = readiness.obstacle(contents, self.findings)
+        self.comments = list(self.reviewers_comments())
+        entries = (contents.entries.get(about) for box, about in kept if box == Box.FIELD)
+        self.unattested = [each for each in entries if each and each.is_advisers]
+        self.tasks = list(self.blanks())
+        self.to_write = next_to_write(contents)
+
+    @property
+    def count(self) -> int:
+        """Less the findings that a reviewer can accept."""
+        contents = self.contents
+        return (
+            len(self.tasks)
+            + sum(not each.is_answered for each in self.comments)
+            + sum(each.blocks for each in self.findings)
+            + bool(contents.gone or contents.out_of_date)
+            + bool(contents.fillable)
+        )
+
+    def reviewers_comments(self) -> Iterator[Comment]:
+        last = self.document.reviews.last()
+        if last and last.status == ReviewStatus.RETURNED and last.field_comments:
+            then = {line["key"]: line["value"] for line in last.frozen["lines"]}
+            for key, words in last.field_comments.items():
+                entry = self.contents.entries.get(key)
+                is_same = entry and entry.shown and entry.display == then.get(key)
+                yield Comment(entry, words, last.decided_by_name, is_answered=not is_same)
+
+    def blanks(self) -> Iterator[Task]:
+        """A task for each section, and for each way in which its blanks are filled."""
+        contents, reference = self.contents, self.document.reference
+        for kind in contents.kinds_lacking:
+            url = reverse("documents:scope", args=[reference])
+            yield Task("Scope", f"It needs at least one {kind}.", url)
+        unsourced = {e for e in contents.required_blank if not e.is_advisers} - set(
+            contents.fillable
+        )
+        for number, block in enumerate(contents.blocks):
+            if lacking := [each for each in block.entries if each in unsourced]:
+                url = reverse("documents:field", args=[reference, lacking[0].key])
+                yield Task(block.name, f"No record is cited for: {labels(lacking)}.", url, "source")
+            if typed := [each for each in block.entries if each in self.unattested]:
+                url = writing_url(contents, typed[0])
+                yield Task(block.name, f"Typed, and not attested: {labels(typed)}.", url, "section")
+            elif waiting := waiting_in(block):
+                url = section_url(contents, number, waiting[0].key)
+                yield Task(block.name, f"{labels(waiting)}.", url, "section")
+
+
+def labels(entries: Iterable[Entry]) -> str:
+    return "; ".join(each.spec.label for each in entries)
