@@ -12,7 +12,7 @@ from django.utils import timezone
 from agent.audit.records import Planner, invent
 from agent.tools import Result, dispatch
 from documents import blueprints
-from documents.actors import Actor, Reason
+from documents.actors import Actor, Chooser, Reason
 from documents.contents import Entry
 from documents.contents.negotiated import SelectionEntry
 from documents.contents.rows import content
@@ -155,6 +155,8 @@ class Specimen:
             entry := self.ordinary_field()
         ):
             self.document.clear_field(entry.key, WHY, by=self.me)
+            # As if it had never been filled, since filling leaves what a person cleared.
+            self.document.fields.filter(key=entry.key).update(chosen_by=Chooser.RULE)
 
     def state(self) -> dict[str, tuple[Any, ...]]:
         """What each field holds, read straight from the database."""

@@ -258,7 +258,7 @@ class DraftableDocument(BaseDocument):
             yield contents
             # Asked last, so that the second half of a double click, which changes nothing, passes.
             if self.edition != before.edition:
-                guards.require_fresh_page(before, by, before.contents)
+                guards.require_same_scope(before, by, before.contents)
 
     def write(self, edit: Edit, action: Action, note: str = "") -> list[Change]:
         """Save and log what a rule staged. Call it within `drafting`."""

@@ -62,6 +62,17 @@ def require_fresh_page(document: DocumentRow, by: Actor, load: Callable[[], Cont
     )
 
 
+def require_same_scope(document: DocumentRow, by: Actor, load: Callable[[], Contents]) -> None:
+    """As `require_fresh_page`, but a page that has missed only changes to fields will do."""
+    if by.seen is not None and by.seen < document.edition:
+        of_fields = {row.edition for row in load().background.history()}
+        if not of_fields.issuperset(range(by.seen + 1, document.edition + 1)):
+            raise PageOutOfDate(
+                "Nothing was saved, because the document’s scope or state changed after you "
+                "opened this page. Check it as it is now."
+            )
+
+
 def require_unchanged(contents: Contents, keys: Collection[str], by: Actor, edition: int) -> None:
     """Refuse to overwrite what changed after the person's page was drawn, up to `edition`."""
     if by.seen is None or by.seen == edition or not keys:

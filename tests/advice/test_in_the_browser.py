@@ -6,7 +6,7 @@ from playwright.sync_api import expect
 from documents.models import Document
 from tests.advice.practice import poppler
 from tests.factories import days_ago
-from tests.plumbing.browser import assert_accessible
+from tests.letter.hands import Mouse
 
 DAVID = {
     "name": "David Whitfield",
@@ -55,9 +55,9 @@ def test_a_switch_takes_under_fifty_typed_boxes(browse, practice, adviser, revie
             typed.append(name)
 
     def press(name):
-        assert_accessible(page)
+        Mouse(page).look()
         page.screenshot(path=tmp_path / f"{len(list(tmp_path.iterdir())):02}.png", full_page=True)
-        page.get_by_role("button", name=name).or_(page.get_by_role("link", name=name)).first.click()
+        Mouse(page).press(name)
 
     def tick(*labels):
         for label in labels:
@@ -79,9 +79,9 @@ def test_a_switch_takes_under_fifty_typed_boxes(browse, practice, adviser, revie
     press("Write your part")
     opening = {"scope": "You asked about your two old pensions.", "next_steps": "Sign the form."}
     type_in({"meeting_date": str(days_ago(0))} | opening)
-    press("Attest and save")
+    press("Attest and")
     tick("Move existing plans")
-    press("Attest and save")
+    press("Attest and")
     for account in ("AL-1", "BM-1"):
         page.locator(f"[name='from_plans'][value='{account}']").check()
     tick("Balanced model", "Full (")
@@ -91,10 +91,10 @@ def test_a_switch_takes_under_fifty_typed_boxes(browse, practice, adviser, revie
     tick("no other charges")
     page.get_by_label("Evidence").set_input_files(LETTER)
     press("Save")
-    tick("Harbour SIPP")
-    press("Attest and save")
+    expect(page.get_by_label("Harbour SIPP")).to_be_checked()
+    press("Attest and")
     tick("you pay separately")
-    press("Attest and save")
+    press("Attest and")
     tick("Retire at 65", "The mix of shares")
     type_in(
         {
@@ -104,7 +104,7 @@ def test_a_switch_takes_under_fifty_typed_boxes(browse, practice, adviser, revie
             "workplace": "Your workplace scheme cannot pay a flexible income either.",
         }
     )
-    press("Attest and save")
+    press("Attest and")
     press("Submit for review")
 
     document = Document.objects.get()

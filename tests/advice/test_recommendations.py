@@ -35,7 +35,7 @@ def test_they_are_reordered_and_abandoning_a_version_puts_them_back(practice, bo
     practice.reopen(both)
     stale = practice.adviser.open(both, "scope/")
     stale.press("Move up")
-    assert "Nothing was saved" in stale.press("Move up").text
+    assert "Moved it" in stale.press("Move up").text
     assert text_of(both).index("## 1. For Susan") < text_of(both).index("## 2. For David")
     practice.scope(both, "Change whose it is", person="CL-D")
     assert practice.letter(both, "?version=1") == first

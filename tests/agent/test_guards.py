@@ -59,7 +59,7 @@ def test_a_stale_page_is_told_only_what_it_missed(draft, me, adviser):
     with pytest.raises(PageOutOfDate, match=r"page\. Ada Voss changed Cash from \S+ to —\.$"):
         draft.submit(by=Actor(adviser, seen=seen))
     with pytest.raises(PageOutOfDate, match="There were 18 other changes"):
-        draft.fill_from_sources(by=Actor(adviser, seen=0))
+        draft.submit(by=Actor(adviser, seen=0))
 
 
 def test_a_locked_document_says_what_to_do(draft, me):

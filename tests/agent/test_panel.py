@@ -26,12 +26,15 @@ def url(name, document, *more):
     return reverse(f"agent:{name}", args=[document.reference, *more])
 
 
-def test_without_a_model_the_panel_names_the_settings(client, draft):
+def test_without_a_model_the_panel_says_so_and_admins_are_told_the_settings(client, draft, admin):
     page = client.get(url("panel", draft)).text
-    assert all(name in page for name in ("CITEBOUND_MODEL", "OPENAI_API_KEY", "OPENAI_BASE_URL"))
+    assert "No model is set up" in page
     assert "<form" not in page
     assert "No model is set up" in client.post(url("send", draft), {"message": "Hello"}).text
     assert not Turn.objects.exists()
+    client.force_login(admin)
+    page = client.get(reverse("agent:settings")).text
+    assert all(name in page for name in ("CITEBOUND_MODEL", "OPENAI_API_KEY", "OPENAI_BASE_URL"))
 
 
 def test_the_page_polls_while_a_turn_runs_and_is_told_when_fields_change(client, server, draft):
@@ -93,7 +96,8 @@ def test_a_change_can_be_undone_once(client, server, draft, ask):
         "document-changed",
     )
     assert ">Undo<" not in response.text
-    assert "has since become £12,500.50" in client.post(url("undo", draft), change).text
+    assert "There was nothing to undo" in client.post(url("undo", draft), change).text
+    assert values(draft)["cash_value"] == "£12,500.50"
     assert "Nothing was undone" in client.post(url("undo", draft), {"edition": "9" * 30}).text
 
 

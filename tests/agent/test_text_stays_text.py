@@ -37,8 +37,9 @@ class Elements(HTMLParser):
 
 
 def without_breaks(elements):
-    """Wording and statements keep their own lines and paragraphs."""
-    return [each for each in elements if each[0] not in ("br", "p")]
+    """Wording and statements keep their own lines and paragraphs, each a link on the screen."""
+    further_line = ("a", ["href", "class", "data-key", "title", "tabindex"])
+    return [each for each in elements if each[0] not in ("br", "p") and each != further_line]
 
 
 def write_everywhere(text, adviser):
@@ -68,7 +69,10 @@ def test_markup_in_every_value_changes_the_shape_of_nothing(
             server.will(calls("clear_document_field", field_key=text, reason=text), Says(text))
             ask(document, text)
             client.force_login(adviser)
-            names = [f"documents:{tab}" for tab in ("document", "preview", "provenance", "history")]
+            names = [
+                f"documents:{tab}"
+                for tab in ("document", "fields", "preview", "provenance", "history")
+            ]
             pages = [client.get(reverse(n, args=[document.reference])).text for n in names]
             panel = client.get(reverse("agent:panel", args=[document.reference])).text
             review = approve(document, reviewer)

@@ -148,12 +148,14 @@ def test_a_note_is_kept_for_a_person_and_never_rendered(draft, me, assistant):
     assert "Private thought" not in draft.render_markdown()
 
 
-def test_a_write_from_a_stale_page_says_what_changed(draft, me):
+def test_a_write_from_a_stale_page_is_refused_only_for_the_same_field(draft, me):
     page = replace(me, seen=draft.edition)
     draft.clear_field("cash_value", "not_applicable", by=page)
     with pytest.raises(PageOutOfDate, match=r"Ada Voss changed Cash from £12,500\.50 to —"):
-        draft.choose_option("addressed_to", "client", "adviser_request", by=page)
-    assert shown(draft, "addressed_to") == "—"
+        draft.attest_absence("cash_value", "none_held", by=page)
+    assert shown(draft, "cash_value") == "—"
+    draft.choose_option("addressed_to", "client", "adviser_request", by=page)
+    assert shown(draft, "addressed_to") == "The client"
 
 
 def test_undo_puts_back_a_whole_edition_as_a_new_revision(draft, customer, me):

@@ -10,6 +10,7 @@ from sources.importing import Options, import_file
 from sources.installed import CUSTODIAN, kinds_held_by
 from sources.models import Client, Source
 from tests.factories import days_ago
+from tests.letter.hands import Mouse
 from tests.plumbing.browser import assert_accessible
 
 
@@ -43,17 +44,17 @@ def test_a_households_review_goes_from_imported_files_to_submitted_in_few_action
     page.get_by_role("checkbox", name="Anna and Ben Hartley HH-1001").check()
     page.get_by_label("Annual review").check()
     page.get_by_role("button", name="Start").click()
-    expect(page.get_by_role("row", name="Total of all accounts")).to_contain_text("£725,000.00")
+    expect(page.locator("#field-household_total")).to_contain_text("£725,000.00")
 
     page.get_by_role("link", name="Write your part").click()
     page.get_by_label("Date of the next review").fill(str(days_ago(-365)))
     for _ in range(5):
-        page.get_by_role("button", name="Attest and save").click()
+        Mouse(page).press("Attest and go on")
         page.get_by_label("Still suitable").check()
         page.get_by_label("Why, in your own words").fill("At {closing_value} it is on course.")
         page.get_by_label("Drawbacks", exact=True).fill("Its value can fall.")
     assert_accessible(page)
-    page.get_by_role("button", name="Attest and save").click()
+    Mouse(page).press("Attest and save")
     page.get_by_role("button", name="Submit for review").click()
 
     expect(page.locator(".tag.in_review").first).to_be_visible()

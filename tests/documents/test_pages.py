@@ -107,7 +107,8 @@ def test_every_field_of_every_blueprint_opens(web, adviser, household):
 
 
 def test_a_total_opens_to_its_five_inputs(web, annual):
-    assert web.get(url("field", annual, "household_total")).text.count("Closing value (") == 5
+    page = web.get(url("field", annual, "household_total"), headers={"HX-Target": "source"})
+    assert page.text.count("Closing value (") == 5
 
 
 def test_choosing_another_valuation_moves_all_of_its_figures(web, draft, customer):
@@ -129,7 +130,7 @@ def test_a_blank_field_leads_to_the_form_that_supplies_it(web, adviser, customer
 
 def test_a_draft_offers_to_fill_what_has_since_been_entered(web, adviser, customer):
     document = make_draft(adviser, customer, "annual-review")
-    page = web.get(url("document", document)).text
+    page = web.get(url("fields", document)).text
     assert "Enter it: Enter costs for" in page
     assert "The sources have a value" not in page
     make_period(customer.accounts.get())
@@ -192,14 +193,14 @@ def test_a_verdict_that_needs_more_words_stays_on_its_section(web, annual):
 
 def test_a_stale_form_says_what_changed_and_keeps_what_was_typed(web, annual, me):
     seen = annual.edition
-    annual.clear_field("money_in@JOINT", "wrong_record", by=me)
+    annual.write_statements({"reason@ISA-A": "Other words"}, by=me)
     page = web.post(
         url("write", annual, section(annual, "verdict@ISA-A")),
         {"reason": "My long reason", "seen": seen},
     ).text
-    assert "changed Money paid in (JOINT) from £2,000.00 to —" in page
+    assert "changed Why, in your own words (ISA-A) from — to Other words" in page
     assert "My long reason" in page
-    assert not entry(annual, "reason@ISA-A").filled
+    assert shown(annual, "reason@ISA-A") == "Other words"
 
 
 def test_a_reviewer_reads_a_draft_and_cannot_change_it(client, reviewer, draft):
@@ -208,7 +209,7 @@ def test_a_reviewer_reads_a_draft_and_cannot_change_it(client, reviewer, draft):
     assert (
         "not_permitted"
         in client.post(
-            url("field", draft, "cash_value"), {"clear": "", "reason": "wrong_record"}
+            url("field", draft, "cash_value"), {"clear": "", "reason": "wrong_record"}, follow=True
         ).text
     )
 
@@ -216,18 +217,33 @@ def test_a_reviewer_reads_a_draft_and_cannot_change_it(client, reviewer, draft):
 @pytest.mark.parametrize("junk", ["\0", "9" * 40, "²", "<x>" * 3000])
 def test_junk_in_any_form_changes_nothing(web, annual, junk):
     data = dict.fromkeys(
-        ["choice", "reason", "note", "key", "kind", "subject", "as_at", "next_review", "verdict"],
+        [
+            "choice",
+            "reason",
+            "note",
+            "key",
+            "kind",
+            "subject",
+            "as_at",
+            "next_review",
+            "verdict",
+            "about",
+            "only",
+            "occasion",
+        ],
         junk,
     )
     for target in (
         url("field", annual, "holdings@JOINT"),
         url("field", annual, "verdict@JOINT"),
         url("write", annual, 1),
+        url("keep", annual),
         url("undo", annual, 1),
         url("change_scope", annual),
     ):
         for extra in ({}, {"reason": "wrong_record", "note": "", "do": "leave_out", "seen": junk}):
-            assert web.post(target, data | extra).status_code in (200, 302)
+            for box in ({"box": "note"}, {"box": "field", "about": "household_total", "only": ""}):
+                assert web.post(target, data | extra | box).status_code in (200, 204, 302, 400)
     assert Document.objects.get().edition == 1
 
 

@@ -31,7 +31,7 @@ def test_submitting_checks_blanks_then_citations_then_blocking_findings(draft, m
     restate(VALUATION, total_value="911000.00")
     with refused("required_fields_blank"):
         submit(draft)
-    draft.fill_from_sources(by=me)
+    draft.undo(draft.edition, by=me)
     with refused("provenance_broken"):
         submit(draft)
     draft.take_new_values(by=me)

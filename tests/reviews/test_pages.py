@@ -182,8 +182,8 @@ def test_a_reviewer_does_it_all_by_keyboard(browse, adviser, reviewer):
     expect(line.get_by_text("£77.00")).to_be_visible()
     assert_accessible(page)
     line.get_by_label("Comment on Cash").fill("Is this after the withdrawal?")
-    page.keyboard.press("Enter")
-    expect(page.get_by_text("Your 1 comment on fields")).to_be_visible()
+    page.keyboard.press("Control+Enter")
+    expect(page.get_by_text("It goes back if you return the document")).to_be_visible()
     press("Return to the adviser")
     expect(page.get_by_text("is back with its adviser")).to_be_visible()
 

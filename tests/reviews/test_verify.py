@@ -17,7 +17,7 @@ from sources.audit_keys import MissingAuditKey
 from sources.importing import Options, import_file
 from sources.models import AuditEvent, Record, Sheet, StoredFile
 from tests.factories import days_ago, make_client, make_draft, restate
-from tests.reviews.factories import issue
+from tests.reviews.factories import approve, issue
 
 EXTRACT = """{"_source_id": "custodian-extract", "_as_of": "2026-01-31",
   "clients": [{"record_id": "CL-9", "client_id": "CL-9", "legal_name": "%s"}]}"""
@@ -29,6 +29,8 @@ def history(adviser, reviewer, admin):
     for name in ("Owen Price", "Owen Pryce"):
         assert import_file((EXTRACT % name).encode(), "clients.json", Options(), by=admin).ok
     document = make_draft(adviser, make_client(adviser, as_of=days_ago(120)))
+    first = approve(document, reviewer)
+    first.send_back(first.digest, "Look again.", by=Actor(reviewer))
     issue(document, reviewer)
     document.record_sending(days_ago(0), "post", by=Actor(adviser))
     restate("CHG-PF-1", ongoing_charge="0.45")

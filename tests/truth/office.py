@@ -39,8 +39,7 @@ class Page:
         query = "//form[@method='post'][.//button[starts-with(., $button)]]"
         return self.html.xpath(query, button=button)
 
-    def press(self, button, nth=0, **values):
-        """Send the button's form as the page showed it, but for these values."""
+    def values_for(self, button, nth=0):
         assert self.forms(button), f"There is no “{button}” on {self.path}: {self.text}"
         form, data = self.forms(button)[nth], {}
         for name, value in form.form_values():
@@ -48,7 +47,13 @@ class Page:
         # lxml sends "on" for a radio button whose value is empty.
         data |= dict.fromkeys(form.xpath(".//input[@type='radio'][@checked][@value='']/@name"), "")
         [pressed, *_] = form.xpath(".//button[starts-with(., $button)]", button=button)
-        data |= {pressed.get("name"): pressed.get("value", "")} if pressed.get("name") else {}
+        return data | (
+            {pressed.get("name"): pressed.get("value", "")} if pressed.get("name") else {}
+        )
+
+    def press(self, button, nth=0, **values):
+        """Send the button's form as the page showed it, but for these values."""
+        data, form = self.values_for(button, nth), self.forms(button)[nth]
         return self.desk.post(form.get("action", "").partition("#")[0] or self.path, data | values)
 
     def confirm(self, button):

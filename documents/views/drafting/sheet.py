@@ -145,8 +145,11 @@ class Sheet:
     def link_for(self, entry: Entry) -> Link:
         key = quote(entry.key, safe="@")
         classes = entry.basis if entry.filled else "blank" if entry.required else "absent"
+        classes += " prose" * (classes == "blank" and entry.spec.usual_meaning == "statement")
         classes += " broken" * bool(entry.broken)
-        instead = how_to_fill(entry) if classes == "blank" and self.editable else ""
+        instead = (
+            how_to_fill(entry) if entry.required and not entry.filled and self.editable else ""
+        )
         is_written = entry.is_advisers and (
             entry.basis in ("statement", "chosen") or not entry.filled
         )

@@ -91,7 +91,7 @@ def after_saving(
         )
     # A choice can bring another field into this same section, which then comes first.
     had = {each.key for each in form.block.entries if each.is_advisers}
-    if grown := [each for each in waiting_in(block) if each.key not in had]:
+    if grown := [each for each in SectionForm(block).entries.values() if each.key not in had]:
         return redirect(section_url(contents, number, grown[0].key))
     url = next_to_write(contents, number + 1) if "go_on" in request.POST else ""
     return redirect(url or document.get_absolute_url() + anchor_of(form.block.first_key))

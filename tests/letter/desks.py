@@ -1,0 +1,54 @@
+"""What the tests of the letter's pages share."""
+
+from documents.actors import Actor
+from tests.factories import days_ago
+from tests.truth.office import MIX, figures
+
+REASON = "reason@A-1"
+
+
+def assistant_of(desk):
+    return Actor(desk.user, assistant=True)
+
+
+def section(desk, document, key):
+    """The letter, with the section that holds this field open."""
+    document.refresh_from_db()
+    blocks = enumerate(document.contents().blocks)
+    [number] = [n for n, block in blocks if any(entry.key == key for entry in block.entries)]
+    return desk.open(document, f"write/{number}/")
+
+
+def type_in(page, button, nth=0, **values):
+    """Send a form to be kept, as the page's script does while someone types in it."""
+    keep_at = page.html.xpath("//@data-keep-at")[0]
+    kept = page.desk.post(keep_at, page.values_for(button, nth) | values)
+    assert kept.status == 204
+
+
+def box(page, name):
+    return page.html.xpath("//textarea[@name = $name]", name=name)[0].value.removeprefix("\n")
+
+
+def letter_on(page):
+    return page.html.find_class("letter")[0]
+
+
+def words_of(element):
+    return " ".join(element.text_content().split())
+
+
+def note_after(page, key):
+    """The notes that follow the first paragraph in which a field prints."""
+    paragraph = "//*[@id = $id]/ancestor::*[self::p or self::table or self::h4][1]"
+    changed = "ancestor-or-self::*[parent::*[not(@class = 'changed')]][1]"
+    [place] = page.html.xpath(f"{paragraph}/{changed}", id=f"field-{key}")
+    notes = []
+    while (place := place.getnext()) is not None and "pin" in place.classes:
+        notes.append(words_of(place))
+    return " ".join(notes)
+
+
+def a_year_on(office, clock, *accounts):
+    clock.shift(days_ago(-365) - days_ago(0))
+    office.store(*(figures(each, MIX) for each in accounts))
