@@ -30,25 +30,29 @@ function markOpen() {
 
 // The next thing to do, or to read
 
-let lastStop = "";
+let lastStop;
+const nameOf = (stop) => stop?.getAttribute("href") ?? stop?.id;
+
+// An adviser's list goes round. It is drawn afresh after each step, so a stop is known by name.
+function nextTask() {
+  const tasks = all("#to-do [data-stop]");
+  return tasks[(tasks.findIndex((each) => nameOf(each) === nameOf(lastStop)) + 1) % tasks.length];
+}
+
+// A reviewer reads down the letter, from wherever they are.
+function nextNote() {
+  const from = document.activeElement.closest("#document-body") ? document.activeElement : lastStop;
+  const isAhead = (stop) => from.compareDocumentPosition(stop) & Node.DOCUMENT_POSITION_FOLLOWING;
+  return all("#document-body [data-stop]").find((each) => !from?.isConnected || isAhead(each));
+}
 
 function next() {
-  const inTheLetter = all("#document-body [data-stop]");
-  const stops = inTheLetter.length ? inTheLetter : all("#to-do [data-stop]");
-  const name = (stop) => stop.getAttribute("href") ?? stop.id;
-  const isAhead = (stop) => lastPlace.compareDocumentPosition(stop) & Node.DOCUMENT_POSITION_FOLLOWING;
-  const lastPlace = document.activeElement.closest("#document-body") ? document.activeElement : lastRead;
-  const stop = inTheLetter.length
-    ? stops.find((each) => !lastPlace?.isConnected || isAhead(each))
-    : stops[(stops.findIndex((each) => name(each) === lastStop) + 1) % stops.length];
-  lastRead = stop;
-  if (!stop) return (byId("decision") ?? byId("finish"))?.focus();
-  lastStop = name(stop);
-  if (stop.matches("a")) return stop.click();
-  stop.focus({ preventScroll: true });
-  stop.scrollIntoView({ block: "center" });
+  lastStop = byId("to-do") ? nextTask() : nextNote();
+  if (!lastStop) return (byId("decision") ?? byId("finish"))?.focus();
+  if (lastStop.matches("a")) return lastStop.click();
+  lastStop.focus({ preventScroll: true });
+  lastStop.scrollIntoView({ block: "center" });
 }
-let lastRead;
 
 // The picker
 
@@ -95,9 +99,11 @@ document.addEventListener("htmx:beforeSwap", ({ detail }) => {
   if (!detail.shouldSwap || !detail.target.matches("#document-body, #source")) return;
   for (const used of all("[autofocus]")) used.removeAttribute("autofocus");
   const active = document.activeElement;
+  // An open section changes its height, so only what is above it can mark the place.
+  const end = Math.min(innerHeight, byId("writing")?.getBoundingClientRect().top ?? Infinity);
   const inView = all("#document-body [id]").filter((each) => {
     const { top, height } = each.getBoundingClientRect();
-    return height && top > 0 && top < innerHeight;
+    return height && top > 0 && top < end;
   });
   before = {
     marks: inView.map((each) => [each.id, each.getBoundingClientRect().top]),
@@ -130,7 +136,9 @@ document.addEventListener("htmx:afterSwap", ({ detail }) => {
     opened.focus();
   } else if (isLost) {
     const place = valueOf(key, byId(part)) ?? byId(part)?.querySelector("a.value") ?? byId(part);
-    (place ?? valueOf(key) ?? byId("finish"))?.focus({ preventScroll: true });
+    const heir = place ?? valueOf(key) ?? byId("finish");
+    heir?.focus({ preventScroll: true });
+    heir?.scrollIntoView({ block: "nearest" });
   }
   htmx.trigger(document.body, "redrawn");
 });

@@ -67,7 +67,7 @@ class Edit:
         """Cite what the field's rule picks, if it is blank and nobody cleared it."""
         is_open = entry.offered and not (entry.filled or entry.was_cleared)
         if is_open and isinstance(choice := entry.pick(), Choice):
-            self.cite(entry, choice)
+            self.cite(entry, choice, chosen_by=Chooser.RULE)
 
     def choose(self, entry: Entry, option: str) -> None:
         with self.bringing_in():

@@ -1,7 +1,8 @@
 """What the tests of the letter's pages share."""
 
+from datetime import timedelta
+
 from documents.actors import Actor
-from tests.factories import days_ago
 from tests.truth.office import MIX, figures
 
 REASON = "reason@A-1"
@@ -49,6 +50,6 @@ def note_after(page, key):
     return " ".join(notes)
 
 
-def a_year_on(office, clock, *accounts):
-    clock.shift(days_ago(-365) - days_ago(0))
-    office.store(*(figures(each, MIX) for each in accounts))
+def a_year_on(office, clock):
+    clock.shift(timedelta(days=365))
+    office.store(figures("A-1", MIX))

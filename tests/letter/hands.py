@@ -24,14 +24,21 @@ class Mouse:
         expect(self.page.locator(".htmx-request, .htmx-settling")).to_have_count(0)
 
     def named(self, name):
-        page = self.page
-        return page.get_by_role("button", name=name).or_(page.get_by_role("link", name=name)).first
+        buttons = self.page.get_by_role("button", name=name)
+        return (buttons if buttons.count() else self.page.get_by_role("link", name=name)).first
 
     def press(self, what):
         self.settle()
         target = self.named(what) if isinstance(what, str) else what
-        with self.page.expect_response(lambda response: "/keep/" not in response.url):
-            self.activate(target)
+        self.act(lambda: self.activate(target))
+
+    def act(self, step):
+        """Wait for the answer, whether it is a new page or a redrawn one."""
+        self.page.evaluate("document.body.dataset.before = ''")
+        with self.page.expect_response(lambda response: "/keep/" not in response.url) as answer:
+            step()
+        if answer.value.request.is_navigation_request() or "hx-redirect" in answer.value.headers:
+            expect(self.page.locator("body:not([data-before])")).to_be_attached()
         self.actions += 1
         self.settle()
 
@@ -89,10 +96,7 @@ class Keyboard(Mouse):
 
     def next(self):
         self.settle()
-        with self.page.expect_response(lambda response: "/keep/" not in response.url):
-            self.page.keyboard.press("Alt+n")
-        self.actions += 1
-        self.settle()
+        self.act(lambda: self.page.keyboard.press("Alt+n"))
 
     def activate(self, target):
         self.reach(target)

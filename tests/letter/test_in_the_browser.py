@@ -42,7 +42,7 @@ def return_and_approve(adviser, reviewer, document, key, title, words):
     reviewer.press("Open the next document")
     expect(page.locator(".changed ins", has_text=words[1])).to_be_visible()
     expect(page.locator(".letter .pin", has_text="Say what it is worth.")).to_contain_text(words[1])
-    while page.get_by_role("button", name="Accept").count():
+    for _ in range(page.get_by_role("button", name="Accept").count()):
         reviewer.write("Or your own words", "I have checked it.")
         reviewer.press("Accept")
     reviewer.look()
@@ -58,10 +58,11 @@ def test_an_annual_review_goes_through_return_and_approval(
     hands, browse, office, clock, adviser, reviewer
 ):
     office.store({"clients": [person("CL-1", "Nia Prosser", each) for each in ("A-1", "A-2")]})
-    office.store(figures("A-1", MIX), figures("A-2", MIX))
+    office.store(figures("A-1", MIX), figures("A-2", MIX, "2000.00"))
     office.store({"responses": answers("CL-1")}, source=FACT_FIND)
     office.issue(office.draft())
-    a_year_on(office, clock, "A-1", "A-2")
+    a_year_on(office, clock)
+    office.store(figures("A-2", MIX, "2000.00"))
     office.store({"responses": answers("CL-1")}, source=FACT_FIND)
 
     me = hands(browse(adviser, "/documents/"))

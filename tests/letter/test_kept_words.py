@@ -160,7 +160,7 @@ def test_last_years_words_are_offered_and_print_only_once_attested_again(office,
     office.write(review, reason="At {Closing value} it is on course.")
     review.write_statements({"what_changed": "You moved."}, by=Actor(review.adviser))
     office.issue(review)
-    a_year_on(office, clock, "A-1")
+    a_year_on(office, clock)
     following = office.start()
     assert "on course" not in following.render_markdown()
 
