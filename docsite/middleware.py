@@ -19,6 +19,7 @@ from django.utils.cache import add_never_cache_headers
 from django_htmx.http import HttpResponseClientRedirect
 
 from docsite.installation.services import readiness
+from sources.roles import hold_roles
 
 Handler: TypeAlias = Callable[[HttpRequest], HttpResponseBase]
 
@@ -106,6 +107,8 @@ class SignInRequired(LoginRequiredMiddleware):
             response = redirect("mfa_activate_totp")
         else:
             note_activity(request)
+            if request.method == "GET":
+                hold_roles(request.user)
             return None
         # htmx would follow a redirect itself, and put the sign-in page inside a fragment.
         from_htmx = "HX-Request" in request.headers

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import asdict, dataclass, replace
 from datetime import date
 from decimal import ROUND_HALF_UP, Decimal, localcontext
+from functools import cache
 from typing import Any
 
 from babel import Locale
@@ -98,11 +99,17 @@ def same_value(one: str | None, other: str | None, type: ValueType) -> bool:
     return one == other
 
 
+@cache
+def locale_named(name: str) -> Locale:
+    """Babel would parse the name again for each figure."""
+    return Locale.parse(name)
+
+
 def display(value: str | None, type: ValueType, unit: str) -> str:
     """A value as people read it. Nothing is rounded before it is shown."""
     if value is None:
         return BLANK
-    locale = settings.CITEBOUND_LOCALE
+    locale = locale_named(settings.CITEBOUND_LOCALE)
     with localcontext(rounding=ROUND_HALF_UP, prec=60):
         match type:
             case "money":

@@ -39,6 +39,8 @@ def roles_of(user: "User | AnonymousUser") -> set[Role]:
     """Read afresh each time, so that a role taken away stops a turn or a job that is running."""
     if not user.is_authenticated:
         return set()
+    if (held := getattr(user, "held_roles", None)) is not None:
+        return set(held)
     names = set(
         get_user_model()
         .objects.filter(pk=user.pk, is_active=True)
@@ -47,6 +49,11 @@ def roles_of(user: "User | AnonymousUser") -> set[Role]:
     roles = {role for role in Role if role in names}
     # A superuser may administer sources, but advises and approves only through the groups.
     return roles | {Role.ADMIN} if names and user.is_superuser else roles
+
+
+def hold_roles(user: "User | AnonymousUser") -> None:
+    """For the user of a request that only draws a page, which would ask half a dozen times."""
+    user.held_roles = frozenset(roles_of(user))  # type: ignore[union-attr]
 
 
 def require_admin(user: "User") -> None:

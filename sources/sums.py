@@ -202,6 +202,7 @@ class CostPeriod(Generic[R]):
 
     def __init__(self, records: Sequence[R]) -> None:
         self.records = records
+        self.made_up: dict[str, list[Line[R]]] = {}  # Each cost field asks, several times over.
 
     def cells(self, *meanings: str) -> list[Line[R]]:
         return [
@@ -297,6 +298,11 @@ class CostPeriod(Generic[R]):
 
     def make_up(self, meaning: str) -> list[Line[R]]:
         """The lines that must be added to give this figure, or none where one cell gives it."""
+        if meaning not in self.made_up:
+            self.made_up[meaning] = self.lines_to_add(meaning)
+        return self.made_up[meaning]
+
+    def lines_to_add(self, meaning: str) -> list[Line[R]]:
         if meaning != "total_cost":
             is_added = meaning in (*COST_LINES, "third_party", "adviser_cost")
             lines = self.lines(meaning) if is_added else []

@@ -73,6 +73,8 @@ class CitedEntry(Entry):
                 records += valuations
             else:
                 records += library.of_kind(kind)
+        if self.spec.follows_account and self.subject and (own := self.subject.account_id):
+            records = [each for each in records if each.account_id in (None, own)]
         return self.choices_in(records)
 
     def pick(self, valuation: Record | None = None) -> Choice | str:
@@ -160,19 +162,21 @@ class CitedEntry(Entry):
         record, never_succeeded = self.record, (Kind.STATEMENT, Kind.POSITION, Kind.CLIENT)
         if record is None or record.kind in never_succeeded or self.is_about_the_past:
             return None
-        return next((each for each in self.candidates() if self.succeeds(each, record)), None)
+        later = [r for r in self.contents.library.of_kind(record.kind) if succeeds(r, record)]
+        choices = (
+            each
+            for each in (self.candidates() if later else ())
+            if each.record in later
+            and (each.cell.meaning if each.cell else "") == self.stored.meaning
+            and self.is_current(each.record)
+        )
+        return next(choices, None)
 
-    def succeeds(self, choice: Choice, cited: Record) -> bool:
-        other = choice.record
-        same_thing = (
-            other.record_id == cited.record_id
-            if KINDS[cited.kind].is_cited_by_anyone or cited.kind == Kind.ILLUSTRATION
-            else owner_of(other) == owner_of(cited)
-        )
-        return (
-            same_thing
-            and (choice.cell.meaning if choice.cell else "") == self.stored.meaning
-            and other.kind == cited.kind
-            and other.as_of > cited.as_of
-            and self.is_current(other)
-        )
+
+def succeeds(other: Record, cited: Record) -> bool:
+    """Of two records of one kind."""
+    if other.as_of <= cited.as_of:
+        return False
+    if KINDS[cited.kind].is_cited_by_anyone or cited.kind == Kind.ILLUSTRATION:
+        return other.record_id == cited.record_id
+    return owner_of(other) == owner_of(cited)

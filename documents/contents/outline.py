@@ -177,6 +177,9 @@ class Outline(Generic[E]):
         return {subject.client_id} if subject.client_id else set(self.library.people)
 
     def shows(self, part: Conditional, subject: SubjectRow | None) -> bool:
+        if not (part.when or part.unless or part.only_if):
+            return True
+
         def chosen(key: str, options: list[str]) -> bool:
             return any(entry.stored.value in options for entry in self.resolve(key, subject))
 

@@ -108,6 +108,7 @@ def actions():
             "root", "stock:docsite_user_change", users["adviser"].pk
         ),
         "The long document": page("adviser", "documents:document", "DOC-REVW-00001"),
+        "The long document's fields": page("adviser", "documents:fields", "DOC-REVW-00001"),
         "A suitability record": page("adviser", "documents:document", draft.reference),
         "One field": page("adviser", "documents:field", draft.reference, "total_value"),
         "My documents": page("adviser", "documents:list"),
@@ -169,7 +170,7 @@ def measure():
     for name, (small, large) in medians.items():
         print(f"{name:36}{small:7.1f} ms{large:7.1f} ms  {large / small:.2f}")
     admin, long = (medians[name][1] for name in list(medians)[:2])
-    print(f"The long document takes {long / admin:.2f} times Django's admin page (target: 2).")
+    print(f"The long document takes {long / admin:.2f} times Django's admin page (target: 1.5).")
 
 
 if __name__ == "__main__":
