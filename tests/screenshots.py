@@ -6,6 +6,7 @@ from playwright.sync_api import expect
 
 from docsite.demo import load
 from docsite.demo.files import days_ago
+from documents.actors import Actor
 from documents.models import Document
 from tests.agent.conftest import server  # noqa: F401
 from tests.agent.server import Says, calls
@@ -28,34 +29,27 @@ def test_take_the_screenshots(server, browse, start_worker):  # noqa: F811
     people = {person.username: person for person in load()}
     start_worker(queues="chat", **server.environment)
 
-    draft = Document.objects.get(client__reference="CL-1011")
-    page = browse(people["adviser2"], draft.get_absolute_url())
+    draft = Document.objects.get(client__reference="HH-1003")
+    page = browse(people["adviser"], draft.get_absolute_url())
+    page.set_viewport_size({"width": 1360, "height": 1100})
     reason = {"reason": "adviser_request"}
-    last_year = f"VAL-{days_ago(375)}-H-20841"
     server.will(
-        calls("choose_option", field_key="addressed_to", option="client", **reason),
-        Says("It is addressed to the client."),
-        calls(
-            "point_field_at_record",
-            field_key="total_value",
-            source_id="custodian-extract",
-            record_id=last_year,
-            record_field="cash_gbp",
-            **reason,
-        ),
-        Says("That cell is cash, so it cannot stand as the total."),
+        calls("choose_option", field_key="initial_fee@R1", option="£3,000", **reason),
+        Says("That is worked out from your fee and the amount moved."),
         calls("choose_option", field_key="risk_warning", option="Values may dip.", **reason),
         Says("Only Compliance can change that wording."),
     )
-    for number, message in enumerate(
-        ["Address it to her", "Show last year’s cash as the total", "Soften the risk warning"], 1
-    ):
+    for number, message in enumerate(["Round our fee down", "Soften the risk warning"], 1):
         say(page, message)
         expect(page.locator(".said")).to_have_count(number)
+    page.get_by_label("Show where everything comes from").check()
     page.screenshot(path=PICTURES / "document.png")
 
-    review = Document.objects.get(client__reference="HH-1002", state="in_review")
-    page = browse(people["compliance"], f"{review.get_absolute_url()}review/")
+    draft.submit(by=Actor(people["adviser"]))
+    page = browse(people["compliance"], f"{draft.get_absolute_url()}review/")
+    page.locator("[id^='field-exit_penalty@BM']").click()
+    expect(page.locator("#source")).to_contain_text("Cited")
+    page.locator("#field-greeting").evaluate("element => element.scrollIntoView()")
     page.screenshot(path=PICTURES / "review.png")
 
     page = browse(people["admin"], "/imports/")

@@ -88,7 +88,8 @@ TOOLS = {
         Tool(
             writing.fill_from_sources,
             "Fill from the sources",
-            "Fill in or populate all the blank fields at once. It chooses no option.",
+            "Fill in or populate all the blank fields at once, but for any that were cleared. "
+            "It chooses no option.",
         ),
         Tool(
             reading.list_document_fields,

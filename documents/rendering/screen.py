@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
 from html import escape
-from itertools import count, islice
+from itertools import count, islice, pairwise
 from typing import NamedTuple
 
 from django.utils.safestring import SafeString
@@ -113,10 +113,12 @@ def layout(markup: str) -> tuple[str | int, ...]:
 
 def pin(note: str, keys: Iterable[str], paragraphs: list[Paragraph]) -> bool:
     """Put a note after the first of these fields that prints. False if none does."""
-    holding = (each for key in keys for each in paragraphs if key in each.keys)
-    if found := next(holding, None):
-        found.pinned.append(note)
-    return found is not None
+    for key in keys:
+        for each, following in pairwise([*paragraphs, Paragraph("")]):
+            if key in each.keys and key not in following.keys:
+                each.pinned.append(note)
+                return True
+    return False
 
 
 def as_html(paragraphs: Iterable[Paragraph]) -> SafeString:

@@ -60,10 +60,11 @@ def announce(
     request: SignedInRequest, document: Document, changes: list[Change], nothing: str
 ) -> None:
     if len(changes) == 1:
-        before, after = (
-            Truncator(text).chars(60) for text in (changes[0].before, changes[0].after)
-        )
-        what = f"{changes[0].label}: {before} → {after.rstrip('.')}"
+        [one] = changes
+        before, after = (Truncator(text).chars(60) for text in (one.before, one.after))
+        # Two long texts may start alike, and the letter shows what changed.
+        what = f"{one.label}: {before} → {after.rstrip('.')}"
+        what = f"{one.label} is saved" if after != one.after or after == before else what
     else:
         what = f"{len(changes)} fields changed" if changes else nothing
     messages.success(request, f"{what}. {progress(document)}")
