@@ -83,19 +83,19 @@ class Adviser(Person):
         others = [radio.get("value") for radio in form.inputs["choice"] if not radio.checked]
         edit = {"note": str(uuid.uuid4()), "seen": int(form.fields["seen"]), "told": "unknown"}
         self.ledger.edits.append(edit)
-        # Some people double-click, and both requests race. The second must find the page stale.
+        # Some people send two choices from one page, and they race. The second must be refused.
         twin = edit | {"note": str(uuid.uuid4())}
         self.in_parallel(page, [edit, twin][: self.random.choice([1, 1, 2])], others)
 
     def in_parallel(self, page, edits, options):
-        def save(edit):
+        def save(edit, option):
             with suppress(Unavailable):
-                answer = page.press("Use this", choice=options[0], note=edit["note"])
+                answer = page.press("Use this", choice=option, note=edit["note"])
                 edit["told"] = "saved" if answer.status == 302 else "refused"
 
         self.ledger.edits += edits[1:]
         with ThreadPoolExecutor() as clicks:
-            list(clicks.map(save, edits))
+            list(clicks.map(save, edits, options))
 
     def chat(self, page):
         panel = self.visitor.get(f"{self.path}/assistant/")

@@ -179,3 +179,16 @@ def test_last_years_words_are_offered_and_print_only_once_attested_again(office,
     office.write(following)
     office.submit(following)
     assert "word for word the words of the last" in office.reviewer.open(following, "review/").text
+
+
+def test_a_note_for_the_reviewer_stays_in_its_box_until_a_change_takes_it(office, review):
+    def note():
+        return office.adviser.open(review, "fields/money_in@A-1/").html.xpath(
+            "//*[@name='note']/@value"
+        )
+
+    page = office.adviser.open(review, "fields/money_in@A-1/")
+    assert "Nothing changed" in page.press("Use this", note=WORDS).text
+    assert note() == [WORDS]
+    page.press("Use this", choice="not_available", note=WORDS)
+    assert note() == []

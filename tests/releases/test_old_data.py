@@ -25,6 +25,28 @@ for document in Document.objects.order_by("reference"):
 print(browser.get("/documents/DOC-COST-00001/export.pdf").content[:5])
 print("£725,000.00" in Document.objects.get(client__reference="HH-1001").render_markdown())
 """
+DECIDE_WHAT_WAITS = """
+from django.test import Client
+from docsite.models import User
+from documents.actors import Actor
+from documents.models import Document
+
+browser = Client()
+browser.force_login(User.objects.get(username="compliance"))
+waiting = list(Document.objects.filter(state="in_review").order_by("reference"))
+for document, decision in zip(waiting, ["return", "approve"], strict=True):
+    review, url = document.standing_review(), document.get_absolute_url() + "review/"
+    whole = "".join(piece.text for piece in document.letter()) == review.frozen["printout"]["client"]
+    shown = "Our reference" in browser.get(url).text
+    said = {"digest": review.digest, "confirm": "on", "comment": "Again.", "reason": "Seen."}
+    for finding in document.findings():
+        browser.post(url + "accept/", said | {"finding": finding.id})
+    browser.post(url + decision + "/", said)
+    document.refresh_from_db()
+    print(document, whole, shown, document.state)
+waiting[0].submit(by=Actor(waiting[0].adviser))
+print("since you last looked" in browser.get(waiting[0].get_absolute_url() + "review/").text)
+"""
 AS_RELEASED = """\
 DOC-COST-00001 issued {200} [] 200
 DOC-REPT-00001 approved {200} [] 200
@@ -86,4 +108,9 @@ def test_a_releases_data_migrates_opens_and_verifies(path, tmp_path):
         # The id of a finding that was never submitted is stored nowhere, so it may change.
         assert checks(now[reference]) == checks(then)
     assert site.python(OPEN_EVERYTHING) == AS_RELEASED
+    assert site.python(DECIDE_WHAT_WAITS).splitlines() == [
+        "DOC-REVW-00003 True True draft",
+        "DOC-SUIT-00001 True True approved",
+        "True",
+    ]
     site.run("verify")

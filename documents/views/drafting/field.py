@@ -39,7 +39,8 @@ def field(request: SignedInRequest, reference: str, key: str) -> HttpResponse:
             return HttpResponse(status=204, headers={"HX-Trigger": "document-changed"})
         if is_saved:
             return redirect(document.get_absolute_url() + anchor_of(key))
-        return redirect("documents:field", reference, key)
+        frame = Frame(request, document_for(request, reference))
+        entry = frame.contents.entries.get(key, entry)
     note = frame.kept.get((Box.NOTE, key))
     reason = Reason.ADVISER_REQUEST if entry.filled else Reason.INITIAL_POPULATION
     cited = f"{entry.stored.record_id}:{entry.stored.cell}"
@@ -75,7 +76,9 @@ def save(
         lambda: apply(request, document, entry, choices, **form.cleaned_data),
         nothing_new(request, document),
     ):
-        kept_for(request, document).discard(Box.NOTE, [entry.key])
+        # A note goes with a change, so one that had none to go with stays in its box.
+        if document.fields.filter(key=entry.key, note=form.cleaned_data["note"]).exists():
+            kept_for(request, document).discard(Box.NOTE, [entry.key])
         return True
     return False
 
