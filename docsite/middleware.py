@@ -88,6 +88,15 @@ def note_activity(request: HttpRequest, **kwargs: Any) -> None:
         request.session["active_at"] = time.time()
 
 
+def page_that_asked(request: HttpRequest) -> str:
+    """A fragment or a form's own address is no place to come back to after signing in."""
+    held_by = request.headers.get("Referer", "") if request.method == "POST" else ""
+    try:
+        return urlsplit(request.headers.get("HX-Current-URL", held_by)).path
+    except ValueError:
+        return ""
+
+
 class SignInRequired(LoginRequiredMiddleware):
     """Every view needs a signed-in person, with a second factor where the firm requires one."""
 
@@ -98,10 +107,7 @@ class SignInRequired(LoginRequiredMiddleware):
             return None
         response: HttpResponseBase
         if not request.user.is_authenticated:
-            # A form's own address may take nothing but a POST, so go back to the page that held it.
-            held_by = request.headers.get("Referer", "") if request.method == "POST" else ""
-            page = urlsplit(request.headers.get("HX-Current-URL", held_by)).path
-            response = redirect_to_login(page or request.get_full_path())
+            response = redirect_to_login(page_that_asked(request) or request.get_full_path())
         elif self.lacks_second_factor(request) and not view_func.__module__.startswith("allauth"):
             messages.info(request, "Your firm requires two-factor sign-in. Set it up to go on.")
             response = redirect("mfa_activate_totp")

@@ -1,7 +1,9 @@
 // Keeps what is typed in each form[data-keep]: in this tab at once, and on the server in a moment.
 // The tab's copy lasts only until the server has it, and is what outlives a session.
 const PAUSE = 500;
+const SMALL_ENOUGH = 6000; // For a request that outlives its tab, once it is encoded.
 const SIGNED_OUT = "You have been signed out. Your words are kept in this tab: reload it and sign in.";
+const NOT_KEPT = "These words could not be kept. Copy them before you leave this page.";
 const UNREACHED = "Your words have not reached the server yet. They are kept in this tab.";
 
 const { user, keepAt } = document.getElementById("workspace").dataset;
@@ -21,17 +23,18 @@ async function sendWaiting() {
     const kept = sessionStorage.getItem(key);
     const { url, body } = JSON.parse(kept);
     const request = { method: "POST", headers, body: new URLSearchParams(body), redirect: "manual" };
-    const response = await fetch(url, request).catch(() => null);
+    const response = await fetch(url, { ...request, keepalive: kept.length < SMALL_ENOUGH }).catch(() => null);
     if (response?.type === "opaqueredirect" || response?.status === 403) return SIGNED_OUT;
     if (!response || response.status >= 500) return UNREACHED;
     if (sessionStorage.getItem(key) === kept) sessionStorage.removeItem(key);
+    if (!response.ok) return NOT_KEPT;
   }
   return "";
 }
 
 // Resolves to what went wrong, if anything did. One send follows another, so the last words win.
 function send() {
-  clearTimeout(timer);
+  timer = clearTimeout(timer);
   sending = sending.then(sendWaiting).then((problem) => {
     const warning = [SIGNED_OUT, UNREACHED].includes(document.getElementById("messages").textContent);
     if (problem) warn(problem);
@@ -47,17 +50,33 @@ function send() {
 document.addEventListener("input", ({ target }) => {
   const form = target.closest("form[data-keep]");
   if (!form || !target.name) return;
+  target.closest(".control")?.querySelector("[name=own]").removeAttribute("disabled");
   const data = new FormData(form);
   const body = [...data].filter(([name, value]) => typeof value === "string" && name !== "csrfmiddlewaretoken");
-  const box = `${data.get("box")}:${data.get("about")}`;
-  sessionStorage.setItem(`${prefix}${keepAt}:${box}`, JSON.stringify({ url: keepAt, body }));
-  // A field's comment has a box in Provenance, and another beside the letter.
-  for (const twin of document.querySelectorAll("form.comment")) {
-    if (twin !== form && `comment:${twin.elements.about.value}` === box) twin.elements.comment.value = target.value;
+  sessionStorage.setItem(`${prefix}${keepAt}:${placeOf(form)}`, JSON.stringify({ url: keepAt, body }));
+  if (target.matches("textarea, input:not([type]), [type=text]")) {
+    latest = { place: placeOf(form), name: target.name, words: target.value };
+    copyLatest();
   }
-  clearTimeout(timer);
-  timer = setTimeout(send, PAUSE);
+  timer ??= setTimeout(send, PAUSE);
 });
+document.addEventListener("visibilitychange", () => document.hidden && waiting().length && send());
+
+// The last words typed go into every box for them: a comment has one in Provenance and one beside
+// the letter, and a box that is being redrawn comes back without what was typed meanwhile.
+let latest;
+const placeOf = (form) => `${form.elements.box.value}:${form.elements.about.value}`;
+
+function copyLatest() {
+  for (const form of document.querySelectorAll("form[data-keep]")) {
+    const box = placeOf(form) === latest?.place && form.elements[latest.name];
+    if (box && box.value !== latest.words) box.value = latest.words;
+  }
+}
+document.addEventListener("htmx:beforeRequest", ({ target }) => {
+  if (!target.closest("#assistant") && !waiting().length) latest = undefined;
+});
+document.addEventListener("htmx:afterSwap", copyLatest);
 
 // Whatever is drawn or saved next must know the latest words, so it waits for them.
 let isResuming = false;

@@ -109,6 +109,7 @@ document.addEventListener("htmx:beforeSwap", ({ detail }) => {
     marks: inView.map((each) => [each.id, each.getBoundingClientRect().top]),
     unfolded: all("details[id][open]").map((each) => each.id),
     hadFocus: active !== document.body,
+    typing: active.matches("form[data-keep]:not(#writing) [id]") && [active.id, active.selectionStart],
     part: active.closest("[id^=section-], .pin[id], #to-do")?.id,
     key: (active.closest("[data-key]") ?? active.form?.querySelector("[data-key]"))?.dataset.key,
   };
@@ -116,10 +117,14 @@ document.addEventListener("htmx:beforeSwap", ({ detail }) => {
 
 document.addEventListener("htmx:afterSwap", ({ detail }) => {
   if (!before || !detail.target.matches("#document-body, #source")) return;
-  const { marks, unfolded, hadFocus, part, key } = before;
+  const { marks, unfolded, hadFocus, typing, part, key } = before;
   before = undefined;
   for (const id of unfolded) byId(id)?.setAttribute("open", "");
   markOpen();
+  if (typing && byId(typing[0]) && !wantsFocus) {
+    byId(typing[0]).focus({ preventScroll: true });
+    byId(typing[0]).setSelectionRange?.(typing[1], typing[1]);
+  }
   const isLost = hadFocus && document.activeElement === document.body;
   if (detail.target === source) {
     if (wantsFocus) source.parentElement.scrollTop = source.scrollTop = 0;

@@ -39,18 +39,18 @@ def misfit(entry: Entry, record: Record, text: str) -> str:
 
 
 def occasion(entry: Entry) -> str:
-    """The advice that a recommendation's words are about: its action, and whose it is."""
-    subject, is_prose = entry.subject, entry.spec.usual_meaning == "statement"
-    if not (
-        entry.contents.blueprint.advice
-        and is_prose
-        and subject
-        and subject.kind == "recommendation"
-    ):
+    """The advice that a recommendation's words are about."""
+    return advice_around(entry) if entry.spec.usual_meaning == "statement" else ""
+
+
+def advice_around(entry: Entry) -> str:
+    """For a field of a recommendation: its action, and whose it is."""
+    subject = entry.subject
+    if not (entry.contents.blueprint.advice and subject and subject.kind == "recommendation"):
         return ""
-    actions = [each.stored.value for each in entry.contents.resolve("action", subject)]
+    actions = (each for each in entry.contents.resolve("action", subject) if each is not entry)
     whom = f"person {subject.client_id}" if subject.client_id else "everyone"
-    return f"{''.join(actions)}, for {whom}"
+    return f"{''.join(each.stored.value for each in actions)}, for {whom}"
 
 
 def unfilled_slot(entry: Entry, record: Record, text: str) -> str:

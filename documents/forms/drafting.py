@@ -4,7 +4,7 @@ from django import forms
 
 from documents.actors import Reason
 from documents.models.kept import Box
-from sources.request_forms import IdField, RequestForm, VerbatimField
+from sources.request_forms import IdField, ListField, RequestForm, VerbatimField
 
 
 class SeenRequest(RequestForm):
@@ -16,6 +16,7 @@ class SectionRequest(RequestForm):
     then = VerbatimField()  # The address of a form to go on to.
     only = VerbatimField()  # The keys of the fields that the form had, if it had only some.
     occasion = VerbatimField()
+    own = ListField()  # The keys of the fields whose kept words it showed, or that were typed in.
 
 
 class PlaceRequest(RequestForm):
@@ -31,6 +32,7 @@ class KeepRequest(RequestForm):
     reason = VerbatimField()
     note = VerbatimField()
     stock_reason = VerbatimField()
+    was = VerbatimField()  # The saved comment that the box showed.
 
 
 class UndoRequest(RequestForm):

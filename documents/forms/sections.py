@@ -11,7 +11,7 @@ from django.utils.datastructures import MultiValueDict
 from django.utils.functional import cached_property
 
 from documents.contents import Entry
-from documents.contents.clauses import occasion
+from documents.contents.clauses import advice_around
 from documents.contents.contents import Block
 from documents.contents.negotiated import SelectionEntry
 from documents.contents.rows import Choice
@@ -27,7 +27,7 @@ from sources.vocabulary import type_of
 
 EXHIBIT_PIXELS = (1600, 1200)
 LONGEST_STATEMENT = 4000
-Controls: TypeAlias = dict[str, list[str]]  # What some controls hold, by name.
+Typed: TypeAlias = dict[str, list[str]]  # What some controls hold, by name.
 
 
 class SectionForm(forms.Form):
@@ -74,17 +74,20 @@ class SectionForm(forms.Form):
 
     @property
     def occasion(self) -> str:
-        return max(map(occasion, self.entries.values()), default="")
+        return min(map(advice_around, self.block.entries), default="")
 
     def names_of(self, entry: Entry) -> list[str]:
         """The controls that belong to one field."""
         return [name for name in self.fields if name.partition("__")[0] == entry.spec.key]
 
     def as_shown(self, name: str) -> list[str]:
-        initial = self.fields[name].initial
-        return initial if isinstance(initial, list) else [str(initial or "")]
+        field = self.fields[name]
+        held = field.initial if isinstance(field.initial, list) else [str(field.initial or "")]
+        if isinstance(field, forms.ChoiceField):  # A record that has been withdrawn is not shown.
+            held = list(filter(field.valid_value, held))
+        return held
 
-    def touched(self) -> Controls:
+    def touched(self) -> Typed:
         """The controls that no longer hold what the form showed. A file is not among them."""
         return {
             name: self.data.getlist(name)  # type: ignore[attr-defined]
@@ -102,12 +105,12 @@ class SectionForm(forms.Form):
             return True
         return bool(set(now) != set(shown or []) if isinstance(now, list) else now != shown)
 
-    def with_changes(self, touched: Controls, files: Any, seen_for: str) -> "SectionForm":
+    def with_changes(self, touched: Typed, files: Any, seen_for: str) -> "SectionForm":
         """Bound to what the section holds now, but for the controls that the person changed.
 
         `seen_for` is the occasion that was on their screen.
         """
-        data = {name: self.as_shown(name) for name in self.fields} | touched
+        data = {name: held for name in self.fields if (held := self.as_shown(name))} | touched
         data["occasion"] = [seen_for]
         return SectionForm(self.block, MultiValueDict(data), files, self.only)
 
@@ -163,7 +166,7 @@ class SectionForm(forms.Form):
             self.add_error(
                 None,
                 "The action, or whose it is, changed after you opened this. "
-                "Check that your words are still true, and save them again.",
+                "Check that this is still what you mean, and save it again.",
             )
         for name, entry in self.entries.items():
             if name in self.listed and len(ticked(data.get(name))) > len(family_of(entry)):

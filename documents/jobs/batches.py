@@ -44,7 +44,7 @@ def start_many(
     fill: bool = True,
     key: UUID | None = None,
 ) -> Batch:
-    batch, is_new = once(key, adviser, clients, blueprint=blueprint, as_at=as_at, fill=fill)
+    batch, is_new = batch_for(key, adviser, clients, blueprint=blueprint, as_at=as_at, fill=fill)
     if is_new:
         queue(BatchItem(batch=batch, client=client) for client in clients)
     return batch
@@ -55,16 +55,17 @@ def start_one(
     blueprint: str, client: Client, as_at: date, adviser: User, *, fill: bool, key: UUID | None
 ) -> Document:
     """At once, and not in the worker. Its batch only remembers that the form was sent."""
-    batch, _ = once(key, adviser, [client], blueprint=blueprint, as_at=as_at, fill=fill)
+    batch, _ = batch_for(key, adviser, [client], blueprint=blueprint, as_at=as_at, fill=fill)
     item = batch.items.first() or BatchItem(batch=batch, client=client, done=True)
-    document = item.document or item.start()
+    stands = item.document if item.document and item.document.state != State.CANCELLED else None
+    document = stands or item.start()
     item.save()
     return document
 
 
 @transaction.atomic
 def refresh_drafts(adviser: User, key: UUID | None = None) -> Batch:
-    batch, is_new = once(key, adviser, [], as_at=timezone.localdate())
+    batch, is_new = batch_for(key, adviser, [], as_at=timezone.localdate())
     if is_new:
         queue(
             BatchItem(batch=batch, client_id=draft.client_id, document=draft)
@@ -73,7 +74,7 @@ def refresh_drafts(adviser: User, key: UUID | None = None) -> Batch:
     return batch
 
 
-def once(
+def batch_for(
     key: UUID | None, adviser: User, clients: Iterable[Client], **asked: Any
 ) -> tuple[Batch, bool]:
     """The batch, and whether it is new. One form that asks the same twice gets the same batch."""

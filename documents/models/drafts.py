@@ -159,22 +159,14 @@ class DraftableDocument(BaseDocument):
     def write_section(
         self, words: Mapping[str, Words], picks: Mapping[str, Pick], *, by: Actor
     ) -> list[Change]:
-        """Save statements with the section's other choices: all of them, or none."""
-        with self.locked(by, "write_statements", writes_records=True):
-            # One step must not be taken for someone else's change by the next.
-            edition, each, reason = self.edition, replace(by, seen=None), Reason.ADVISER_REQUEST
-            changes = self.write_statements(words, by=each)
+        """Save statements with the section's other choices, as one change: all of them, or none."""
+        with self.drafting(by, "write_statements", writes_records=True) as contents:
+            edit = Edit(contents, by, Reason.ADVISER_REQUEST)
+            self.attest(edit, statements.written(contents, words, by))
+            action = Action.STATEMENTS_WRITTEN if edit.staged else Action.OPTION_CHOSEN
             for key, pick in picks.items():
-                if pick is None:
-                    changes += self.clear_field(key, reason, by=each)
-                elif isinstance(pick, Choice):
-                    changes += self.cite(key, pick, reason, by=each)
-                elif isinstance(pick, list):
-                    changes += self.select_accounts(key, pick, reason, by=each)
-                else:
-                    changes += self.choose_option(key, pick, reason, by=each)
-            guards.require_unchanged(self.contents(), {c.key for c in changes}, by, edition)
-            return changes
+                edit.take_in(edits.make_pick(contents, key, pick, by))
+            return self.write(edit, action)
 
     # Scope, which only a person changes
 
@@ -263,7 +255,7 @@ class DraftableDocument(BaseDocument):
     def write(self, edit: Edit, action: Action, note: str = "") -> list[Change]:
         """Save and log what a rule staged. Call it within `drafting`."""
         if edit.staged:
-            guards.require_unchanged(edit.contents, edit.staged, edit.by, self.edition)
+            guards.require_unchanged(edit.contents, edit.staged, edit.by)
             Field.objects.write(edit, self.edition + 1, note)
             self.save_change(action, edit.by, fields=list(edit.staged))
         return [staged.as_change(self.edition) for staged in edit.staged.values()]

@@ -124,6 +124,15 @@ class Review(models.Model):
         said = getattr(self, "sent_back", None)
         return said and ChangesAsked(said.by_name, said.at, said.reason)
 
+    def was_just_decided(self, status: ReviewStatus, words: str, user: User) -> bool:
+        """Whether the last thing done to the document was this same decision."""
+        decisions = [(self.status, self.comment, self.decided_by_id)]
+        if said := getattr(self, "sent_back", None):
+            decisions.append((ReviewStatus.RETURNED, said.reason, said.by_id))
+        # Submitting made an edition, and so did each decision.
+        is_latest = self.document.edition == self.frozen["edition"] + 1 + len(decisions)
+        return is_latest and decisions[-1] == (status, words.strip(), user.pk)
+
     def contents(self) -> Contents:
         """What says whose each frozen value is: the issued version, or else the document."""
         return self.document.as_issued(self) if self.is_issued else self.document.contents()

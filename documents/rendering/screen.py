@@ -42,25 +42,31 @@ class Paragraph:
     pinned: list[str] = field(default_factory=list)  # The HTML of the notes that follow it.
 
 
+class Words(NamedTuple):
+    field_key: str
+    markdown: str
+    html: str
+
+
 class Screen:
     def __init__(self, link_to: Callable[[str], Link | None], charts: Sequence[Chart] = ()) -> None:
         self.link_to, self.charts = link_to, list(charts)
         self.drawn: set[str] = set()
 
     def paragraphs(self, pieces: Pieces) -> list[Paragraph]:
-        words: list[tuple[Piece, str]] = []
+        words: list[Words] = []
         markup = "".join([self.take_words(piece, words) for piece in pieces])
         found, waiting = [], iter(words)
         for text in BETWEEN_PARAGRAPHS.split(markup.strip()) if markup else ():
             own = list(islice(waiting, text.count(GAP)))
-            html = [each if isinstance(each, str) else own[each][1] for each in layout(text)]
-            keys = [piece.field_key for piece, _ in own]
+            html = [each if isinstance(each, str) else own[each].html for each in layout(text)]
+            keys = [each.field_key for each in own]
             has_own_words = not all(keys) or any(map(str.isalnum, text))
-            figure = self.figure_for(own[0][0]) if own and self.charts else ""
+            figure = self.figure_for(text, own) if self.charts else ""
             found.append(Paragraph(figure + "".join(html), list(filter(None, keys)), has_own_words))
         return found
 
-    def take_words(self, piece: Piece, words: list[tuple[Piece, str]]) -> str:
+    def take_words(self, piece: Piece, words: list[Words]) -> str:
         """The piece's markup. Its words are added to `words`, as HTML."""
         if piece.origin == Origin.BLUEPRINT:
             return piece.text.replace(GAP, "")
@@ -69,7 +75,9 @@ class Screen:
         is_a_table = piece.text.startswith("|")
         if link and is_a_table:
             name = link._replace(classes=f"{link.classes} of-table")
-            words.append((piece, self.anchor(piece.field_key, name, escape(link.title))))
+            words.append(
+                Words(piece.field_key, "", self.anchor(piece.field_key, name, escape(link.title)))
+            )
 
         def take(match: re.Match[str]) -> str:
             if not match[1]:
@@ -79,7 +87,7 @@ class Screen:
                 html = self.anchor(piece.field_key, link, html, goes_on=len(words) > start)
             elif piece.origin == Origin.BUILT_IN:
                 html = f'<span class="built-in">{html}</span>'
-            words.append((piece, html))
+            words.append(Words(piece.field_key, match[1], html))
             return GAP
 
         return f"{GAP}\n" * len(words[start:]) + MARKUP_OR_WORDS.sub(take, piece.text)
@@ -94,8 +102,10 @@ class Screen:
             f'title="{escape(link.title)}"{own}>{escape(link.instead) or html}</a>'
         )
 
-    def figure_for(self, piece: Piece) -> str:
-        line = piece.text.partition("\n")[0]
+    def figure_for(self, markup: str, words: list[Words]) -> str:
+        """The chart or picture that stands above this table or caption, if one does."""
+        waiting = iter(words)
+        line = re.sub(GAP, lambda _: next(waiting).markdown, markup).strip().partition("\n")[0]
         head = line[2:-2].split(" | ") if line.startswith("|") else [line]
         if chart := next((each for each in self.charts if each["head"] == head), None):
             self.charts.remove(chart)

@@ -47,6 +47,12 @@ class Edit:
         self.chosen_by = Chooser.RULE if by_rule else actor
         self.staged: dict[str, Staged] = {}
 
+    def take_in(self, later: "Edit") -> None:
+        """Make a later edit of the same contents part of this one."""
+        for key, staged in later.staged.items():
+            first = self.staged.setdefault(key, staged)
+            first.reason, first.chosen_by = staged.reason, staged.chosen_by
+
     def cite(
         self,
         entry: Entry,

@@ -10,7 +10,7 @@ from documents.contents.negotiated import SelectionEntry
 from documents.contents.rows import Choice, FieldValue, SubjectRow, content, is_cleared
 from documents.refusals import Code, PageOutOfDate, Refused
 from documents.rules import guards
-from documents.rules.changes import Edit
+from documents.rules.changes import Edit, Pick
 from sources.kinds import Kind
 from sources.models import Record
 
@@ -65,6 +65,18 @@ def clear(contents: Contents, key: str, reason: str, by: Actor) -> Edit:
     edit = Edit(contents, by, guards.require_reason(reason, (entry.key,)))
     edit.clear(entry)
     return edit
+
+
+def make_pick(contents: Contents, key: str, pick: Pick, by: Actor) -> Edit:
+    reason = Reason.ADVISER_REQUEST
+    if pick is None:
+        return clear(contents, key, reason, by)
+    if isinstance(pick, Choice):
+        name = RecordName(pick.record.source_id, pick.record.record_id, pick.record.as_of)
+        return point(contents, key, name, pick.cell_name, reason, by)
+    if isinstance(pick, list):
+        return select(contents, key, pick, reason, by)
+    return choose(contents, key, pick, reason, by)
 
 
 def fill(contents: Contents, by: Actor) -> Edit:

@@ -17,8 +17,6 @@ from sources.roles import Role, roles_of
 
 R = TypeVar("R", bound=ReviewRow)
 
-WITHHELD_COPY = "This copy is withheld, because it prints a value that is now another client’s."
-
 
 class Gate(Generic[R]):
     def __init__(
@@ -90,4 +88,7 @@ def require_listed(copy: str, format: str) -> None:
 
 def require_own_values(frozen: Frozen, contents: Contents, copy: str) -> None:
     if foreign_records(frozen, contents, history=copy == Copy.FILE):
-        raise Refused(Code.PROVENANCE_BROKEN, WITHHELD_COPY)
+        raise Refused(
+            Code.PROVENANCE_BROKEN,
+            "This copy is withheld, because it prints a value that is now another client’s.",
+        )

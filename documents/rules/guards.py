@@ -73,17 +73,21 @@ def require_same_scope(document: DocumentRow, by: Actor, load: Callable[[], Cont
             )
 
 
-def require_unchanged(contents: Contents, keys: Collection[str], by: Actor, edition: int) -> None:
-    """Refuse to overwrite what changed after the person's page was drawn, up to `edition`."""
-    if by.seen is None or by.seen == edition or not keys:
-        return
-    if missed := [
-        r for r in revisions(contents) if r.key in keys and by.seen < r.edition <= edition
-    ]:
+def require_unchanged(contents: Contents, keys: Collection[str], by: Actor) -> None:
+    """Refuse to overwrite what changed after the person's page was drawn."""
+    if by.seen not in (None, contents.document.edition) and (
+        missed := missed_since(contents, keys, by.seen or 0)
+    ):
         raise PageOutOfDate(
             "Nothing was saved, because the same field changed after you opened this page. "
-            f"{recount(missed)} To replace that, do it again."
+            f"{missed} To replace that, do it again."
         )
+
+
+def missed_since(contents: Contents, keys: Collection[str], seen: int) -> str:
+    return recount(
+        [each for each in revisions(contents) if each.key in keys and each.edition > seen]
+    )
 
 
 def recount(missed: list[Revision]) -> str:

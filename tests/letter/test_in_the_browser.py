@@ -212,3 +212,17 @@ def test_printing_gives_only_a_notice_and_no_width_scrolls_sideways(
             page.set_viewport_size({"width": width, "height": 900})
             assert page.evaluate("document.documentElement.scrollWidth") <= width
             Mouse(page).look()
+
+
+@pytest.mark.slow
+def test_a_comment_can_be_typed_while_the_page_is_redrawn(browse, draft, me, reviewer):
+    draft.submit(by=me)
+    page, held = browse(reviewer, f"{draft.get_absolute_url()}review/"), []
+    page.route("**/claim/", lambda route: held.append(route))
+    page.get_by_role("button", name="Claim").click()
+    page.locator("#line-cash_value summary").click()
+    page.get_by_label("Comment on Cash").press_sequentially("First half")
+    held[0].continue_()
+    expect(page.get_by_text("You have claimed this.")).to_be_visible()
+    page.keyboard.type(", and second.")
+    expect(page.get_by_label("Comment on Cash")).to_have_value("First half, and second.")

@@ -190,5 +190,44 @@ def test_a_note_for_the_reviewer_stays_in_its_box_until_a_change_takes_it(office
     page = office.adviser.open(review, "fields/money_in@A-1/")
     assert "Nothing changed" in page.press("Use this", note=WORDS).text
     assert note() == [WORDS]
-    page.press("Use this", choice="not_available", note=WORDS)
+    page.press("Clear the field", note=WORDS)
     assert note() == []
+
+
+def test_a_typing_mistake_does_not_hide_someone_elses_change(office, review, second):
+    page = section(office.adviser, review, REASON)
+    section(second, review, REASON).press("Attest and save", reason="Col’s reason.")
+    assert (
+        "Col’s reason. Saving replaces that" in page.press("Attest and save", reason="{a b}").text
+    )
+
+
+def test_a_second_tab_leaves_words_that_it_never_showed(office, review):
+    older = section(office.adviser, review, REASON)
+    type_in(section(office.adviser, review, REASON), "Attest and save", reason=WORDS)
+    type_in(older, "Attest and save", verdict="still_suitable")
+    older.press("Attest and save", verdict="still_suitable")
+    assert box(section(office.adviser, review, REASON), "reason") == WORDS
+
+
+def test_an_amount_is_not_attested_for_another_person_or_action_unseen(practice, both):
+    page = practice.section(both, "lump_sum@R2")
+    practice.scope(both, "Change whose it is", 1, person="CL-D")
+    assert "whose it is, changed" in page.press("Attest and save", lump_sum="15000").text
+    assert shown(both, "lump_sum@R2") == "£20,000.00"
+
+
+def test_what_the_letter_no_longer_asks_for_is_said_not_to_be_saved(office, review, me):
+    review.choose_option("verdict@A-1", "no_longer_suitable", "adviser_request", by=me)
+    page = section(office.adviser, review, REASON)
+    review.choose_option("verdict@A-1", "still_suitable", "adviser_request", by=me)
+    answer = page.press("Attest and save", changes=WORDS).text
+    assert "so it was not saved: What should change." in answer
+    assert f"which was not saved: {WORDS}" in answer
+    assert "saved already" not in answer
+
+
+def test_a_withdrawn_choice_does_not_stop_its_section(practice, whitfields, admin):
+    entry(whitfields, "illustration@R1").record.withdraw("Wrong plan", by=admin)
+    form = practice.section(whitfields, "fee@R1").press("Enter an illustration")
+    assert "/enter/" in form.path

@@ -197,3 +197,26 @@ def test_advisers_are_not_shown_the_names_of_settings(office, settings, tmp_path
     pages += [office.adviser.open(review, "export.pdf"), office.adviser.open(review)]
     assert all("cannot be unlocked" in each.text for each in pages[2:])
     assert not [each.path for each in pages if re.search("CITEBOUND_|OPENAI_", each.text)]
+
+
+def test_a_section_that_was_saved_at_once_is_undone_at_once(practice, whitfields):
+    before = whitfields.letter()
+    practice.save(
+        whitfields, "reason@R1", reason="Other words.", goal=["One plan."], clause=["The mix"]
+    )
+    assert whitfields.letter() != before
+    practice.adviser.open(whitfields, "history/").press("Undo all")
+    assert whitfields.letter() == before
+
+
+def test_a_start_form_that_is_sent_again_after_cancelling_starts_afresh(desk, customer, me):
+    page = desk.get("/documents/start/")
+    first = page.press("Start", blueprint="suitability-record").path
+    Document.objects.get().cancel(by=me)
+    assert page.press("Start", blueprint="suitability-record").path != first
+
+
+@pytest.mark.parametrize("referer", ["http://testserver/documents/", "http://[x"])
+def test_a_form_that_is_sent_after_the_session_comes_back_to_its_page(client, db, referer):
+    answer = client.post("/documents/refresh/", headers={"Referer": referer})
+    assert answer.url.endswith("=/documents/refresh/" if "[" in referer else "=/documents/")

@@ -126,3 +126,12 @@ def test_a_table_stays_a_table_when_a_row_goes():
     assert tracked(head + "| Cash | £5 |\n| Bonds | £6 |", head + "| Bonds | £6 |") == [
         ("del", "was Cash £5")
     ]
+
+
+def test_charts_stand_above_their_tables_with_or_without_origins(annual):
+    printout = rendering.printout(annual.contents())
+    for frozen in (printout, printout | {"origins": []}):
+        screen = Screen(lambda key: Link("#", "", ""), frozen["charts"])
+        html = as_html(screen.paragraphs(rendering.frozen_letter(frozen)))
+        [figure] = lxml.html.fragment_fromstring(html, create_parent=True).xpath("figure")
+        assert figure.xpath("string(following::th[1])") == "Asset class"

@@ -7,7 +7,10 @@ import pytest
 
 from documents.actors import Actor
 from documents.models import KeptWords
+from sources.roles import Role
+from tests.conftest import person
 from tests.letter.desks import REASON, box, letter_on, note_after, section, type_in, words_of
+from tests.truth.office import Desk
 
 
 @pytest.fixture
@@ -134,3 +137,27 @@ def test_a_script_can_still_send_back_without_a_reason(office, review, reviewer)
     approved = review.reviews.get()
     approved.send_back(approved.digest, by=Actor(reviewer))
     assert "Rhea Stone ended its approval" in office.adviser.open(review).text
+
+
+def test_a_second_tabs_other_words_are_kept_and_not_called_sent(office, review):
+    page = office.reviewer.open(review, "review/")
+    page.press("Accept", reason="First.")
+    assert "which was not saved: Another." in page.press("Accept", reason="Another.").text
+    page.press("Return to", comment="First.")
+    answer = page.press("Return to", comment="Second.").text
+    assert "which was not saved: Second." in answer
+    assert "is back with its adviser" not in answer
+
+
+def test_an_unsaved_comment_does_not_replace_a_colleagues_unseen(office, review):
+    mine = office.reviewer.open(review, "review/")
+    type_in(mine, "Save comment", comment_box(mine, REASON), comment="Mine.")
+    type_in(mine, "Save comment", comment_box(mine, "drawback@A-1"), comment="")
+    theirs = Desk(person("second", "Sue Second", Role.COMPLIANCE)).open(review, "review/")
+    for key in (REASON, "drawback@A-1"):
+        comment(theirs, key, "Theirs.")
+    refused = mine.press("Return to", comment="No.")
+    assert "a comment was saved on the same field" in refused.text
+    comment(refused, REASON, "Theirs, and mine.").press("Return to")
+    said = review.reviews.get().field_comments
+    assert said == {REASON: "Theirs, and mine.", "drawback@A-1": "Theirs."}

@@ -36,7 +36,7 @@ browser.force_login(User.objects.get(username="compliance"))
 waiting = list(Document.objects.filter(state="in_review").order_by("reference"))
 for document, decision in zip(waiting, ["return", "approve"], strict=True):
     review, url = document.standing_review(), document.get_absolute_url() + "review/"
-    whole = "".join(piece.text for piece in document.letter()) == review.frozen["printout"]["client"]
+    whole = "".join(each.text for each in document.letter()) == review.frozen["printout"]["client"]
     shown = "Our reference" in browser.get(url).text
     said = {"digest": review.digest, "confirm": "on", "comment": "Again.", "reason": "Seen."}
     for finding in document.findings():

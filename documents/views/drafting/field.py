@@ -19,7 +19,7 @@ from documents.views.drafting.addresses import anchor_of, writing_url
 from documents.views.drafting.frame import Frame
 from documents.views.drafting.letter import letter_page
 from documents.views.drafting.supplying import entry_forms
-from documents.views.keeping import keep_box, kept_for
+from documents.views.kept_words import keep_box, kept_for
 from sources.roles import SignedInRequest
 
 MOST_CANDIDATES = 40

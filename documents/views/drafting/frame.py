@@ -11,7 +11,7 @@ from documents.contents import Contents
 from documents.models import Document, KeptWords
 from documents.states import State
 from documents.views.drafting.to_do import ToDo
-from documents.views.keeping import kept_for
+from documents.views.kept_words import kept_for
 from sources.roles import SignedInRequest
 
 TABS = {

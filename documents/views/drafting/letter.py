@@ -6,16 +6,16 @@ from django.contrib import messages
 from django.http import HttpResponse
 
 from documents import rendering
+from documents.choices import Copy
 from documents.forms.sections import SectionForm
 from documents.models import KeptWords
 from documents.models.kept import Box
 from documents.refusals import Refused
 from documents.rendering.charts import charts
-from documents.rules.freezing import foreign_records
-from documents.rules.gate import WITHHELD_COPY
+from documents.rules.gate import require_own_values
 from documents.views.common import document_for
 from documents.views.drafting.frame import Frame
-from documents.views.drafting.sheet import Sheet, Stretch
+from documents.views.drafting.working_letter import Stretch, WorkingLetter
 from sources.roles import SignedInRequest
 
 
@@ -26,49 +26,51 @@ def document(request: SignedInRequest, reference: str) -> HttpResponse:
 def letter_page(frame: Frame, **context: Any) -> HttpResponse:
     review = frame.document.standing_review()
     if review is None:
-        return draft_page(frame, sheet_of(frame), **context)
+        return draft_page(frame, working_letter(frame), **context)
     try:
-        frozen = review.intact()
+        require_own_values(frozen := review.intact(), frame.contents, Copy.CLIENT)
     except Refused as refusal:
-        return frame.tab("document", withheld=refusal.detail, **context)
+        return frame.tab("document", withheld=refusal.detail, strays=strays(frame), **context)
     printout = frozen["printout"]
-    if foreign_records(frozen, frame.contents):
-        context["withheld"] = WITHHELD_COPY
-    else:
-        paragraphs = Sheet(frame, printout["charts"]).drawn(rendering.frozen_letter(printout))
-        context |= {"stretches": [Stretch(None, paragraphs)], "letterhead": printout["letterhead"]}
-    context |= {"has_no_origins": "origins" not in printout, "homeless": homeless(frame)}
-    return frame.tab("document", **context)
+    paragraphs = WorkingLetter(frame, printout["charts"]).drawn(rendering.frozen_letter(printout))
+    return frame.tab(
+        "document",
+        stretches=[Stretch(None, paragraphs)],
+        letterhead=printout["letterhead"],
+        has_no_origins="origins" not in printout,
+        strays=strays(frame),
+        **context,
+    )
 
 
-def sheet_of(frame: Frame) -> Sheet:
+def working_letter(frame: Frame) -> WorkingLetter:
     try:
-        return Sheet(frame, charts(frame.contents, frame.letterhead["colour"]))
+        return WorkingLetter(frame, charts(frame.contents, frame.letterhead["colour"]))
     except Refused as refusal:  # The letter must still open, so that the picture can be replaced.
         messages.error(frame.request, refusal.detail)
-        return Sheet(frame, [])
+        return WorkingLetter(frame, [])
 
 
 def draft_page(
     frame: Frame,
-    sheet: Sheet,
+    letter: WorkingLetter,
     form: SectionForm | None = None,
     at: int | None = None,
     **context: Any,
 ) -> HttpResponse:
-    stretches = sheet.stretches(form, at)
+    stretches = letter.stretches(form, at)
     return frame.tab(
         "document",
         stretches=stretches,
-        loose_notes=sheet.pin_notes(stretches, form),
+        loose_notes=letter.pin_notes(stretches, form),
         letterhead=frame.letterhead,
-        homeless=homeless(frame),
+        strays=strays(frame),
         form=form,
         **context,
     )
 
 
-def homeless(frame: Frame) -> list[KeptWords]:
+def strays(frame: Frame) -> list[KeptWords]:
     """Kept words for which the page has no box, as when the document was locked meanwhile."""
     entries = frame.contents.entries
     return [

@@ -5,13 +5,14 @@ from contextlib import suppress
 from typing import Any
 from urllib.parse import parse_qs, unquote, urlencode, urlsplit
 
-from django.urls import Resolver404, resolve, reverse
+from django.http import Http404
+from django.urls import resolve, reverse
 
 from documents.actors import Actor
 from documents.contents import Contents, Entry
 from documents.models import Document
 from documents.states import State
-from documents.views.common import change
+from documents.views.common import change, document_for
 from documents.views.drafting.addresses import anchor_of, section_url
 from sources.kinds import KINDS, Kind, whole_of
 from sources.models import Record
@@ -71,13 +72,12 @@ def fill_on_return(
     request: SignedInRequest, records: Collection[Record], back: str, **kwargs: Any
 ) -> None:
     """Cite what was just entered, if its form was reached from a blank in a draft."""
-    address, reference = urlsplit(back), ""
-    with suppress(Resolver404):
-        if (route := resolve(address.path)).app_name == "documents":
-            reference = route.kwargs.get("reference", "")
-    drafts = Document.objects.visible_to(request.user).filter(state=State.DRAFT)
-    document = drafts.filter(reference=reference).first()
-    if document and document.client.is_advised_by(request.user):
+    address = urlsplit(back)
+    with suppress(Http404):  # The form was reached from some other page.
+        route = resolve(address.path)
+        document = document_for(request, route.kwargs.get("reference", ""))
+        if not (document.state == State.DRAFT and document.client.is_advised_by(request.user)):
+            return
         [key, *_] = parse_qs(address.query).get("field") or [
             unquote(address.fragment).removeprefix("field-")
         ]

@@ -1,6 +1,6 @@
 from django.urls import include, path
 
-from documents.views import keeping
+from documents.views import kept_words
 from documents.views.drafting import buttons, field, letter, tabs, writing
 
 one_document = [
@@ -13,7 +13,7 @@ one_document = [
     path("scope/change/", buttons.change_scope, name="change_scope"),
     path("fields/<path:key>/", field.field, name="field"),
     path("write/<int:number>/", writing.write, name="write"),
-    path("keep/", keeping.keep, name="keep"),
+    path("keep/", kept_words.keep, name="keep"),
     path("fill/", buttons.fill, name="fill"),
     path("take-new-values/", buttons.take_new_values, name="take_new_values"),
     path("undo/<int:edition>/", buttons.undo, name="undo"),

@@ -9,18 +9,23 @@ from django.shortcuts import redirect
 from django_htmx.http import HttpResponseClientRedirect
 
 from documents.contents import Entry
-from documents.contents.revisions import revisions
 from documents.forms.drafting import PlaceRequest, SectionRequest
 from documents.forms.sections import SectionForm, WordsField, family_of
 from documents.models import Document
 from documents.models.kept import Box
-from documents.rules.guards import recount
+from documents.rules.guards import missed_since
 from documents.views.common import actor, announce, document_for, nothing_new, problem_with
 from documents.views.drafting.addresses import anchor_of, next_to_write, section_url, waiting_in
 from documents.views.drafting.frame import Frame
-from documents.views.drafting.letter import draft_page, letter_page, sheet_of
+from documents.views.drafting.letter import draft_page, letter_page, working_letter
 from documents.views.drafting.supplying import supplying_forms
-from documents.views.keeping import block_about, fields_sent, keep_section, kept_for
+from documents.views.kept_words import (
+    block_about,
+    fields_owned,
+    fields_sent,
+    keep_section,
+    kept_for,
+)
 from sources.roles import SignedInRequest
 
 
@@ -57,7 +62,12 @@ def save(frame: Frame, number: int) -> HttpResponse:
         messages.error(request, "Nothing was saved, because that section is no longer in it.")
         return redirect(document)
     number, blank = contents.blocks.index(block), SectionForm(block, only=fields_sent(request))
-    keys = [entry.key for entry in blank.entries.values()]
+    # The kept words that this form had in it.
+    keys = [
+        each.key
+        for each in blank.entries.values()
+        if each.key in fields_owned(request) or touched.keys() & blank.names_of(each)
+    ]
     if "discard" in request.POST:
         kept_for(request, document).discard(Box.FIELD, keys)
         messages.success(request, "What you had not attested is discarded.")
@@ -67,7 +77,12 @@ def save(frame: Frame, number: int) -> HttpResponse:
     def attest() -> None:
         changes = document.write_section(form.words(), form.picks(), by=actor(request))
         kept_for(request, document).discard(Box.FIELD, keys)
-        announce(request, document, changes, nothing_new(request, document))
+        if dropped := touched.keys() - form.fields.keys():
+            labels = (contents.blueprint.fields[each.partition("__")[0]].label for each in dropped)
+            said = f"The letter no longer asks for this, so it was not saved: {'; '.join(labels)}."
+            messages.error(request, said)
+        if changes or not dropped:
+            announce(request, document, changes, nothing_new(request, document))
 
     if form.is_valid():
         if not (problem := problem_with(attest)):
@@ -104,11 +119,11 @@ def page_with_form(frame: Frame, number: int, refused: SectionForm | None = None
         for problem in refused.non_field_errors() if refused else ():
             messages.error(frame.request, str(problem))
         return letter_page(frame)
-    number, sheet = contents.blocks.index(block), sheet_of(frame)
-    at, only = sheet.homes[number], []
-    if place["at"] in sheet.homes and place["at"] != at:
+    number, letter = contents.blocks.index(block), working_letter(frame)
+    at, only = letter.homes[number], []
+    if place["at"] in letter.homes and place["at"] != at:
         # Away from its own section, a form has just the fields that print there.
-        there = sheet.keys_in(place["at"])
+        there = letter.keys_in(place["at"])
         if only := [e.spec.key for e in block.entries if e.key in there and e.is_advisers]:
             at = place["at"]
     form = SectionForm(block, only=only)
@@ -127,7 +142,7 @@ def page_with_form(frame: Frame, number: int, refused: SectionForm | None = None
             field.field.widget.attrs["autofocus"] = True
     return draft_page(
         frame,
-        sheet,
+        letter,
         form,
         at,
         controls=controls,
@@ -146,18 +161,16 @@ def control_for(frame: Frame, form: SectionForm, entry: Entry) -> Control:
         takes_figures=isinstance(form.fields.get(name), WordsField),
         last_time=form.last_time(entry),
     )
-    if form.is_bound:
-        return control
     if kept := frame.kept.get((Box.FIELD, entry.key)):
         form.start_from(kept.controls)
+        control.is_kept = True
         control.is_from_last_time = (
             bool(kept.words) and kept.words.split() == control.last_time.split()
         )
-        control.is_kept = not control.is_from_last_time
-        if (entry.stored.edition or 0) > kept.seen:
-            own = (each for each in revisions(frame.contents) if each.key == entry.key)
-            control.missed = recount([each for each in own if each.edition > kept.seen])
-    elif control.last_time and entry.required and not entry.stored.edition:
+        if kept.seen != frame.document.edition:
+            keys = [each.key for each in family_of(entry)]
+            control.missed = missed_since(frame.contents, keys, kept.seen)
+    elif control.last_time and entry.required and not (entry.stored.edition or form.is_bound):
         form.start_from({name: [control.last_time]})
         control.is_from_last_time = True
     return control

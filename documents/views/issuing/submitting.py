@@ -11,7 +11,7 @@ from documents.models.kept import Box
 from documents.refusals import Refused
 from documents.states import State
 from documents.views.common import actor, attempt, document_for
-from documents.views.keeping import kept_for
+from documents.views.kept_words import kept_for
 from sources.roles import SignedInRequest
 
 

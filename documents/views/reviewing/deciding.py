@@ -14,10 +14,10 @@ from documents.actors import Actor
 from documents.forms.reviewing import AcceptRequest, ClaimRequest, CommentRequest, ReviewRequest
 from documents.models import Review
 from documents.models.kept import Box
-from documents.refusals import Refused
+from documents.refusals import PageOutOfDate, Refused
 from documents.states import ReviewStatus
 from documents.views.common import attempt, document_for
-from documents.views.keeping import keep_box, kept_for
+from documents.views.kept_words import keep_box, kept_for
 from sources.roles import Role, SignedInRequest, role_required
 
 
@@ -52,20 +52,25 @@ def attempt_with_words(
 
 
 @contextmanager
-def once(review: Review, digest: str, by: Actor, status: ReviewStatus) -> Iterator[None]:
+def once(
+    review: Review, digest: str, by: Actor, status: ReviewStatus, words: str = ""
+) -> Iterator[None]:
     """The second half of a double click reads as the success that it follows."""
     try:
         yield
     except Refused:
-        document = review.document
-        said = getattr(review, "sent_back", None)
-        last = (
-            (ReviewStatus.RETURNED, said.by_id) if said else (review.status, review.decided_by_id)
-        )
-        # Submitting and each decision made an edition. With more, this is a stale tab.
-        is_latest = document.edition == review.frozen["edition"] + 2 + bool(said)
-        if not (review.digest == digest and last == (status, by.user.pk) and is_latest):
+        if not (review.digest == digest and review.was_just_decided(status, words, by.user)):
             raise
+
+
+def require_same_comment(review: Review, key: str, was: str, words: str) -> None:
+    """`was` is the saved comment that was in the box when these words were typed."""
+    saved = review.field_comments.get(key, "")
+    if saved and saved.split() not in (was.split(), words.split()):
+        raise PageOutOfDate(
+            "Nothing was saved, because a comment was saved on the same field after you opened "
+            f"this page: “{saved}” Open that field’s comment, and save what should go back."
+        )
 
 
 @require_POST
@@ -87,12 +92,18 @@ def accept(request: SignedInRequest, reference: str) -> HttpResponse:
     review, digest, by = review_seen(request, reference)
     asked = AcceptRequest.read(request.POST)
     finding, reason = asked["finding"], f"{asked['stock_reason']} {asked['reason']}"
+
+    def save() -> None:
+        review.accept(digest, finding, reason, by=by)
+        if (first := review.acceptances.get(finding_id=finding)).reason != reason.strip():
+            raise PageOutOfDate(f"{first.by_name} had already accepted it, with another reason.")
+
     attempt_with_words(
         request,
         review,
         Box.FINDING,
         finding,
-        lambda: review.accept(digest, finding, reason, by=by),
+        save,
         "Accepted.",
     )
     return back(review)
@@ -104,14 +115,18 @@ def comment(request: SignedInRequest, reference: str) -> HttpResponse:
     review, digest, by = review_seen(request, reference)
     asked = CommentRequest.read(request.POST)
     key, text = asked["field"], asked["comment"]
+
+    def save() -> None:
+        if "was" in request.POST:
+            require_same_comment(review, key, request.POST["was"], text)
+        review.comment_on(digest, key, text, by=by)
+
     done = (
         "Saved. It goes back if you return the document."
         if text.strip()
         else "It has no comment now."
     )
-    attempt_with_words(
-        request, review, Box.COMMENT, key, lambda: review.comment_on(digest, key, text, by=by), done
-    )
+    attempt_with_words(request, review, Box.COMMENT, key, save, done)
     return back(review, f"line-{key}")
 
 
@@ -138,13 +153,18 @@ def return_to_adviser(request: SignedInRequest, reference: str) -> HttpResponse:
     text = CommentRequest.read(request.POST)["comment"]
 
     kept, printed = kept_for(request, review.document), review.document.printed
-    on_fields = {row.about: row.words for row in kept.filter(box=Box.COMMENT, about__in=printed)}
+    unsaved = list(kept.filter(box=Box.COMMENT, about__in=printed))
+    on_fields = {row.about: row.words for row in unsaved}
 
     def return_once() -> None:
-        with once(review, digest, by, ReviewStatus.RETURNED):
+        with once(review, digest, by, ReviewStatus.RETURNED, text):
             if "end_approval" in request.POST:
                 review.send_back(digest, text, by=by)
             else:
+                for row in unsaved:
+                    require_same_comment(
+                        review, row.about, "".join(row.controls.get("was", [])), row.words
+                    )
                 review.return_to_adviser(digest, text, by=by, on_fields=on_fields)
                 kept.discard(Box.COMMENT, on_fields)
 

@@ -22,7 +22,7 @@ from documents.rules.freezing import Frozen, foreign_records
 from documents.rules.independence import hands_in, own_uploads
 from documents.states import ReviewStatus, State
 from documents.views.common import document_for, refused
-from documents.views.keeping import kept_for
+from documents.views.kept_words import kept_for
 from documents.views.reviewing.marked_letter import (
     Note,
     earlier_comments,
@@ -101,7 +101,7 @@ class Sitting:
             **(source_of(self.contents.entries[key]) if self.standing else {}),
         }
 
-    def homeless(self, findings: list[dict[str, Any]]) -> list[KeptWords]:
+    def strays(self, findings: list[dict[str, Any]]) -> list[KeptWords]:
         """Kept words for which the page has no box, as when the review has ended meanwhile."""
         waiting = (each["finding"].id for each in findings if is_waiting(each) and self.may_act)
         boxes = {
@@ -149,7 +149,7 @@ def review_page(request: SignedInRequest, review: Review) -> HttpResponse:
         "commented": [line for line in lines if line["typed"].strip() or line["comment"]],
         "for_the_file": [line for line in lines if line["file_only"]],
         "kept_return": sitting.kept.get((Box.RETURN, "")),
-        "homeless": sitting.homeless(findings),
+        "strays": sitting.strays(findings),
         "letterhead": printout["letterhead"],
         "large_print": printout.get("large_print"),
         "has_no_origins": "origins" not in printout,

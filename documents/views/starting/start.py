@@ -48,7 +48,7 @@ def start(request: SignedInRequest) -> HttpResponse:
 def keeping_choices(request: SignedInRequest) -> HttpResponse:
     """Search, or turn the page, with all that has been ticked and chosen."""
     sent = request.POST
-    query = {name: sent.get(name, "") for name in ("q", "page", "blueprint", "as_at")}
+    query = {name: sent.get(name, "") for name in ("q", "page", "blueprint", "as_at", "everyone")}
     chosen = query | {"tick": sent.getlist("client"), "unfilled": "" if "fill" in sent else "on"}
     return redirect(reverse("documents:start", query={k: v for k, v in chosen.items() if v}))
 

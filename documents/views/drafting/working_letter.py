@@ -42,7 +42,7 @@ class Stretch:
             yield as_html([paragraph]), self.controls.get(place, [])
 
 
-class Sheet:
+class WorkingLetter:
     def __init__(self, frame: Frame, charts: list[Chart]) -> None:
         self.frame, self.contents, self.url = (
             frame,

@@ -10,7 +10,7 @@ from django.views.decorators.http import require_POST
 from documents.contents import Contents
 from documents.contents.contents import Block
 from documents.forms.drafting import KeepRequest, SectionRequest, SeenRequest
-from documents.forms.sections import Controls, SectionForm
+from documents.forms.sections import SectionForm, Typed
 from documents.models import Document, KeptWords
 from documents.models.kept import Box, KeptQuerySet
 from documents.views.common import document_for
@@ -45,9 +45,9 @@ def keep(request: SignedInRequest, reference: str) -> HttpResponse:
 
 def keep_box(request: SignedInRequest, document: Document, box: Box, about: str = "") -> None:
     asked, about = KeepRequest.read(request.POST), about[:LONGEST_KEY]
-    words, stock = asked[WORDS_IN[box]], asked["stock_reason"]
-    if words.strip() or stock or box == Box.COMMENT:  # An emptied comment is to be taken back.
-        controls = {"stock_reason": [stock]} if stock else {}
+    words = asked[WORDS_IN[box]]
+    controls = {name: [asked[name]] for name in ("stock_reason", "was") if asked[name]}
+    if words.split() != asked["was"].split() or asked["stock_reason"]:
         row = KeptWords(box=box, about=about, words=words, controls=controls)
         row.keep(document, request.user)
     else:
@@ -65,33 +65,37 @@ def fields_sent(request: SignedInRequest) -> Collection[str]:
     return str(SectionRequest.read(request.POST)["only"]).split()
 
 
+def fields_owned(request: SignedInRequest) -> Collection[str]:
+    return set(SectionRequest.read(request.POST)["own"])
+
+
 def keep_section(
     request: SignedInRequest, document: Document, contents: Contents, about: str
-) -> Controls:
+) -> Typed:
     """Keep each field that the person has changed, and return the controls that they touched."""
     seen = SeenRequest.read(request.POST)["seen"]
     seen = document.edition if seen is None else min(seen, document.edition)
     if not (block := block_about(contents, about)):
-        keep_homeless(request, document, contents, about, seen)
+        keep_strays(request, document, contents, about, seen)
         return {}
     then = block if seen == document.edition else block_about(document.contents_at(seen), about)
     sent, now = (
         SectionForm(each, request.POST, only=fields_sent(request))
         for each in (then or block, block)
     )
-    touched, unsaved = sent.touched(), now.touched()
+    touched, unsaved, shown = sent.touched(), now.touched(), fields_owned(request)
     for name, entry in sent.entries.items():
         own = {each: touched[each] for each in sent.names_of(entry) if each in touched}
         if any(each in unsaved or each not in now.fields for each in own):
             words = "".join(own.get(name, [])) if entry.takes_statement else ""
             row = KeptWords(box=Box.FIELD, about=entry.key, words=words, controls=own, seen=seen)
             row.keep(document, request.user)
-        else:
+        elif own or entry.key in shown:  # Any other words were typed in another tab.
             kept_for(request, document).discard(Box.FIELD, [entry.key])
     return touched
 
 
-def keep_homeless(
+def keep_strays(
     request: SignedInRequest, document: Document, contents: Contents, about: str, seen: int
 ) -> None:
     """The section has been left out meanwhile. Its words are there if it comes back."""
