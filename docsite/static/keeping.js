@@ -50,7 +50,7 @@ function send() {
 document.addEventListener("input", ({ target }) => {
   const form = target.closest("form[data-keep]");
   if (!form || !target.name) return;
-  target.closest(".control")?.querySelector("[name=own]").removeAttribute("disabled");
+  target.closest(".control")?.querySelector("[name=typed]").removeAttribute("disabled");
   const data = new FormData(form);
   const body = [...data].filter(([name, value]) => typeof value === "string" && name !== "csrfmiddlewaretoken");
   sessionStorage.setItem(`${prefix}${keepAt}:${placeOf(form)}`, JSON.stringify({ url: keepAt, body }));

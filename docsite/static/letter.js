@@ -86,8 +86,8 @@ document.addEventListener("keydown", (event) => {
   else if (event.key === "Escape" && source.firstElementChild) closeSource();
   else if (event.key === "Enter" && (event.ctrlKey || event.metaKey) && target.form?.matches("[hx-boost]")) {
     target.form.querySelector("button:not([type=button])").click();
-  } else return;
-  event.preventDefault();
+  } else if (!(event.key === "Enter" && target.matches("#writing:has(textarea) input"))) return;
+  event.preventDefault(); // Enter alone would attest words that may be out of sight.
 });
 
 // Redrawing keeps the reader's place, the focus and whatever was unfolded.
@@ -127,7 +127,10 @@ document.addEventListener("htmx:afterSwap", ({ detail }) => {
   }
   const isLost = hadFocus && document.activeElement === document.body;
   if (detail.target === source) {
-    if (wantsFocus) source.parentElement.scrollTop = source.scrollTop = 0;
+    if (wantsFocus) {
+      source.parentElement.scrollTop = source.scrollTop = 0;
+      opener?.link.scrollIntoView({ block: "nearest" }); // On a phone the source may cover it.
+    }
     if (wantsFocus || isLost) byId("source-title")?.focus({ preventScroll: true });
     wantsFocus = false;
     return;

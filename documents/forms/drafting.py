@@ -16,7 +16,8 @@ class SectionRequest(RequestForm):
     then = VerbatimField()  # The address of a form to go on to.
     only = VerbatimField()  # The keys of the fields that the form had, if it had only some.
     occasion = VerbatimField()
-    own = ListField()  # The keys of the fields whose kept words it showed, or that were typed in.
+    typed = ListField()  # The keys of the fields that have been typed in since it was drawn.
+    showed = ListField()  # The marks of the kept words that it was drawn with.
 
 
 class PlaceRequest(RequestForm):

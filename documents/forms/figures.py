@@ -30,7 +30,15 @@ class Figures:
 
     def with_names(self, stored: str) -> str:
         names = {self.slot_of(entry): name for name, entry in self.entries.items()}
-        return SLOT.sub(lambda slot: f"{{{names.get(slot[1], slot[1])}}}", stored)
+        return SLOT.sub(lambda slot: f"{{{names.get(slot[1]) or self.lapsed(slot[1])}}}", stored)
+
+    def lapsed(self, slot: str) -> str:
+        """The name that a figure had while it was in the letter."""
+        key, _, whose = slot.partition("@")
+        spec = self.beside.contents.blueprint.fields.get(key)
+        if spec is None or self.beside.referred_to(slot):
+            return slot
+        return f"{spec.label} ({whose})" if whose else spec.label
 
     def with_keys(self, typed: str) -> str:
         slots = {name.casefold(): self.slot_of(entry) for name, entry in self.entries.items()}

@@ -183,7 +183,7 @@ class SectionForm(forms.Form):
                 self.add_error(
                     name,
                     f"{unknown[0]} would be printed as it is, because the letter has no such "
-                    "figure. Take it out, or insert one from the list.",
+                    "figure now. Take it out, insert one from the list, or fill what it rests on.",
                 )
             else:
                 data[name] = self.figures.with_keys(words) if self.differs(name) else entry.value

@@ -1,5 +1,7 @@
 """What a person has typed and not yet saved. It is theirs alone, and no part of the document."""
 
+import hashlib
+import json
 from collections.abc import Iterable
 from enum import StrEnum
 
@@ -46,6 +48,12 @@ class KeptWords(models.Model):
         constraints = [
             models.UniqueConstraint(fields=["document", "user", "box", "about"], name="one_per_box")
         ]
+
+    @property
+    def mark(self) -> str:
+        """By this a form says which kept words it was drawn with."""
+        said = json.dumps([self.about, self.controls], sort_keys=True)
+        return hashlib.sha256(said.encode()).hexdigest()[:16]
 
     def keep(self, document: Document, user: User) -> None:
         """Save these in place of what the same box held. No database takes a NUL."""

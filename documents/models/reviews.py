@@ -247,7 +247,7 @@ class Review(models.Model):
                 )
             said = SendBack.objects.create(
                 review=self,
-                reason=reason.strip() and guards.require_note(reason, "a reason"),
+                reason=reason and guards.require_note(reason, "a reason"),
                 by=by.user,
                 by_name=str(by.user),
             )

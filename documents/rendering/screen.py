@@ -32,7 +32,7 @@ class Link(NamedTuple):
     instead: str = ""  # What a blank says in place of its dash.
 
 
-@dataclass
+@dataclass(eq=False)
 class Paragraph:
     """Or a heading, a list or a table."""
 

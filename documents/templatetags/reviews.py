@@ -77,7 +77,9 @@ def review_status(document: Document, contents: Contents, user: User) -> dict[st
                 if review.is_issued or (review == last and document.state == State.APPROVED)
             ],
             "paused": deliveries and is_paused(),
-            "is_delivering": any(each.status == Delivery.Status.WAITING for each in deliveries),
+            "is_delivering": any(
+                each.status == Delivery.Status.WAITING and not each.problem for each in deliveries
+            ),
         }
     if issued:
         flags = list(issued[-1].flags.exclude(status__in=Flag.CLOSED_UNDECIDED))

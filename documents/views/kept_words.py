@@ -65,34 +65,40 @@ def fields_sent(request: SignedInRequest) -> Collection[str]:
     return str(SectionRequest.read(request.POST)["only"]).split()
 
 
-def fields_owned(request: SignedInRequest) -> Collection[str]:
-    return set(SectionRequest.read(request.POST)["own"])
-
-
 def keep_section(
     request: SignedInRequest, document: Document, contents: Contents, about: str
-) -> Typed:
-    """Keep each field that the person has changed, and return the controls that they touched."""
+) -> tuple[Typed, list[str]]:
+    """Keep each field that the person has changed.
+
+    Returns the controls that they touched, and the keys under which this form's words are kept.
+    """
     seen = SeenRequest.read(request.POST)["seen"]
     seen = document.edition if seen is None else min(seen, document.edition)
     if not (block := block_about(contents, about)):
         keep_strays(request, document, contents, about, seen)
-        return {}
+        return {}, []
     then = block if seen == document.edition else block_about(document.contents_at(seen), about)
     sent, now = (
         SectionForm(each, request.POST, only=fields_sent(request))
         for each in (then or block, block)
     )
-    touched, unsaved, shown = sent.touched(), now.touched(), fields_owned(request)
+    asked, kept = SectionRequest.read(request.POST), kept_for(request, document)
+    touched, unsaved, rows, keys = sent.touched(), now.touched(), kept.by_place(), []
     for name, entry in sent.entries.items():
         own = {each: touched[each] for each in sent.names_of(entry) if each in touched}
+        row = rows.get((Box.FIELD, entry.key))
+        if row and not (
+            entry.key in asked["typed"] or row.mark in asked["showed"] or row.controls == own
+        ):
+            continue  # Those words were typed in another tab.
+        keys.append(entry.key)
         if any(each in unsaved or each not in now.fields for each in own):
             words = "".join(own.get(name, [])) if entry.takes_statement else ""
             row = KeptWords(box=Box.FIELD, about=entry.key, words=words, controls=own, seen=seen)
             row.keep(document, request.user)
-        elif own or entry.key in shown:  # Any other words were typed in another tab.
-            kept_for(request, document).discard(Box.FIELD, [entry.key])
-    return touched
+        elif row:
+            row.delete()
+    return touched, keys
 
 
 def keep_strays(

@@ -53,7 +53,9 @@ def test_the_first_page_says_whose_money_goes_where_and_what_to_do(practice):
 
 def test_provenance_shows_each_derived_figures_inputs(both):
     provenance = both.render_markdown().partition("## Provenance")[2]
-    assert "Value of the plans that are left £187,200.00" in provenance.replace(" (R1)", "")
+    assert "Value of the plans that the money moves from £187,200.00" in provenance.replace(
+        " (R1)", ""
+    )
     assert "− Exit penalties (R1) £3,740.00" in provenance
     assert "Charges on: Value (ALDER) £112,400.00; Platform charge (ALDER) 0.00%" in provenance
 

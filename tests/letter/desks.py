@@ -23,9 +23,9 @@ def section(desk, document, key):
 def type_in(page, button, nth=0, **values):
     """Send a form to be kept, as the page's script does while someone types in it."""
     keep_at = page.html.xpath("//@data-keep-at")[0]
-    own = [page.html.xpath("//*[@name = $n]/ancestor::*/@data-key", n=each) for each in values]
+    typed = [page.html.xpath("//*[@name = $n]/ancestor::*/@data-key", n=each) for each in values]
     data = page.values_for(button, nth)
-    data["own"] = data.get("own", []) + [key for keys in own for key in keys]
+    data["typed"] = [key for keys in typed for key in keys]
     kept = page.desk.post(keep_at, data | values)
     assert kept.status == 204
 

@@ -125,11 +125,13 @@ def test_words_outlive_a_document_that_was_submitted_elsewhere(office, review, s
     assert box(section(office.adviser, review, REASON), "reason") == WORDS
 
 
-def test_submitting_says_that_unattested_words_are_not_in_it(office, review):
+def test_it_is_not_submitted_over_words_that_are_not_attested(office, review):
     office.write(review)
     type_in(section(office.adviser, review, REASON), "Attest and save", reason=WORDS)
-    assert "not attested is not in it" in office.submit(review).text
-    assert WORDS not in review.render_markdown()
+    refused = office.submit(review)
+    assert (review.state, box(refused, "reason")) == ("draft", WORDS)
+    refused.press("Discard my changes")
+    assert "Submitted" in office.submit(review).text
 
 
 def test_words_wait_for_an_account_that_was_left_out(office, me):
@@ -151,7 +153,7 @@ def test_a_statement_that_refers_to_a_left_out_account_is_kept_to_be_mended(offi
     review.take_new_values(by=me) if how == "take" else run(batches.refresh_drafts(me.user))
     assert "provenance_broken" in office.submit(review).text
     page = section(office.adviser, review, "reason@ISA-A")
-    assert box(page, "reason") == "It is less than {closing_value@JOINT}. More."
+    assert box(page, "reason") == "It is less than {Closing value (JOINT)}. More."
     page.press("Attest and save", reason="More.")
     assert "Submitted" in office.submit(review).text
 
@@ -231,3 +233,28 @@ def test_a_withdrawn_choice_does_not_stop_its_section(practice, whitfields, admi
     entry(whitfields, "illustration@R1").record.withdraw("Wrong plan", by=admin)
     form = practice.section(whitfields, "fee@R1").press("Enter an illustration")
     assert "/enter/" in form.path
+
+
+def test_a_tab_that_showed_older_words_does_not_put_them_back(office, review):
+    type_in(section(office.adviser, review, REASON), "Attest and save", reason="Older")
+    one, other = (section(office.adviser, review, REASON) for _ in range(2))
+    type_in(other, "Attest and save", reason=WORDS)
+    type_in(one, "Attest and save", drawback="It can fall.")
+    page = section(office.adviser, review, REASON)
+    assert (box(page, "reason"), box(page, "drawback")) == (WORDS, "It can fall.")
+
+
+def test_going_off_to_enter_a_record_attests_no_words(practice, whitfields):
+    before = shown(whitfields, "alternatives@R1")
+    page = practice.section(whitfields, "reason@R1").press("Enter a fact-find", alternatives=WORDS)
+    assert "/enter/" in page.path
+    assert shown(whitfields, "alternatives@R1") == before
+    assert box(practice.section(whitfields, "reason@R1"), "alternatives") == WORDS
+
+
+def test_a_replaced_verdict_opens_the_words_that_were_written_for_the_old_one(office, review):
+    office.write(review, reason="It still suits you.")
+    [url] = office.adviser.open(review).html.xpath("//*[@id = 'field-verdict@A-1']/@href")
+    page = office.adviser.get(url).press("Attest and save", verdict="cannot_assess")
+    assert "Check that they are still true: Why, in your own words; Drawbacks." in page.text
+    assert box(page, "reason") == "It still suits you."

@@ -139,7 +139,9 @@ def test_fill_leaves_what_was_cleared_but_not_what_was_only_undone(desk, blank, 
     assert blank.fill_from_sources(by=me)
     blank.clear_field("scope_note", "not_applicable", by=me)
     blank.clear_field("objective", "wrong_record", by=assistant_of(desk))
-    assert "The sources can fill nothing more" in desk.open(blank).press("Fill from").text
+    assert (
+        "It leaves what was cleared: Objective; Scope" in desk.open(blank).press("Fill from").text
+    )
     assert [shown(blank, key) for key in ("scope_note", "objective")] == ["—", "—"]
     assert entry(blank, "objective").why_blank.startswith("It was cleared")
 

@@ -83,10 +83,13 @@ def test_a_refused_return_loses_nothing_and_saves_nothing(office, review):
 
 def test_comments_wait_through_a_withdrawal(office, review):
     page = office.reviewer.open(review, "review/")
+    type_in(page, "Accept", reason="Half a reason")
     office.adviser.open(review).press("Withdraw")
     assert "which was not saved: Too late." in comment(page, REASON, "Too late.").text
     office.submit(review)
-    assert "Too late." in note_after(office.reviewer.open(review, "review/"), REASON)
+    page = office.reviewer.open(review, "review/")
+    assert "Too late." in note_after(page, REASON)
+    assert page.html.xpath("//input[@name = 'reason']/@value") == ["Half a reason"]
 
 
 def test_changes_are_marked_and_earlier_comments_stand_beside_what_was_done(office, review):
@@ -121,10 +124,15 @@ def test_an_approval_is_sent_back_once_with_a_reason_that_becomes_evidence(offic
     office.approve(review)
     page = office.reviewer.open(review, "review/")
     assert box(page, "comment") == ""
+    assert "Give a reason" in page.press("Send it back", comment="  ").text
     for _ in range(2):
         answer = page.press("Send it back", comment="The <b>date</b> is wrong.")
         assert "is back with its adviser" in answer.text
     assert "The <b>date</b> is wrong." in office.adviser.open(review).text
+    assert "Rhea Stone asks for a change" in office.adviser.open(review).text
+    assert "Draft Returned" in office.adviser.get("/documents/").text
+    review.write_statements({REASON: "New."}, by=Actor(review.adviser))
+    assert "asks for a change" not in office.adviser.open(review).text
     office.submit(review)
     assert "with: The <b>date</b> is wrong." in office.reviewer.open(review, "review/").text
     office.issue(review)

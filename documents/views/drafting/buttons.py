@@ -15,13 +15,11 @@ from sources.roles import SignedInRequest
 
 @require_POST
 def fill(request: SignedInRequest, reference: str) -> HttpResponse:
-    document = document_for(request, reference)
-    change(
-        request,
-        document,
-        lambda: document.fill_from_sources(by=actor(request)),
-        "The sources can fill nothing more",
-    )
+    document, nothing = document_for(request, reference), "The sources can fill nothing more"
+    entries = document.contents().entries.values()
+    if cleared := [each.title for each in entries if each.was_cleared and each.fillable]:
+        nothing = f"Nothing was filled. It leaves what was cleared: {'; '.join(cleared)}"
+    change(request, document, lambda: document.fill_from_sources(by=actor(request)), nothing)
     return redirect(document)
 
 

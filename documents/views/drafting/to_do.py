@@ -4,14 +4,18 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 from django.urls import reverse
+from django.utils.text import Truncator
 
 from documents.contents import Contents, Entry
 from documents.findings import Finding, findings_in
 from documents.models import Document, KeptWords
 from documents.models.kept import Box
 from documents.rules import readiness
+from documents.rules.independence import ONLOOKING
 from documents.states import ReviewStatus
 from documents.views.drafting.addresses import next_to_write, section_url, waiting_in, writing_url
+from sources.actions import Action
+from sources.models import AuditEvent
 
 
 @dataclass(frozen=True)
@@ -37,10 +41,10 @@ class ToDo:
         self.document, self.contents = document, contents
         self.findings: list[Finding] = findings_in(contents)
         self.obstacle = readiness.obstacle(contents, self.findings)
+        self.last_review = document.reviews.select_related("sent_back").last()
         self.comments = list(self.reviewers_comments())
-        entries = (contents.entries.get(about) for box, about in kept if box == Box.FIELD)
-        self.unattested = [each for each in entries if each and each.is_advisers]
-        self.tasks = list(self.blanks())
+        self.unattested = unattested(contents, kept)
+        self.tasks = [*self.request_for_changes(), *self.blanks()]
         self.to_write = next_to_write(contents)
 
     @property
@@ -55,11 +59,29 @@ class ToDo:
             + bool(contents.fillable)
         )
 
+    def request_for_changes(self) -> Iterator[Task]:
+        """What a reviewer said of the whole, until something has been changed."""
+        asked = self.last_review and self.last_review.request_for_changes
+        if asked and asked.comment and not self.is_changed_since_review():
+            url = f"{self.document.get_absolute_url()}#returned"
+            yield Task(
+                f"{asked.by_name} asks for a change", Truncator(asked.comment).chars(100), url
+            )
+
+    def is_changed_since_review(self) -> bool:
+        events = AuditEvent.objects.filter(subject=self.document.chain).exclude(
+            action__in=ONLOOKING
+        )
+        return events.latest("sequence").action != Action.SUBMITTED
+
     def reviewers_comments(self) -> Iterator[Comment]:
-        last = self.document.reviews.last()
+        last = self.last_review
         if last and last.status == ReviewStatus.RETURNED and last.field_comments:
             then = {line["key"]: line["value"] for line in last.frozen["lines"]}
-            for key, words in last.field_comments.items():
+            places = {key: place for place, key in enumerate(then)}
+            for key, words in sorted(
+                last.field_comments.items(), key=lambda each: places.get(each[0], 0)
+            ):
                 entry = self.contents.entries.get(key)
                 is_same = entry and entry.shown and entry.display == then.get(key)
                 yield Comment(entry, words, last.decided_by_name, is_answered=not is_same)
@@ -83,6 +105,12 @@ class ToDo:
             elif waiting := waiting_in(block):
                 url = section_url(contents, number, waiting[0].key)
                 yield Task(block.name, f"{labels(waiting)}.", url, "section")
+
+
+def unattested(contents: Contents, kept: Iterable[tuple[str, str]]) -> list[Entry]:
+    """The fields in which something has been typed, and for which there is still a box."""
+    entries = (contents.entries.get(about) for box, about in kept if box == Box.FIELD)
+    return [each for each in entries if each and each.is_advisers]
 
 
 def labels(entries: Iterable[Entry]) -> str:

@@ -44,16 +44,12 @@ class Stretch:
 
 class WorkingLetter:
     def __init__(self, frame: Frame, charts: list[Chart]) -> None:
-        self.frame, self.contents, self.url = (
-            frame,
-            frame.contents,
-            frame.document.get_absolute_url(),
-        )
-        self.editable, self.screen = frame.editable, Screen(self.link_to, charts)
+        self.frame, self.contents, self.editable = frame, frame.contents, frame.editable
+        self.url, self.screen = frame.document.get_absolute_url(), Screen(self.link_to, charts)
         blocks = self.contents.blocks
         self.numbers = {id(block): number for number, block in enumerate(blocks)}
         self.declared_in = {e.key: n for n, block in enumerate(blocks) for e in block.entries}
-        self.drawing: int | None = None
+        self.drawing: int | None = None  # The number of the section in which links are being made.
 
     @cached_property
     def parts(self) -> list[Part]:
@@ -122,9 +118,7 @@ class WorkingLetter:
             for each in holding:
                 if not each.has_own_words and keys.issuperset(each.keys):
                     each.html = ""
-            place = next(
-                n for n, p in enumerate(paragraphs) if p is (holding or paragraphs[-1:])[0]
-            )
+            place = paragraphs.index(holding[0] if holding else paragraphs[-1])
             stretch.controls.setdefault(place, []).append(entry)
         return stretch
 
@@ -143,27 +137,21 @@ class WorkingLetter:
         return self.link_for(self.contents.entries[key]) if key in self.contents.entries else None
 
     def link_for(self, entry: Entry) -> Link:
-        key = quote(entry.key, safe="@")
-        classes = entry.basis if entry.filled else "blank" if entry.required else "absent"
-        classes += " prose" * (classes == "blank" and entry.spec.usual_meaning == "statement")
+        key, classes, instead = quote(entry.key, safe="@"), entry.basis, ""
+        if not entry.filled:
+            classes = "blank" if entry.required else "absent"
+        if classes == "blank" and self.editable:
+            instead = how_to_fill(entry)
+            classes += " prose" * (entry.spec.usual_meaning == "statement")
         classes += " broken" * bool(entry.broken)
-        instead = (
-            how_to_fill(entry) if entry.required and not entry.filled and self.editable else ""
-        )
-        is_written = entry.is_advisers and (
-            entry.basis in ("statement", "chosen") or not entry.filled
-        )
-        if not (self.editable and is_written):
+        # A record that was picked has a source to show. The adviser's own words have only a box.
+        if not (self.editable and entry.is_advisers and entry.basis in ("statement", "chosen")):
             return Link(f"{self.url}fields/{key}/", entry.title, classes, instead)
         number = self.declared_in[entry.key]
-        at = (
-            ""
-            if self.homes.get(number) == self.drawing or self.drawing is None
-            else f"&at={self.drawing}"
-        )
-        return Link(
-            f"{self.url}write/{number}/?field={key}{at}", entry.title, f"{classes} own", instead
-        )
+        href = f"{self.url}write/{number}/?field={key}"
+        if self.drawing not in (None, self.homes.get(number)):
+            href += f"&at={self.drawing}"
+        return Link(href, entry.title, f"{classes} own", instead)
 
     def pin_notes(self, stretches: list[Stretch], form: SectionForm | None) -> str:
         """Returns the notes that belong to no one place."""

@@ -7,10 +7,11 @@ from django.views.decorators.http import require_POST
 
 from documents.forms.issuing import SendingForm
 from documents.models import Document
-from documents.models.kept import Box
 from documents.refusals import Refused
 from documents.states import State
 from documents.views.common import actor, attempt, document_for
+from documents.views.drafting.addresses import writing_url
+from documents.views.drafting.to_do import unattested
 from documents.views.kept_words import kept_for
 from sources.roles import SignedInRequest
 
@@ -18,7 +19,15 @@ from sources.roles import SignedInRequest
 @require_POST
 def submit(request: SignedInRequest, reference: str) -> HttpResponse:
     document = document_for(request, reference)
-    by = actor(request)
+    by, kept = actor(request), kept_for(request, document).by_place()
+    if (
+        kept
+        and document.state == State.DRAFT
+        and (typed := unattested(contents := document.contents(), kept))
+    ):
+        said = "It was not submitted, because you have changes here that would not be in it."
+        messages.error(request, f"{said} Attest or discard them first.")
+        return redirect(writing_url(contents, typed[0]))
 
     def submit_once() -> None:
         try:
@@ -29,11 +38,7 @@ def submit(request: SignedInRequest, reference: str) -> HttpResponse:
             if not (review and review.submitted_by == by.user and by.seen == document.edition - 1):
                 raise
 
-    done = "Submitted. Its fields are locked while Compliance reviews it."
-    if attempt(request, submit_once, done) and kept_for(request, document).filter(box=Box.FIELD):
-        messages.warning(
-            request, "What you had typed and not attested is not in it. Withdraw it to add that."
-        )
+    attempt(request, submit_once, "Submitted. Its fields are locked while Compliance reviews it.")
     return redirect(document)
 
 

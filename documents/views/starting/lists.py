@@ -25,7 +25,10 @@ SORTS = {
 
 
 def as_rows(found: DocumentQuerySet) -> DocumentQuerySet:
-    reviews = Prefetch("reviews", Review.objects.only("document", "status"))
+    reviews = Prefetch(
+        "reviews",
+        Review.objects.select_related("sent_back").only("document", "status", "sent_back__id"),
+    )
     return found.with_alarms().prefetch_related("client", "blueprint", "adviser", reviews)
 
 
