@@ -190,9 +190,11 @@ def test_a_note_for_the_reviewer_stays_in_its_box_until_a_change_takes_it(office
         )
 
     page = office.adviser.open(review, "fields/money_in@A-1/")
-    assert "Nothing changed" in page.press("Use this", note=WORDS).text
+    said = page.press("Use this", note=WORDS).text
+    assert "Nothing changed" in said
+    assert "Your note was not added" in said
     assert note() == [WORDS]
-    page.press("Clear the field", note=WORDS)
+    assert "Your note was not added" not in page.press("Clear the field", note=WORDS).text
     assert note() == []
 
 

@@ -77,8 +77,11 @@ def save(
         nothing_new(request, document),
     ):
         # A note goes with a change, so one that had none to go with stays in its box.
-        if document.fields.filter(key=entry.key, note=form.cleaned_data["note"]).exists():
+        note = form.cleaned_data["note"]
+        if document.fields.filter(key=entry.key, note=note).exists():
             kept_for(request, document).discard(Box.NOTE, [entry.key])
+        elif note:
+            messages.warning(request, "Your note was not added, and is still in its box.")
         return True
     return False
 
