@@ -13,6 +13,7 @@ from documents.states import TRANSITIONS, State
 from sources.models import AuditEvent
 from sources.roles import Role
 from tests.conftest import person
+from tests.drills.people import FIELD
 from tests.factories import make_client, make_draft
 
 DOCUMENTS, REVIEWERS = 20, 10
@@ -58,12 +59,17 @@ def audit(ledger_file):
 def lost_or_repeated_edits(edits):
     """An edit whose answer never came may be there once, or not at all."""
     for edit in edits:
-        rows = list(Field.history.filter(note=edit["note"]))
-        if len(rows) not in {"saved": [1], "refused": [0], "unknown": [0, 1]}[edit["told"]]:
+        history = Field.history.filter(document__reference=edit["reference"])
+        unseen = history.filter(key=FIELD, edition__gt=edit["seen"])
+        rows = list(history.filter(note=edit["note"]))
+        # Someone who makes the choice that another has just made is told that it is saved already.
+        same = unseen.filter(value=edit["option"], history_date__lte=edit["by"])
+        saved = [0, 1] if same.exists() else [1]
+        if len(rows) not in {"saved": saved, "refused": [0], "unknown": [0, 1]}[edit["told"]]:
             yield f"an edit reported as {edit['told']} is stored {len(rows)} times"
         for row in rows:
-            rivals = Field.history.filter(document=row.document, edition=row.edition)
-            if row.edition != edit["seen"] + 1 or rivals.count() > 1:
+            rivals = history.filter(edition=row.edition)
+            if unseen.filter(edition__lt=row.edition).exists() or rivals.count() > 1:
                 yield "an edit overwrote a change that its author had not seen"
 
 

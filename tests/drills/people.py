@@ -9,6 +9,7 @@ from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import dataclass, field
+from datetime import UTC, datetime
 
 import httpx2
 
@@ -68,7 +69,7 @@ class Person(threading.Thread):
 class Adviser(Person):
     def __init__(self, *args, reference):
         super().__init__(*args)
-        self.path = f"/documents/{reference}"
+        self.reference, self.path = reference, f"/documents/{reference}"
 
     def work(self):
         page = self.visitor.get(f"{self.path}/fields/{FIELD}/")
@@ -89,9 +90,11 @@ class Adviser(Person):
 
     def in_parallel(self, page, edits, options):
         def save(edit, option):
+            edit.update(reference=self.reference, option=option)
             with suppress(Unavailable):
                 answer = page.press("Use this", choice=option, note=edit["note"])
                 edit["told"] = "saved" if answer.status == 302 else "refused"
+            edit["by"] = datetime.now(UTC).isoformat()
 
         self.ledger.edits += edits[1:]
         with ThreadPoolExecutor() as clicks:
