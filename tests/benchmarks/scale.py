@@ -1,5 +1,6 @@
 """Every main page and tool call, for a large firm and for one ten times its size, on PostgreSQL."""
 
+import gc
 import json
 import os
 import statistics
@@ -14,7 +15,7 @@ import psycopg
 from tests.plumbing.services import postgres
 
 SIZES = {"small": 1_000, "large": 10_000}  # Copies of 2 clients, 100 records and 5 documents.
-ROUNDS = 21
+ROUNDS = 61
 SPREAD_IN_TIME = """
     UPDATE documents_document SET changed_at = changed_at - id * interval '1 ms';
     UPDATE documents_review SET submitted_at = submitted_at - id * interval '1 ms'
@@ -158,6 +159,7 @@ def measure():
     for size in SIZES:
         use(size)
         steps[size] = actions()
+    gc.freeze()  # As the server does. A full collection would fall on the same request each round.
     for _, name, size in product(range(ROUNDS), steps["small"], SIZES):
         use(size)
         started = time.perf_counter()
