@@ -23,6 +23,7 @@ LINKS: list[tuple[str, str, set[Role]]] = [
     ("Clients", "sources:clients", {Role.ADVISER, Role.COMPLIANCE, Role.ADMIN}),
     ("Records", "sources:records", {Role.COMPLIANCE, Role.ADMIN}),
     ("Wording", "sources:wording", {Role.ADVISER, Role.COMPLIANCE, Role.ADMIN}),
+    ("Blueprints", "documents:blueprints", {Role.COMPLIANCE, Role.ADMIN}),
     ("Firm’s records", "sources:firm", {Role.ADVISER, Role.COMPLIANCE, Role.ADMIN}),
     ("People", "people", {Role.ADMIN}),
     ("Letterhead", "documents:letterhead", {Role.ADMIN}),

@@ -26,11 +26,15 @@ class DocumentsConfig(AppConfig):
         from documents import checks  # noqa: F401
         from documents.blueprints.slots import fault_in_wording
         from documents.evidence import triggers
+        from documents.models import Shelf
+        from documents.models.proposals import names_meaning
         from documents.views.drafting.supplying import fill_on_return
+        from sources.models.facts import NAMED_BY
         from sources.signals import entered
         from sources.wording_checks import CHECKS
 
-        CHECKS.append(fault_in_wording)
+        CHECKS.append(lambda text: fault_in_wording(text, Shelf().specs))
+        NAMED_BY.append(names_meaning)
 
         entered.connect(fill_on_return)
         pre_migrate.connect(triggers.before_migrating, sender=self)

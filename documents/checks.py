@@ -20,13 +20,8 @@ LOOPBACK = {"localhost", "127.0.0.1", "::1"}
 
 @checks.register()
 def blueprints_are_valid(**kwargs: Any) -> list[checks.Error]:
-    errors = []
-    for path in blueprints.files():
-        try:
-            blueprints.read(path)
-        except blueprints.InvalidBlueprint as error:
-            errors.append(checks.Error(str(error), id="documents.E001"))
-    return errors
+    faults = blueprints.read_all()[1].values()
+    return [checks.Error(fault, id="documents.E001") for fault in faults]
 
 
 def problems() -> Iterator[str]:

@@ -39,3 +39,10 @@ class Format(models.TextChoices):
 
 
 CONTENT_TYPES = {"pdf": "application/pdf", "md": "text/markdown; charset=utf-8"}
+
+
+class Typeface(models.TextChoices):
+    SANS = "sans", "Plain (sans serif)"
+    SERIF = "serif", "Traditional (serif)"
+    ROUND = "round", "Wide and clear (sans serif)"
+    BOOK = "book", "Bookish (serif)"

@@ -26,6 +26,19 @@ ANY_FIGURE = re.compile(
     """,
     FLAGS,
 )
+MONTH = (
+    "jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|(?-i:May)|june?|july?|aug(?:ust)?|"
+    "sep(?:t|tember)?|oct(?:ober)?|nov(?:ember)?|dec(?:ember)?"
+)
+DAY = r"\d{1,2}(?:st|nd|rd|th)?"
+DATE = re.compile(
+    rf"""
+    \b(?:{DAY}\s(?:of\s)?(?:{MONTH})\b(?:,?\s\d{{4}})?
+    | (?:{MONTH})\s(?:{DAY},?\s)?\d{{4}} | (?:{MONTH})\s{DAY}
+    | \d{{1,4}}[/.-]\d{{1,2}}[/.-]\d{{2,4}} | 20\d\d[/–-](?:20)?\d\d)\b
+    """,
+    FLAGS,
+)
 # Amounts and rates, but no age, year or count of children. A finding quotes each match and its id
 # hashes the quotation, so matching more or less would void a reviewer's acceptance.
 AMOUNT_OR_RATE = re.compile(

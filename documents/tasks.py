@@ -8,7 +8,7 @@ from django.db import transaction
 from django.urls import reverse
 from django.utils import timezone
 
-from documents.jobs import batches, deliveries, restatements
+from documents.jobs import audits, batches, deliveries, restatements
 from documents.models import BatchItem, Delivery, Export, Review, Typesetting
 from documents.output import mail, seal
 from sources.actions import Action
@@ -37,6 +37,11 @@ def deliver(delivery_id: int) -> None:
 
 
 @shared_task
+def check_blueprint(proposal_id: int) -> None:
+    audits.check(proposal_id)
+
+
+@shared_task
 def follow_changes() -> None:
     restatements.follow_changes()
 
@@ -45,6 +50,7 @@ def follow_changes() -> None:
 def sweep() -> None:
     now = timezone.now()
     batches.sweep_batches()
+    audits.sweep()
     for job in Typesetting.objects.filter(nudged_at__lt=now - TYPESET_AGAIN_AFTER):
         Typesetting.objects.filter(pk=job.pk).update(nudged_at=now)
         nudge(typeset, job.review_id)

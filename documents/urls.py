@@ -10,4 +10,5 @@ urlpatterns = [
     path("", include("documents.views.issuing.urls")),
     path("", include("documents.views.proving.urls")),
     path("", include("documents.views.administering.urls")),
+    path("blueprints/", include("documents.views.authoring.urls")),
 ]

@@ -79,6 +79,22 @@ class Action(StrEnum):
     LAYOUT_SAVED = auto()
     LAYOUT_FORGOTTEN = auto()
 
+    # The firm's blueprints and its own facts
+    BLUEPRINT_FIRST_USED = auto()
+    BLUEPRINT_PROPOSED = auto()
+    BLUEPRINT_CHECKED = auto()
+    BLUEPRINT_APPROVED = auto()
+    BLUEPRINT_RETURNED = auto()
+    BLUEPRINT_RETIRED = auto()
+    BLUEPRINT_BROUGHT_BACK = auto()
+    BLUEPRINT_RELEASE_READ = auto()
+    UNAPPROVED_BARRED = auto()
+    UNAPPROVED_ALLOWED = auto()
+    FACT_ADDED = auto()
+    FACT_RETIRED = auto()
+    FACT_BROUGHT_BACK = auto()
+    FACT_REMOVED = auto()
+
     # People, their invitations and their tokens
     INVITED = auto()
     WITHDRAWN = auto()

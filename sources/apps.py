@@ -10,7 +10,10 @@ class SourcesConfig(AppConfig):
 
     def ready(self) -> None:
         from sources.feed_settings import check_feeds
+        from sources.models.facts import name_of_fact
+        from sources.vocabulary import OWN_NAMES
 
+        OWN_NAMES.append(name_of_fact)
         post_migrate.connect(install, sender=self)
         checks.register(check_feeds)
 

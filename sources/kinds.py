@@ -3,12 +3,12 @@
 import hashlib
 import re
 import tomllib
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from datetime import date
 from enum import StrEnum, auto
 from functools import lru_cache
 from importlib.resources import files
-from typing import Annotated, Literal, TypeAlias
+from typing import Annotated, Literal, NamedTuple, TypeAlias
 
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field
 
@@ -32,6 +32,15 @@ class Kind(StrEnum):
     RISK_LEVEL = auto()
     WORDING = auto()
     STATEMENT = auto()
+    PERSON_FACT = auto()
+    ACCOUNT_FACT = auto()
+    FIRM_FACT = auto()
+
+
+class OwnFact(NamedTuple):
+    name: str
+    meaning: str
+    kind: str
 
 
 Spaced = BeforeValidator(str.split)
@@ -60,6 +69,7 @@ class RecordKind(BaseModel):
     meanings: Meanings  # What its form and its blank spreadsheet ask for.
     sources: Annotated[tuple[str, ...], Spaced]  # The installed ones that hold it, the usual first.
     for_clients: str  # Its line under "Where these figures come from", if it has one.
+    own: bool = False  # Its meanings are the firm's own facts, and a record holds one of them.
     rows: str = ""  # The kind of the records that are its rows.
     lines: Meanings = ()  # The columns of rows that it holds itself, so they are approved with it.
     essential: Meanings = ()  # A record without one of these is refused.
@@ -96,7 +106,8 @@ class RecordKind(BaseModel):
         whose = {"account": ("account", "client"), "person": ("client",), "firm": ()}[self.about]
         dated = "approved" if self.needs_approval else "as_of"
         own = (*self.meanings, *self.lines, *self.currency)
-        return self.columns or ("record_id", *whose, *own, dated)
+        named = () if self.own else ("record_id",)  # A fact's id says which fact it holds.
+        return self.columns or (*named, *whose, *own, dated)
 
     @property
     def blank_columns(self) -> tuple[str, ...]:
@@ -132,9 +143,18 @@ def kind_choices() -> list[tuple[str, str]]:
     return [(name, kind.label) for name, kind in KINDS.items()]
 
 
-def importable() -> dict[str, RecordKind]:
+def with_facts(facts: Sequence[OwnFact]) -> dict[str, RecordKind]:
+    """The kinds as one firm has them. A kind of its own facts is left out while it has none."""
+    kinds = {name: kind for name, kind in KINDS.items() if not kind.own}
+    for name in dict.fromkeys(each.kind for each in facts):
+        meanings = tuple(each.meaning for each in facts if each.kind == name)
+        kinds[name] = KINDS[name].model_copy(update={"meanings": meanings, "needs": (meanings,)})
+    return kinds
+
+
+def importable(facts: Sequence[OwnFact] = ()) -> dict[str, RecordKind]:
     """The kinds that a file can hold, the likeliest first."""
-    kinds = sorted(KINDS.values(), key=lambda kind: kind.likelihood)
+    kinds = sorted(with_facts(facts).values(), key=lambda kind: kind.likelihood)
     return {kind.name: kind for kind in kinds if kind.imported}
 
 

@@ -29,6 +29,9 @@ class Role(StrEnum):
     ADMIN = "Source admins"
 
 
+STAFF = (Role.ADMIN, Role.COMPLIANCE)
+
+
 class SignedInRequest(HttpRequest):
     """The type of a request that has passed LoginRequiredMiddleware."""
 

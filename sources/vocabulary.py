@@ -1,9 +1,12 @@
-"""The meanings that a cell can have, read from vocabulary.toml."""
+"""The meanings that a cell can have: those of vocabulary.toml, and a firm's own facts."""
 
+import re
 import tomllib
+from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
 from importlib.resources import files
-from typing import Literal, TypeAlias
+from typing import Literal, TypeAlias, cast
 
 ValueType: TypeAlias = Literal["text", "money", "percent", "number", "years", "date"]
 FIGURES: frozenset[ValueType] = frozenset({"money", "percent", "number", "years"})
@@ -25,25 +28,44 @@ PRIVATE = frozenset(name for name, meaning in MEANINGS.items() if meaning.privat
 OBJECTIVES: tuple[str, ...] = tuple(name for name in MEANINGS if name.startswith("objective"))
 YEARLY_RATES = ("platform_charge", "product_charge", "fund_charge", "advice_fee")
 
+# A firm's own meaning holds its type, so that a stored cell can be read with no database.
+OWN = re.compile(r"own_(text|money|percent|number|date)_([a-z0-9_]+)")
+OWN_NAMES: list[Callable[[str], str]] = []  # Each gives a meaning's name, or raises LookupError.
+
+
+def own_meaning(type: str, stem: str) -> str:
+    return f"own_{type}_{stem}"
+
 
 def type_of(meaning: str) -> ValueType:
-    return MEANINGS[meaning].type if meaning in MEANINGS else "text"
+    if meaning in MEANINGS:
+        return MEANINGS[meaning].type
+    return cast(ValueType, own[1]) if (own := OWN.fullmatch(meaning)) else "text"
 
 
 def label_of(meaning: str) -> str:
     """A meaning that a stored blueprint names, and the vocabulary has lost, labels itself."""
-    return (
-        MEANINGS[meaning].label if meaning in MEANINGS else meaning.replace("_", " ").capitalize()
-    )
+    if meaning in MEANINGS:
+        return MEANINGS[meaning].label
+    own = OWN.fullmatch(meaning)
+    for name_of in OWN_NAMES if own else ():
+        with suppress(LookupError):
+            return name_of(meaning)
+    return (own[2] if own else meaning).replace("_", " ").capitalize()
+
+
+def in_a_sentence(label: str) -> str:
+    """Without its capital, unless it starts with a word such as ISA."""
+    return label if label[1:2].isupper() else label[:1].lower() + label[1:]
 
 
 def phrase_for(meaning: str) -> str:
     """As a sentence names it: "the total value"."""
     own = MEANINGS[meaning].phrase if meaning in MEANINGS else ""
-    return own or f"the {label_of(meaning).lower()}"
+    return own or f"the {in_a_sentence(label_of(meaning))}"
 
 
 def require_meaning(name: str) -> str:
-    if name not in MEANINGS:
+    if name not in MEANINGS and not OWN.fullmatch(name):
         raise ValueError(f"“{name}” is not a meaning that a cell can have")
     return name

@@ -94,11 +94,9 @@ def not_finished(tried: str, error: Exception) -> Outcome:
 
 
 def unreadable_blueprints() -> Iterator[dict[str, Any]]:
-    for path in blueprints.files():
-        try:
-            blueprints.read(path)
-        except blueprints.InvalidBlueprint as error:
-            yield row(path.stem, "set-up", not_finished("Read the blueprint.", error))
+    for path, fault in blueprints.read_all()[1].items():
+        error = blueprints.InvalidBlueprint(fault)
+        yield row(path.stem, "set-up", not_finished("Read the blueprint.", error))
 
 
 def row(blueprint: str, check: str, outcome: Outcome) -> dict[str, Any]:

@@ -1,7 +1,8 @@
 """A database and a file store that last for one run, in place of the installation's own."""
 
+import shutil
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -32,6 +33,18 @@ def throwaway() -> Iterator[None]:
     finally:
         connections["default"] = real
         ContentType.objects.clear_cache()
+
+
+@contextmanager
+def shelving(texts: Iterable[str], broken: Iterable[Path]) -> Iterator[None]:
+    """The throwaway database has no approved blueprints, so they are given to it as files."""
+    with tempfile.TemporaryDirectory() as folder:
+        for path in broken:
+            shutil.copy(path, folder)
+        for number, text in enumerate(texts):
+            Path(folder, f"in-force-{number}.toml").write_text(text, "utf-8")
+        with override_settings(CITEBOUND_BLUEPRINT_DIR=folder):
+            yield
 
 
 def cut_off(folder: Path) -> override_settings:

@@ -12,9 +12,8 @@ from agent.tools.reading import told
 from docsite.api.access import Bearer, TokenRequest, document_for
 from docsite.api.answers import PROBLEMS, Day, Name
 from docsite.models import Scope
-from documents import blueprints
 from documents.actors import Actor
-from documents.models import Document
+from documents.models import Document, Shelf
 from documents.states import State
 from sources.models import Client
 
@@ -64,7 +63,7 @@ class Finding(Schema):
 @router.get("/blueprints", response={200: dict[str, str], **PROBLEMS})
 def list_blueprints(request: TokenRequest) -> dict[str, str]:
     """Each blueprint's id, with its title."""
-    return {name: blueprint.title for name, blueprint in blueprints.installed().items()}
+    return {name: blueprint.title for name, blueprint in Shelf().to_start.items()}
 
 
 @router.get("/documents", response={200: Listing, **PROBLEMS}, auth=READERS, url_name="documents")

@@ -38,6 +38,7 @@ CELERY_WORKER_ENABLE_REMOTE_CONTROL = False
 CELERY_TASK_ROUTES = {
     "agent.tasks.*": {"queue": "chat"},
     "documents.batches.run_item": {"queue": "bulk"},
+    "documents.tasks.check_blueprint": {"queue": "bulk"},
     "sources.tasks.advance_import": {"queue": "bulk"},
 }
 

@@ -1,15 +1,10 @@
 // Keeps what is typed in each form[data-keep]: in this tab at once, and on the server in a moment.
-// The tab's copy lasts only until the server has it, and is what outlives a session.
+import { SIGNED_OUT, UNREACHED, sendWaiting, waiting } from "./outbox.js";
+
 const PAUSE = 500;
-const SMALL_ENOUGH = 6000; // For a request that outlives its tab, once it is encoded.
-const SIGNED_OUT = "You have been signed out. Your words are kept in this tab: reload it and sign in.";
-const NOT_KEPT = "These words could not be kept. Copy them before you leave this page.";
-const UNREACHED = "Your words have not reached the server yet. They are kept in this tab.";
 
 const { user, keepAt } = document.getElementById("workspace").dataset;
-const headers = JSON.parse(document.body.getAttribute("hx-headers"));
 const prefix = `kept:${user}:`;
-const waiting = () => Object.keys(sessionStorage).filter((key) => key.startsWith(prefix));
 let timer;
 let sending = Promise.resolve("");
 
@@ -18,29 +13,15 @@ export function warn(words) {
   document.getElementById("messages").replaceChildren(notice);
 }
 
-async function sendWaiting() {
-  for (const key of waiting()) {
-    const kept = sessionStorage.getItem(key);
-    const { url, body } = JSON.parse(kept);
-    const request = { method: "POST", headers, body: new URLSearchParams(body), redirect: "manual" };
-    const response = await fetch(url, { ...request, keepalive: kept.length < SMALL_ENOUGH }).catch(() => null);
-    if (response?.type === "opaqueredirect" || response?.status === 403) return SIGNED_OUT;
-    if (!response || response.status >= 500) return UNREACHED;
-    if (sessionStorage.getItem(key) === kept) sessionStorage.removeItem(key);
-    if (!response.ok) return NOT_KEPT;
-  }
-  return "";
-}
-
 // Resolves to what went wrong, if anything did. One send follows another, so the last words win.
 function send() {
   timer = clearTimeout(timer);
-  sending = sending.then(sendWaiting).then((problem) => {
+  sending = sending.then(() => sendWaiting(prefix)).then((problem) => {
     const warning = [SIGNED_OUT, UNREACHED].includes(document.getElementById("messages").textContent);
     if (problem) warn(problem);
     else if (warning) document.getElementById("messages").replaceChildren();
     for (const status of document.querySelectorAll("[data-kept]")) {
-      status.textContent = problem || waiting().length ? "" : "They are kept.";
+      status.textContent = problem || waiting(prefix).length ? "" : "They are kept.";
     }
     return problem;
   });
@@ -60,7 +41,7 @@ document.addEventListener("input", ({ target }) => {
   }
   timer ??= setTimeout(send, PAUSE);
 });
-document.addEventListener("visibilitychange", () => document.hidden && waiting().length && send());
+document.addEventListener("visibilitychange", () => document.hidden && waiting(prefix).length && send());
 
 // The last words typed go into every box for them: a comment has one in Provenance and one beside
 // the letter, and a box that is being redrawn comes back without what was typed meanwhile.
@@ -74,14 +55,14 @@ function copyLatest() {
   }
 }
 document.addEventListener("htmx:beforeRequest", ({ target }) => {
-  if (!target.closest("#assistant") && !waiting().length) latest = undefined;
+  if (!target.closest("#assistant") && !waiting(prefix).length) latest = undefined;
 });
 document.addEventListener("htmx:afterSwap", copyLatest);
 
 // Whatever is drawn or saved next must know the latest words, so it waits for them.
 let isResuming = false;
 document.addEventListener("submit", (event) => {
-  if (isResuming || !waiting().length) return;
+  if (isResuming || !waiting(prefix).length) return;
   event.preventDefault();
   event.stopPropagation();
   send().then((problem) => {
@@ -92,10 +73,10 @@ document.addEventListener("submit", (event) => {
   });
 }, true);
 document.addEventListener("htmx:confirm", (event) => {
-  if (event.detail.verb !== "get" || !waiting().length || event.target.closest("#assistant")) return;
+  if (event.detail.verb !== "get" || !waiting(prefix).length || event.target.closest("#assistant")) return;
   event.preventDefault();
   send().then((problem) => problem === UNREACHED || event.detail.issueRequest(true));
 });
 
 // This page was drawn without the words that were still in the tab.
-if (waiting().length) send().then((problem) => problem || waiting().length || location.reload());
+if (waiting(prefix).length) send().then((problem) => problem || waiting(prefix).length || location.reload());

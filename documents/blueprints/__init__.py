@@ -1,5 +1,6 @@
 """Blueprints: the TOML files that declare a document's sections and fields."""
 
+import hashlib
 import tomllib
 from functools import lru_cache
 from pathlib import Path
@@ -12,6 +13,12 @@ from documents.blueprints.schema import STORED, Blueprint
 from documents.blueprints.validation import problems
 
 SAMPLE_WORDING = settings.CITEBOUND_SAMPLE_WORDING
+HERE = Path(__file__).parent
+RELEASED = frozenset(
+    line.split()[0]
+    for line in (HERE / "released.txt").read_text("utf-8").splitlines()
+    if not line.startswith("#")
+)
 
 
 class InvalidBlueprint(ValueError):
@@ -28,8 +35,8 @@ def parse(text: str) -> Blueprint:
     except ValidationError as error:
         found = [f"{place(data, each['loc'])}: {each['msg']}" for each in error.errors()]
         raise InvalidBlueprint("; ".join(found)) from None
-    if found := problems(blueprint):
-        raise InvalidBlueprint("; ".join(found))
+    if faults := problems(blueprint):
+        raise InvalidBlueprint("; ".join(map(str, faults)))
     return blueprint
 
 
@@ -37,6 +44,11 @@ def parse(text: str) -> Blueprint:
 def parse_stored(text: str) -> Blueprint:
     """A blueprint was checked when it was stored, and must open whatever has changed since."""
     return Blueprint.model_validate(tomllib.loads(text), context=STORED)
+
+
+@lru_cache(maxsize=64)
+def digest_of(text: str) -> str:
+    return hashlib.sha256(text.encode()).hexdigest()
 
 
 def place(data: dict[str, Any], location: tuple[int | str, ...]) -> str:
@@ -53,7 +65,7 @@ def place(data: dict[str, Any], location: tuple[int | str, ...]) -> str:
 
 def files() -> list[Path]:
     """Ours, then the firm's, so that a firm's blueprint replaces ours of the same id."""
-    folders = (Path(__file__).parent, Path(settings.CITEBOUND_BLUEPRINT_DIR))
+    folders = (HERE, Path(settings.CITEBOUND_BLUEPRINT_DIR))
     return [path for folder in folders for path in sorted(folder.glob("*.toml"))]
 
 
@@ -61,20 +73,25 @@ def read(path: Path) -> str:
     try:
         text = path.read_text("utf-8-sig")
         parse(text)
-    except (InvalidBlueprint, UnicodeDecodeError) as error:
+    except (InvalidBlueprint, UnicodeDecodeError, OSError) as error:
         raise InvalidBlueprint(f"{path.name}: {error}") from None
     return text
 
 
-def installed_texts() -> dict[str, str]:
-    texts = {}
+def read_all() -> tuple[list[str], dict[Path, str]]:
+    """Each sound file's text, and the fault in each other. One bad file must stop no other."""
+    texts, faults = [], {}
     for path in files():
         try:
-            text = read(path)
-        except InvalidBlueprint:
-            continue  # The system check names it. One bad file must not stop other documents.
-        texts[parse(text).id] = text
-    return texts
+            texts.append(read(path))
+        except InvalidBlueprint as error:
+            faults[path] = str(error)
+    return texts, faults
+
+
+def installed_texts() -> dict[str, str]:
+    """What the files say. `Shelf` adds what the firm has approved, and says which is in force."""
+    return {parse(text).id: text for text in read_all()[0]}
 
 
 def installed() -> dict[str, Blueprint]:

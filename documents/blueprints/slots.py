@@ -1,9 +1,9 @@
 """References to fields that would print as they were typed."""
 
 import re
+from collections.abc import Iterable
 
-from documents.blueprints import installed
-from documents.blueprints.schema import SLOT
+from documents.blueprints.schema import SLOT, Blueprint
 
 # All that its writer can have meant as a reference, with spare spaces, capitals or braces.
 BRACED = re.compile(r"\{+\s*([A-Za-z][\w @./-]*?)\s*\}+")
@@ -18,10 +18,10 @@ def mistyped(text: str) -> dict[str, str]:
     }
 
 
-def fault_in_wording(text: str) -> str:
+def fault_in_wording(text: str, blueprints: Iterable[Blueprint]) -> str:
     known = {
         key
-        for blueprint in installed().values()
+        for blueprint in blueprints
         for key, spec in blueprint.fields.items()
         if spec.fits_in_a_sentence
     }
@@ -34,12 +34,12 @@ def fault_in_wording(text: str) -> str:
     return ""
 
 
-def stopped_by(record_id: str, text: str) -> list[str]:
+def stopped_by(record_id: str, text: str, blueprints: Iterable[Blueprint]) -> list[str]:
     """The titles of the blueprints that print this wording and lack a field that it refers to."""
     keys = {key.partition("@")[0] for key in SLOT.findall(text or "")}
     return [
         blueprint.title
-        for blueprint in installed().values()
+        for blueprint in blueprints
         if not keys <= blueprint.fields.keys()
         and any(f.kind == "sourced" and f.record_id == record_id for f in blueprint.fields.values())
     ]

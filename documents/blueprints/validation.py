@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from graphlib import CycleError, TopologicalSorter
+from typing import NamedTuple
 
 from documents.blueprints.conditions import keys_in
 from documents.blueprints.schema import (
@@ -11,7 +12,6 @@ from documents.blueprints.schema import (
     FORMAT_2_SLOTS,
     REPEATS,
     Blueprint,
-    Conditional,
     Derived,
     FieldSpec,
     Negotiated,
@@ -45,6 +45,21 @@ FORMAT_2_KEYS = {
     *("chosen", "up_to", "follows", "describes", "year_before", "less", "over_one_period"),
 }
 FORMAT_2_OPERATIONS = ("charges", "first", "mix", "greeting")
+FROM_ELSEWHERE = "It holds a value from another blueprint. Delete that, and insert it afresh."
+PRIVATE_ANSWER = "It is private, so it needs a section for the file only, repeated for each person."
+
+
+class Fault(NamedTuple):
+    """One thing that is wrong, and the field or the section that it is in."""
+
+    said: str  # To someone who is reading the file.
+    place: FieldSpec | Section | None = None
+    in_the_editor: str = ""  # To someone who is not, where the editor can cause it.
+
+    def __str__(self) -> str:
+        if isinstance(self.place, Section):
+            return f"section “{self.place.title or self.place.name}”: {self.said}"
+        return f"field {self.place.key}: {self.said}" if self.place else self.said
 
 
 def spec_of(blueprint: Blueprint, key: str) -> FieldSpec:
@@ -67,7 +82,7 @@ def result_type(blueprint: Blueprint, spec: FieldSpec) -> str | None:
     )
 
 
-def problems(blueprint: Blueprint) -> list[str]:
+def problems(blueprint: Blueprint) -> list[Fault]:
     # Each stage relies on the ones before it having found nothing.
     for stage in (too_new, unreadable_lines, unknown_keys, cycles, mismatches, leaks):
         if found := list(stage(blueprint)):
@@ -75,7 +90,7 @@ def problems(blueprint: Blueprint) -> list[str]:
     return []
 
 
-def too_new(blueprint: Blueprint) -> Iterator[str]:
+def too_new(blueprint: Blueprint) -> Iterator[Fault]:
     specs = blueprint.fields.values()
     used = {
         key for part in (blueprint, *blueprint.sections, *specs) for key in part.model_fields_set
@@ -85,74 +100,73 @@ def too_new(blueprint: Blueprint) -> Iterator[str]:
         s.operation for s in specs if s.kind == "derived" and s.operation in FORMAT_2_OPERATIONS
     }
     if new and blueprint.format == 1:
-        yield f"{min(new)} needs format = 2"
+        yield Fault(f"{min(new)} needs format = 2")
 
 
-def unreadable_lines(blueprint: Blueprint) -> Iterator[str]:
+def unreadable_lines(blueprint: Blueprint) -> Iterator[Fault]:
     for section in blueprint.sections if blueprint.format > 1 else ():
         try:
             for condition in section.conditions:
                 keys_in(condition)
         except ValueError as error:
-            yield f"{place_of(section)}: {error}"
+            yield Fault(str(error), section)
         text = f"{section.text}\n{section.text_beside_previous}"
         for word in re.findall(r"(?m)(?:^|\| |\) )@(?!if\([^()]*\) )(\S+)", text):
             if word not in REPEATS and not isinstance(blueprint.fields.get(word), Selection):
-                yield f"{place_of(section)}: @{word} is no selection, and nothing that repeats"
+                yield Fault(f"@{word} is no selection, and nothing that repeats", section)
 
 
-def place_of(section: Section) -> str:
-    return f"section “{section.title or section.name}”"
-
-
-def unknown_keys(blueprint: Blueprint) -> Iterator[str]:
+def unknown_keys(blueprint: Blueprint) -> Iterator[Fault]:
     keys = Counter(spec.key for section in blueprint.sections for spec in section.fields)
     built_in = BUILT_IN_SLOTS | (FORMAT_2_SLOTS if blueprint.format > 1 else set())
     for key, count in keys.items():
         if count > 1 or key in built_in:
-            yield f"field {key}: that key is already in use"
+            yield Fault("that key is already in use", blueprint.fields[key])
     for section in blueprint.sections:
-        place = place_of(section)
-        yield from unknown_options(blueprint, section, place)
+        yield from unknown_options(blueprint, section)
         for slot in sorted(section.slots - keys.keys() - built_in):
-            yield f"{place}: {{{slot}}} is not a field"
+            yield Fault(f"{{{slot}}} is not a field", section, FROM_ELSEWHERE)
         conditions = section.conditions if blueprint.format > 1 else []
         for key in sorted({key for each in conditions for key in keys_in(each)} - keys.keys()):
-            yield f"{place}: a condition names “{key}”, which is not a field"
+            said = f"a condition names “{key}”, which is not a field"
+            yield Fault(said, section, FROM_ELSEWHERE)
         for spec in section.fields:
-            yield from unknown_options(blueprint, spec, f"field {spec.key}")
+            yield from unknown_options(blueprint, spec)
             for key in filter(None, [*spec.depends_on, spec.looks_back_to]):
                 if key not in keys:
-                    yield f"field {spec.key}: “{key}” is not a field"
+                    yield Fault(f"“{key}” is not a field", spec)
 
 
-def unknown_options(blueprint: Blueprint, part: Conditional, place: str) -> Iterator[str]:
+def unknown_options(blueprint: Blueprint, part: FieldSpec | Section) -> Iterator[Fault]:
     for key, options in (*part.when.items(), *part.unless.items()):
         spec = blueprint.fields.get(key)
         if not (spec and spec.choices):
-            yield f"{place}: “{key}” is not a negotiated field"
+            yield Fault(f"“{key}” is not a negotiated field", part)
         elif unknown := sorted(set(options) - spec.choices.keys()):
-            yield f"{place}: “{unknown[0]}” is not an option of {key}"
+            gone = f"It prints only for an option that “{spec.label}” no longer has."
+            yield Fault(f"“{unknown[0]}” is not an option of {key}", part, gone)
 
 
 def rests_on(section: Section, spec: FieldSpec) -> list[str]:
     return [*spec.depends_on, *keys_in(spec.only_if), *keys_in(section.only_if)]
 
 
-def cycles(blueprint: Blueprint) -> Iterator[str]:
+def cycles(blueprint: Blueprint) -> Iterator[Fault]:
     graph = {spec.key: rests_on(each, spec) for each in blueprint.sections for spec in each.fields}
     for key, others in blueprint.others_of.items():
         graph[key] += others
     try:
         TopologicalSorter(graph).prepare()
     except CycleError as error:
-        yield f"field {error.args[1][0]}: it depends on itself ({' → '.join(error.args[1])})"
+        said = f"it depends on itself ({' → '.join(error.args[1])})"
+        plain = "It is worked out from itself, or decides whether it is itself printed."
+        yield Fault(said, blueprint.fields[error.args[1][0]], plain)
 
 
-def leaks(blueprint: Blueprint) -> Iterator[str]:
+def leaks(blueprint: Blueprint) -> Iterator[Fault]:
     """Nothing that is for the file alone may show in the client's copy, even by its effect."""
     if blueprint.file_only and blueprint.client_copy == "record":
-        yield "a client copy that is the whole record cannot have a file-only section"
+        yield Fault("a client copy that is the whole record cannot have a file-only section")
     for section in (each for each in blueprint.sections if not each.file_only):
         used = {*section.slots, *section.when, *section.unless}
         conditions = section.conditions if blueprint.format > 1 else []
@@ -160,18 +174,21 @@ def leaks(blueprint: Blueprint) -> Iterator[str]:
         for spec in section.fields:
             used.update(spec.depends_on, spec.when, spec.unless, [spec.looks_back_to])
             if spec.kind == "sourced" and PRIVATE.intersection([*spec.meanings, *spec.where]):
-                yield f"field {spec.key}: its meaning is private, so its section must be file_only"
+                said = "its meaning is private, so its section must be file_only"
+                yield Fault(said, spec, PRIVATE_ANSWER)
         for key in sorted(used & blueprint.file_only):
-            yield f"{place_of(section)}: {key} is for the file only"
+            plain = f"“{blueprint.fields[key].label}” is for the file only, and this is not."
+            yield Fault(f"{key} is for the file only", section, plain)
 
 
-def mismatches(blueprint: Blueprint) -> Iterator[str]:
+def mismatches(blueprint: Blueprint) -> Iterator[Fault]:
     for section in blueprint.sections:
         for spec in section.fields:
             if problem := mismatch(blueprint, spec):
-                yield f"field {spec.key}: {problem}"
+                yield Fault(problem, spec)
             elif section.regulated and (spec.choices or spec.kind == "selection"):
-                yield f"field {spec.key}: a regulated section cannot hold a {spec.kind} field"
+                said = f"a regulated section cannot hold a {spec.kind} field"
+                yield Fault(said, spec, "A regulated section cannot hold a choice.")
 
 
 def mismatch(blueprint: Blueprint, spec: FieldSpec) -> str:

@@ -41,14 +41,17 @@ class Outline(Generic[E]):
     ) -> None:
         self.document, self.blueprint, self.background = document, blueprint, background
         self.subjects = list(subjects)
-        circle = Circle(document.client, background.moment, self.accounts_ever_named)
-        self.library = Library(document, circle, self.cited_valuations)
+        self.library = self.open_library()
         for each in self.subjects:
             each.label = self.library.label_of(each)
         if not background.moment:
             self.settle_scope()
         self.entries: dict[str, E] = {}
         self.memory: Memory = []
+
+    def open_library(self) -> Library:
+        circle = Circle(self.document.client, self.background.moment, self.accounts_ever_named)
+        return Library(self.document, circle, self.cited_valuations)
 
     def accounts_ever_named(self) -> set[int]:
         cited = [record.account_id for record in self.background.ever_cited()]

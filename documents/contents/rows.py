@@ -243,6 +243,12 @@ class Background(Protocol):
 
     def letterhead(self) -> dict[str, str]: ...
 
+    def warrant(self) -> str:
+        """The blueprint's version, and who approved it."""
+
+    def blueprint_is_barred(self) -> bool:
+        """Whether nobody has approved it, in a firm that allows only approved ones."""
+
     def pictures(self, hashes: Collection[str]) -> dict[str, bytes]: ...
 
     def advice_was_checked(self) -> bool:

@@ -18,14 +18,14 @@ from django.utils import timezone
 from documents.actors import Actor
 from documents.contents import Contents
 from documents.evidence.standing import standing_of
-from documents.models import Document, Export, Review, SendBack, StoredBlueprint
+from documents.models import Document, Export, Review, SendBack, StoredBlueprint, Warrant
 from documents.output import files
 from documents.output.seal import SealFailed
 from documents.refusals import Code, Refused
 from documents.rules import guards
 from documents.rules.freezing import Frozen, canonical, foreign_records
 from sources.actions import Action
-from sources.models import AuditEvent, Record, StoredFile
+from sources.models import AuditEvent, Fact, Record, StoredFile
 
 
 def evidence_pack(document: Document, *, by: Actor) -> bytes:
@@ -60,12 +60,15 @@ def members(document: Document, issued: list[Review]) -> dict[str, bytes]:
             exports.append({"path": path, "export": export, "left": left and left.at})
         blueprint = StoredBlueprint.objects.get(pk=frozen["blueprint"])
         found[f"{folder}/blueprint.toml"] = blueprint.text.encode()
+        warrant = Warrant.of(blueprint.digest, review.submitted_at)
+        found[f"{folder}/blueprint.json"] = as_json(account_of(blueprint, warrant))
         found[f"{folder}/frozen.json"] = canonical(frozen)
         found[f"{folder}/records.json"] = as_json(records)
         versions.append(
             {
                 "folder": folder,
                 "review": review,
+                "warrant": warrant,
                 "standing": standing_of(review),
                 "exports": exports,
                 "records": records,
@@ -81,6 +84,21 @@ def members(document: Document, issued: list[Review]) -> dict[str, bytes]:
     context = {"document": document, "versions": versions, "reviews": reviews, "trail": trail}
     found["index.html"] = render_to_string("reviews/pack.html", context).encode()
     return found
+
+
+def account_of(blueprint: StoredBlueprint, warrant: Warrant) -> dict[str, Any]:
+    """Who stands behind a blueprint, and what the firm's own facts in it mean."""
+    columns = ["number", "note", "written_by_name", "approved_by_name", "approved_at"]
+    version, specs = warrant.version, blueprint.spec.fields.values()
+    facts = Fact.objects.filter(
+        meaning__in=[m for s in specs if s.kind == "sourced" for m in s.meanings]
+    )
+    return {
+        "sha256": blueprint.digest,
+        "in_words": str(warrant),
+        "approval": version and {name: getattr(version, name) for name in columns},
+        "facts": list(facts.values("meaning", "name", "type", "kind")),
+    }
 
 
 def records_as_they_stood(frozen: Frozen, contents: Contents) -> Iterator[dict[str, Any]]:

@@ -6,7 +6,7 @@ from typing import Any
 from django.db import DEFAULT_DB_ALIAS, connections, transaction
 
 from documents.models import Acceptance, Export, Field, Flag, Issue, Review, SendBack, Sending
-from documents.models.blueprints import StoredBlueprint
+from documents.models.blueprints import BlueprintVersion, StoredBlueprint
 from sources.models import AuditEvent, DetailChange, Record
 
 PREFIX = "append_only_"
@@ -22,6 +22,7 @@ GUARDED: dict[Any, dict[str, str]] = {
     Record.history.model: {"DELETE": PUBLISHED},
     Field.history.model: {},
     StoredBlueprint: {},
+    BlueprintVersion: {},
     Review: {"UPDATE": f"{DECIDED} OR {REFROZEN}"},
     Acceptance: {},
     Export: {},

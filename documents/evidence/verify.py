@@ -1,6 +1,5 @@
 """Checking the log, and everything that it vouches for. This can run while people work."""
 
-import hashlib
 from collections.abc import Iterator, Mapping
 from itertools import islice
 from typing import Any
@@ -10,6 +9,7 @@ from django.core.files.storage import default_storage
 from django.db import transaction
 from django.db.models import F, Model, OuterRef, QuerySet, Subquery
 
+from documents.blueprints import digest_of as digest_of_text
 from documents.evidence import triggers
 from documents.models import (
     Acceptance,
@@ -22,7 +22,7 @@ from documents.models import (
     SendBack,
     Sending,
 )
-from documents.models.blueprints import StoredBlueprint
+from documents.models.blueprints import BlueprintVersion, StoredBlueprint
 from documents.output.files import sha256_of
 from documents.rules.freezing import digest_of
 from documents.states import SUBMITTED, TRANSITIONS, State
@@ -44,6 +44,7 @@ def vouched_tables() -> list[QuerySet[Any]]:
         DetailChange.objects.exclude(before=F("after")),
         Review.objects.exclude(status="open"),
         Flag.objects.exclude(status="open"),
+        BlueprintVersion.objects.all(),
         *(model._default_manager.all() for model in (Acceptance, Export, Issue, SendBack, Sending)),
     ]
 
@@ -117,7 +118,7 @@ class Verification:
                 if digest != sha256:
                     yield f"The stored file {path} does not match its hash."
         for stored in StoredBlueprint.objects.all():
-            whole = hashlib.sha256(stored.text.encode()).hexdigest() == stored.digest
+            whole = digest_of_text(stored.text) == stored.digest
             if not whole or (stored.name, stored.title) != (stored.spec.id, stored.spec.title):
                 yield f"The stored blueprint {stored.digest[:12]} has been altered."
 

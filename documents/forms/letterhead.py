@@ -1,5 +1,8 @@
+import re
+
 from django import forms
 
+from documents.figure_patterns import CURRENCY, PER_CENT
 from documents.forms.pictures import PictureField
 from documents.models import Letterhead
 
@@ -10,12 +13,20 @@ class LetterheadForm(forms.ModelForm[Letterhead]):
 
     class Meta:
         model = Letterhead
-        fields = ["name", "address", "footer", "colour"]
+        fields = ["name", "address", "footer", "signature", "typeface", "colour", "cover"]
         widgets = {
             "address": forms.Textarea({"rows": 4}),
             "footer": forms.Textarea({"rows": 3}),
+            "signature": forms.Textarea({"rows": 3}),
             "colour": forms.ColorInput,
         }
+
+    def clean_signature(self) -> str:
+        """Nobody approves the letterhead, so it is no place for what a letter says."""
+        signature: str = self.cleaned_data["signature"]
+        if re.search(rf"{CURRENCY}|%|{PER_CENT}", signature):
+            raise forms.ValidationError("An amount or a rate must come from a record. Take it out.")
+        return signature
 
     def save(self, commit: bool = True) -> Letterhead:
         if self.cleaned_data["new_logo"] or self.cleaned_data["remove_logo"]:

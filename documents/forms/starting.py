@@ -7,8 +7,7 @@ from django import forms
 from django.db.models import Q
 from django.utils import timezone
 
-from documents import blueprints
-from documents.models import Document
+from documents.models import Document, Shelf
 from documents.refusals import Refused
 from documents.rules.scope import require_plausible
 from documents.states import State
@@ -64,7 +63,7 @@ class StartForm(AsAtForm):
         super().__init__(*args, **kwargs)
         self.matching, self.fields["client"].queryset = matching, clients  # type: ignore[attr-defined]
         # A blueprint that has been replaced is not offered, but still starts when it is asked for.
-        installed, asked = blueprints.installed(), (self.data or self.initial).get("blueprint")
+        installed, asked = Shelf().to_start, (self.data or self.initial).get("blueprint")
         self.fields["blueprint"].choices = [  # type: ignore[attr-defined]
             (name, f"{each.title}. {each.description}")
             for name, each in installed.items()

@@ -10,6 +10,7 @@ from django.db.models import Count, Exists, OuterRef, Q, QuerySet
 from django.utils import timezone
 
 from documents.models import Batch, BatchItem, Document, Field
+from documents.models.document import DocumentQuerySet
 from documents.states import State
 from sources.kinds import Kind
 from sources.models import Client, Record
@@ -64,13 +65,12 @@ def start_one(
 
 
 @transaction.atomic
-def refresh_drafts(adviser: User, key: UUID | None = None) -> Batch:
-    batch, is_new = batch_for(key, adviser, [], as_at=timezone.localdate())
+def refresh_drafts(adviser: User, key: UUID | None = None, *, moves: bool = False) -> Batch:
+    """With `moves`, the drafts on older blueprints go to those in force instead."""
+    batch, is_new = batch_for(key, adviser, [], as_at=timezone.localdate(), moves=moves)
+    drafts = drafts_of(adviser).on_older_blueprints() if moves else drafts_of(adviser)
     if is_new:
-        queue(
-            BatchItem(batch=batch, client_id=draft.client_id, document=draft)
-            for draft in drafts_of(adviser)
-        )
+        queue(BatchItem(batch=batch, client_id=each.client_id, document=each) for each in drafts)
     return batch
 
 
@@ -92,7 +92,7 @@ def recent_batches(adviser: User) -> QuerySet[Batch]:
     return counted.filter(Q(total__gt=1) | Q(blueprint="")).order_by("-pk")[:10]
 
 
-def drafts_of(adviser: User) -> QuerySet[Document]:
+def drafts_of(adviser: User) -> DocumentQuerySet:
     return Document.objects.filter(client__in=Client.objects.advised_by(adviser), state=State.DRAFT)
 
 

@@ -1,17 +1,22 @@
 from documents.models.batches import Batch, BatchItem
-from documents.models.blueprints import Numbering, StoredBlueprint
+from documents.models.blueprints import BlueprintVersion, Numbering, StoredBlueprint, Warrant
 from documents.models.document import Document
 from documents.models.exports import Delivery, Export, Issue, Sending, Typesetting
 from documents.models.fields import Field, Subject
 from documents.models.flags import Bookmark, Flag, Referral
 from documents.models.kept import KeptWords
 from documents.models.letterhead import Letterhead
+from documents.models.proposals import BlueprintProposal
 from documents.models.reviews import Acceptance, Review, SendBack
+from documents.models.shelf import BlueprintListing, Shelf
 
 __all__ = [
     "Acceptance",
     "Batch",
     "BatchItem",
+    "BlueprintListing",
+    "BlueprintProposal",
+    "BlueprintVersion",
     "Bookmark",
     "Delivery",
     "Document",
@@ -26,7 +31,9 @@ __all__ = [
     "Review",
     "SendBack",
     "Sending",
+    "Shelf",
     "StoredBlueprint",
     "Subject",
     "Typesetting",
+    "Warrant",
 ]

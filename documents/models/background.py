@@ -9,9 +9,11 @@ from typing import Any
 from django.db.models import QuerySet
 
 from documents.contents.rows import DocumentRow, FieldRow, HistoryRow, Previous, Superseded, Valued
+from documents.models.blueprints import Warrant
 from documents.models.fields import Field, as_of_edition
 from documents.models.letterhead import Letterhead
 from documents.models.reviews import Acceptance, Review
+from documents.models.shelf import Shelf
 from documents.output import files
 from documents.refusals import Code, Refused
 from sources.kinds import Kind
@@ -93,7 +95,17 @@ class StoredBackground:
         }
 
     def letterhead(self) -> dict[str, str]:
+        return self._letterhead
+
+    @cached_property
+    def _letterhead(self) -> dict[str, str]:
         return Letterhead.current().frozen()
+
+    def warrant(self) -> str:
+        return str(Warrant.of(self.document.blueprint_id, self.moment))
+
+    def blueprint_is_barred(self) -> bool:
+        return Shelf().bars(self.document.blueprint_id)
 
     def pictures(self, hashes: Collection[str]) -> dict[str, bytes]:
         paths = dict(StoredFile.objects.filter(sha256__in=hashes).values_list("sha256", "path"))

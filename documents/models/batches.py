@@ -18,11 +18,16 @@ class Batch(models.Model):
     as_at = models.DateField()
     adviser = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, related_name="+")
     started_at = models.DateTimeField(auto_now_add=True)
+    moves = models.BooleanField(default=False)  # Its drafts go to the blueprints in force.
     fill = models.BooleanField(default=True)
     key = models.UUIDField(null=True, unique=True)  # Of the form, which may be sent twice.
 
     def get_absolute_url(self) -> str:
         return reverse("documents:batch", args=[self.pk])
+
+    @property
+    def doing(self) -> str:
+        return "Starting" if self.blueprint else "Moving" if self.moves else "Refreshing"
 
 
 class BatchItem(models.Model):
@@ -42,7 +47,10 @@ class BatchItem(models.Model):
             return
         by = Actor(self.batch.adviser)
         try:
-            if self.document:
+            if self.document and self.batch.moves:
+                self.document.move_to_current_blueprint(by=by)
+                self.changed = len(self.document.fill_from_sources(by=by))
+            elif self.document:
                 self.changed = len(self.document.take_new_values(by=by))
             elif already := self.open_document():
                 self.document = already

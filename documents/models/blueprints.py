@@ -1,17 +1,20 @@
-import hashlib
+from dataclasses import dataclass
+from datetime import datetime
 
+from django.conf import settings
 from django.db import models
 from django.db.models import F
+from django.utils import timezone
 
 from documents import blueprints
 from documents.blueprints.schema import Blueprint
-from documents.refusals import Code, Refused
 from sources.actions import Action
+from sources.cells import day
 from sources.models import AuditEvent
 
 
 class StoredBlueprint(models.Model):
-    """A blueprint as it stood when a document took it, stored once by hash."""
+    """A blueprint as it stood when a document or a proposal took it, stored once by hash."""
 
     digest = models.CharField(max_length=64, primary_key=True)
     name = models.CharField(max_length=50)
@@ -19,24 +22,63 @@ class StoredBlueprint(models.Model):
     text = models.TextField()
 
     @classmethod
-    def current(cls, name: str) -> "StoredBlueprint":
-        texts = blueprints.installed_texts()
-        if name not in texts:
-            raise Refused(
-                Code.VALUE_NOT_IN_ALLOWED_SET, f"Choose a blueprint from: {', '.join(texts)}."
-            )
-        text = texts[name]
-        defaults = {"name": name, "title": blueprints.parse(text).title, "text": text}
-        digest = hashlib.sha256(text.encode()).hexdigest()
-        return cls.objects.get_or_create(digest=digest, defaults=defaults)[0]
+    def keep(cls, text: str) -> "StoredBlueprint":
+        spec = blueprints.parse_stored(text)
+        defaults = {"name": spec.id, "title": spec.title, "text": text}
+        return cls.objects.get_or_create(digest=blueprints.digest_of(text), defaults=defaults)[0]
 
     @property
     def spec(self) -> Blueprint:
         return blueprints.parse_stored(self.text)
 
+
+class BlueprintVersion(models.Model):
+    """Compliance's approval of one text. It is evidence, so it never changes."""
+
+    name = models.CharField(max_length=50)
+    number = models.PositiveIntegerField()
+    blueprint = models.ForeignKey(StoredBlueprint, models.PROTECT, related_name="+")
+    # The digest of the folder's file at the time. This version outranks that file, but no later.
+    over_file = models.CharField(max_length=64, blank=True)
+    note = models.TextField(blank=True)
+    written_by_name = models.CharField(max_length=300, blank=True)  # Blank for a file.
+    approved_by = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, related_name="+")
+    approved_by_name = models.CharField(max_length=300)
+    approved_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        ordering = ["pk"]
+        constraints = [models.UniqueConstraint(fields=["name", "number"], name="one_per_number")]
+
+
+@dataclass(frozen=True)
+class Warrant:
+    """On whose word a blueprint's sentences reach a client."""
+
+    digest: str
+    version: BlueprintVersion | None
+
+    @classmethod
+    def of(cls, digest: str, at: datetime | None = None) -> "Warrant":
+        """A text may have been approved twice, so `at` asks for the approval of that day."""
+        versions = list(BlueprintVersion.objects.filter(blueprint=digest))
+        then = [each for each in versions if not at or each.approved_at <= at]
+        return cls(digest, then[-1] if then else next(iter(versions), None))
+
     @property
-    def is_superseded(self) -> bool:
-        return blueprints.installed_texts().get(self.name, self.text) != self.text
+    def is_supplied(self) -> bool:
+        return self.digest in blueprints.RELEASED
+
+    @property
+    def is_lacking(self) -> bool:
+        return not (self.version or self.is_supplied)
+
+    def __str__(self) -> str:
+        if version := self.version:
+            on = day(timezone.localdate(version.approved_at))
+            return f"version {version.number}, approved by {version.approved_by_name} on {on}"
+        whose = "as supplied with Citebound" if self.is_supplied else "approved by nobody"
+        return f"version {self.digest[:8]}, {whose}"
 
 
 class Numbering(models.Model):

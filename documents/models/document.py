@@ -9,7 +9,7 @@ from django.db.models import OuterRef, Q
 from django.urls import reverse
 from django.utils import timezone
 
-from documents import blueprints, rendering
+from documents import rendering
 from documents.actors import Actor
 from documents.choices import WITH_OWNER, Copy, Format
 from documents.contents import Contents
@@ -22,6 +22,7 @@ from documents.models.fields import Field, Subject
 from documents.models.flags import Flag, Referral
 from documents.models.issued import IssuedVersion, scope_of
 from documents.models.reviews import Review
+from documents.models.shelf import Shelf
 from documents.output import destinations, mail
 from documents.output.files import Released
 from documents.refusals import Code, Refused
@@ -52,6 +53,11 @@ class DocumentQuerySet(models.QuerySet["Document"]):
         # Not `Exists`, which PostgreSQL may work out for every document to show twenty-five.
         return self.annotate(cites_older=older.values("pk")[:1], flagged=flags.values("pk")[:1])
 
+    def on_older_blueprints(self) -> "DocumentQuerySet":
+        shelved = Shelf().in_force
+        drafts = self.filter(state=State.DRAFT, blueprint__name__in=shelved)
+        return drafts.exclude(blueprint__in=[each.digest for each in shelved.values()])
+
     def unissued(self, blueprint: str, client: Client) -> "DocumentQuerySet":
         """The client's documents of this kind that are still on their way to a first issue."""
         theirs = self.filter(client=client, blueprint__name=blueprint, version=1)
@@ -59,7 +65,7 @@ class DocumentQuerySet(models.QuerySet["Document"]):
 
     def addressees(self, blueprint: str, clients: models.QuerySet[Client]) -> list[Client]:
         """Whom to start drafts for. A blueprint about one person goes to each household member."""
-        if blueprints.installed()[blueprint].repeats.isdisjoint({"person", "account"}):
+        if Shelf()[blueprint].spec.repeats.isdisjoint({"person", "account"}):
             people, households = (
                 clients.filter(is_household=False),
                 clients.filter(is_household=True),
@@ -78,7 +84,7 @@ class DocumentQuerySet(models.QuerySet["Document"]):
             raise Refused(
                 Code.NOT_PERMITTED, f"{client} has been put away. An admin can bring them back."
             )
-        stored = StoredBlueprint.current(blueprint)
+        stored = Shelf().take_to_start(blueprint, by=by.user)
         as_at = as_at or timezone.localdate()
         scope.require_plausible(as_at)
         same_kind = {"document__client": client, "document__blueprint__name": blueprint}
@@ -154,6 +160,11 @@ class Document(DraftableDocument):
         """Whether the client copy may be arriving. An attempt that has died no longer counts."""
         attempts = Delivery.objects.filter(review__document=self, due_at__gt=timezone.now())
         return self.state == State.APPROVED and attempts.filter(in_flight=True).exists()
+
+    @property
+    def is_on_an_older_blueprint(self) -> bool:
+        current = Shelf().in_force.get(self.blueprint.name)
+        return current is not None and current.digest != self.blueprint_id
 
     @property
     def can_be_abandoned(self) -> bool:

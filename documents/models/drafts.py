@@ -13,8 +13,8 @@ from documents.choices import GONE
 from documents.contents import Contents
 from documents.contents.rows import Choice, SubjectRow
 from documents.models.base import BaseDocument
-from documents.models.blueprints import StoredBlueprint
 from documents.models.fields import Field, Subject
+from documents.models.shelf import Shelf
 from documents.rules import edits, guards, scope, statements
 from documents.rules.changes import Change, Edit, Pick
 from documents.rules.edits import RecordName
@@ -224,7 +224,7 @@ class DraftableDocument(BaseDocument):
     def move_to_current_blueprint(self, *, by: Actor) -> None:
         """Fields keep their citations, and one that no longer fits its slot shows as broken."""
         with self.scoping(by, "move_to_current_blueprint"):
-            current = StoredBlueprint.current(self.blueprint.name)
+            current = Shelf().take(self.blueprint.name, by=by.user)
             if current != self.blueprint:
                 self.blueprint = current
                 self.add_lacking_subjects()

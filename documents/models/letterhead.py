@@ -3,6 +3,7 @@ import base64
 from django.core.validators import RegexValidator
 from django.db import models, transaction
 
+from documents.choices import Typeface
 from sources.actions import Action
 from sources.models import AuditEvent
 from sources.roles import User
@@ -22,6 +23,14 @@ class Letterhead(models.Model):
     colour = models.CharField(
         max_length=7, default="#12607a", validators=[RegexValidator(r"\A#[0-9a-fA-F]{6}\Z")]
     )
+    typeface = models.CharField(max_length=10, choices=Typeface, default=Typeface.SANS, blank=True)
+    signature = models.TextField(
+        "Signature block",
+        max_length=300,
+        blank=True,
+        help_text="The lines under the adviser’s name, such as “For and on behalf of” the firm.",
+    )
+    cover = models.BooleanField("Give each client’s PDF a cover page", default=False)
     logo = models.BinaryField(default=b"", blank=True)  # Always a PNG that we encoded.
 
     @classmethod
@@ -33,13 +42,18 @@ class Letterhead(models.Model):
         return f"data:image/png;base64,{base64.b64encode(self.logo).decode()}" if self.logo else ""
 
     def frozen(self) -> dict[str, str]:
+        optional = {
+            "footer": self.footer,
+            "signature": self.signature,
+            "typeface": "" if self.typeface == Typeface.SANS else self.typeface,
+            "cover": "yes" * self.cover,
+        }
         return {
             "name": self.name,
             "address": self.address,
             "colour": self.colour,
             "logo": self.logo_uri,
-            **({"footer": self.footer} if self.footer else {}),
-        }
+        } | {part: value for part, value in optional.items() if value}
 
     @transaction.atomic
     def save_changes(self, parts: list[str], *, by: User) -> None:

@@ -1,17 +1,28 @@
 """The frozen Markdown as a tagged PDF/A-3, with the letterhead, the approver and the digest."""
 
+import io
 import textwrap
+import threading
 from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Any
 
 from django.template.loader import render_to_string
+from django.utils.safestring import SafeString
 
-from documents.choices import Copy
+from documents.choices import Copy, Typeface
 from documents.rendering.html import to_html
 from documents.rules.freezing import Frozen, markdown_of
 
 CHECK_CODE_LENGTH = 12
+# Each has a font from Debian's fonts-liberation or fonts-dejavu-core.
+FAMILIES: dict[str, str] = {
+    Typeface.SANS: '"Source Sans 3", Lato, "Helvetica Neue", "Liberation Sans", Arial, sans-serif',
+    Typeface.SERIF: '"Liberation Serif", "Times New Roman", serif',
+    Typeface.ROUND: '"DejaVu Sans", Verdana, sans-serif',
+    Typeface.BOOK: '"DejaVu Serif", Georgia, serif',
+}
+DRAWING = threading.Lock()  # PDFium is not safe in two threads at once.
 
 
 @dataclass(frozen=True)
@@ -40,6 +51,8 @@ def page(approval: Approval, copy: str) -> str:
         "frozen": frozen,
         "title": printout["title"],
         "letterhead": printout["letterhead"],
+        "family": SafeString(FAMILIES[printout["letterhead"].get("typeface", Typeface.SANS)]),
+        "cover": copy == Copy.CLIENT and printout.get("cover"),
         "is_file_copy": copy == Copy.FILE,
         "large_print": copy == Copy.CLIENT and printout.get("large_print"),
         "body": to_html(body, printout["charts"]),
@@ -77,3 +90,15 @@ def typeset(approval: Approval, copy: str) -> tuple[bytes, str]:
     content = pages.write_pdf(**chosen)
     missing = {chr(point) for font in pages.fonts.values() for point in font.missing}
     return content, "".join(sorted(missing))
+
+
+def pictures_of(pdf: bytes) -> list[bytes]:
+    """Each page as a PNG, which shows a letterhead without handing over a file."""
+    from pypdfium2 import PdfDocument
+
+    pictures = []
+    with DRAWING, PdfDocument(pdf) as document:
+        for page in document:
+            page.render(scale=1.4).to_pil().save(png := io.BytesIO(), "PNG")
+            pictures.append(png.getvalue())
+    return pictures

@@ -1,12 +1,12 @@
 """The letter from a document's contents: same state, same bytes, and no clock."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from typing import NotRequired, TypedDict
 
 from documents.contents import Contents
 from documents.rendering import appendices
-from documents.rendering.body import Part, body
+from documents.rendering.body import Part, body, dateline
 from documents.rendering.charts import Chart, charts
 from documents.rendering.pieces import (
     Origin,
@@ -34,6 +34,7 @@ class Printout(TypedDict):
     charts: list[Chart]
     letterhead: dict[str, str]
     large_print: NotRequired[bool]  # Of the client's PDF.
+    cover: NotRequired[list[str]]  # The lines under the title, on the client's cover page.
     origins: NotRequired[list[Span]]  # Of the client copy. Earlier releases froze none.
 
 
@@ -71,7 +72,17 @@ def printout(contents: Contents) -> Printout:
         charts=charts(contents, letterhead["colour"]),
         letterhead=letterhead,
         large_print=needs_large_print(contents),
+        cover=list(cover(contents)) if "cover" in letterhead else [],
     )
+
+
+def cover(contents: Contents) -> Iterator[str]:
+    """Only what the letter itself says, so that a correction to a name reaches this too."""
+    named = (e for e in contents.for_client if e.stored.meaning == "name" and not e.subject)
+    if name := next(named, None):
+        yield f"Prepared for {name.display}"
+    yield f"By {contents.document.adviser}"
+    yield dateline(contents)
 
 
 def needs_large_print(contents: Contents) -> bool:

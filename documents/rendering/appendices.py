@@ -103,6 +103,7 @@ def span(dates: list[date]) -> str:
 
 def revision_history(contents: Contents) -> Iterator[str]:
     yield "## Revision history"
+    yield escape(f"Blueprint: {contents.blueprint.title}, {contents.background.warrant()}.")
     yield table(
         ["No.", "When (UTC)", "Field", "Before", "After", "Reason", "By"],
         [

@@ -17,6 +17,8 @@ MARKUP = re.compile(
     """,
     re.VERBOSE | re.IGNORECASE,
 )
+# What could start HTML, a link or an image. Whatever is escaped already is matched and kept.
+LIVE = re.compile(r"\\.|([<\[]|:(?=//)|(?<=www)\.|(?<=\w)@|\\$)", re.IGNORECASE)
 # A list marker or a rule, which only counts at the start of a line.
 LINE_START = re.compile(r"^(\d*)((?<=\d)[.)](?=\s|$)|(?<!\d)[-+=](?=[-=\s]|$))")
 BULLET = re.compile(r"\s*[-*•]\s+(?=\S)")
@@ -31,6 +33,11 @@ def escape(value: object) -> str:
     """One line of text that no Markdown reader will take for markup."""
     text = re.sub(r"[^\S\xa0\u202f]+", " ", INVISIBLE.sub("", str(value))).strip()
     return LINE_START.sub(r"\1\\\2", MARKUP.sub(r"\\\g<0>", text))
+
+
+def inert(markdown: str) -> str:
+    """A blueprint's own Markdown, less the power to add HTML, a link or an image."""
+    return LIVE.sub(lambda found: "\\" * bool(found[1]) + found[0], INVISIBLE.sub("", markdown))
 
 
 def paragraphs(text: str) -> str:

@@ -11,7 +11,15 @@ from documents.contents import Contents, Entry
 from documents.contents.contents import Block
 from documents.contents.holdings import Grid
 from documents.rendering.charts import caption
-from documents.rendering.markdown import TABLE_HEAD, escape, inside, paragraphs, table, with_bullets
+from documents.rendering.markdown import (
+    TABLE_HEAD,
+    escape,
+    inert,
+    inside,
+    paragraphs,
+    table,
+    with_bullets,
+)
 from documents.rendering.pieces import (
     Origin,
     Pieces,
@@ -26,6 +34,7 @@ from sources.cells import BLANK, day
 from sources.vocabulary import FIGURES
 
 UNDER_A_HEADING = re.compile(r"^(?=#+ )", re.MULTILINE)
+SIGNED = "{adviser}"
 QUOTED_SLOT = re.compile(rf"> {SLOT.pattern}")
 
 
@@ -134,7 +143,9 @@ class SectionWriter:
     def line(self, line: str) -> Pieces | None:
         """A line of the blueprint's text, or None where it has nothing to say."""
         if "{" not in line and "@" not in line:
-            return of_blueprint(line)
+            return of_blueprint(inert(line))
+        if line.rstrip() == SIGNED:
+            return self.signature() + of_blueprint(line.removeprefix(SIGNED))
         if self.is_format_2 and (test := IF.fullmatch(line)):
             return self.line(test[2]) if self.contents.meets(test[1], self.block.subject) else None
         if each := self.repeated(line):
@@ -161,6 +172,11 @@ class SectionWriter:
             return as_an_address(slots[:-1], slots[-1])
         return self.fill(line)
 
+    def signature(self) -> Pieces:
+        """The adviser's name on a line of its own, over the letterhead's signature block."""
+        block = self.contents.background.letterhead().get("signature", "")
+        return built_in(paragraphs(f"{self.built_in('adviser')}\n{block}"))
+
     def can_go_unsaid(self, entry: Entry) -> bool:
         return not (entry.filled or entry.required or entry in self.being_written)
 
@@ -176,11 +192,11 @@ class SectionWriter:
         pieces, start = [], 0
         for slot in SLOT.finditer(line):
             value = self.value(slot[1], line, line[: slot.start()])
-            pieces += of_blueprint(line[start : slot.start()]) + value
+            pieces += of_blueprint(inert(line[start : slot.start()])) + value
             start = slot.end()
             if line.startswith(".", start) and text_of(value).endswith((".", "!", "?")):
                 start += 1  # A value that ends its own sentence needs no second full stop.
-        return pieces + of_blueprint(line[start:])
+        return pieces + of_blueprint(inert(line[start:]))
 
     def value(self, key: str, line: str, before: str) -> Pieces:
         if not (fields := self.fields(key)):

@@ -9,7 +9,7 @@ from documents.contents.rows import DocumentRow
 from documents.refusals import Code, PageOutOfDate, Refused
 from documents.states import State
 from sources.models import Client
-from sources.roles import Role, roles_of
+from sources.roles import STAFF, Role, User, roles_of
 
 LONGEST_NOTE = 2000
 
@@ -34,6 +34,11 @@ def require_compliance(by: Actor) -> None:
     require_person(by)
     if Role.COMPLIANCE not in roles_of(by.user):
         raise Refused(Code.NOT_PERMITTED, "Only a person in Compliance can do that.")
+
+
+def require_blueprint_keeper(user: User) -> None:
+    if roles_of(user).isdisjoint(STAFF):
+        raise Refused(Code.NOT_PERMITTED, "Only an admin or someone in Compliance can do that.")
 
 
 def require_draft(document: DocumentRow) -> None:

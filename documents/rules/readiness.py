@@ -54,7 +54,17 @@ def require_nothing_blocking(findings: list[Finding]) -> None:
     )
 
 
+def require_allowed_blueprint(contents: Contents) -> None:
+    if contents.background.blueprint_is_barred():
+        raise Refused(
+            Code.APPROVAL_REQUIRED,
+            "Nobody has approved this draft’s blueprint, and the firm allows only approved ones. "
+            "Move to the current blueprint on the Scope tab, or ask Compliance to approve it.",
+        )
+
+
 def require_submittable(contents: Contents, findings: list[Finding] | None = None) -> list[Finding]:
+    require_allowed_blueprint(contents)
     require_filled(contents)
     require_whole_citations(contents)
     require_nothing_blocking(findings := findings_in(contents) if findings is None else findings)

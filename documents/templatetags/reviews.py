@@ -7,11 +7,11 @@ from django import template
 from django.utils import timezone
 from django.utils.text import Truncator
 
-from documents.blueprints.slots import stopped_by
+from documents.blueprints import slots
 from documents.contents import Contents
 from documents.findings import findings_in
 from documents.jobs.deliveries import is_paused
-from documents.models import Delivery, Document, Flag, Review, Sending
+from documents.models import Delivery, Document, Flag, Review, Sending, Shelf
 from documents.output import destinations, seal
 from documents.refusals import Refused
 from documents.rules.independence import eligible_reviewers
@@ -22,7 +22,13 @@ from sources.roles import Role, User, roles_of
 
 register = template.Library()
 register.simple_tag(seal.warning, name="seal_warning")
-register.simple_tag(stopped_by)
+
+
+@register.simple_tag(takes_context=True)
+def stopped_by(context: template.Context, record_id: str, text: str) -> list[str]:
+    """A page asks this of each proposal in turn, so the shelf is read once."""
+    page: dict[str, Any] = context.render_context.dicts[0]
+    return slots.stopped_by(record_id, text, page.setdefault("shelf", Shelf()).specs)
 
 
 def refusal_of(step: Callable[[], object]) -> Refused | None:

@@ -13,6 +13,12 @@ class AccountRequest(RequestForm):
     account = LookupField(strip=False)
 
 
+class FactRequest(RequestForm):
+    """The fact that a blank field wants, which may have been retired since."""
+
+    fact = LookupField()
+
+
 class CopyRequest(RequestForm):
     """What a form for one of the firm's records starts from."""
 

@@ -7,7 +7,8 @@ from typing import Any
 from django import forms
 
 from sources.importing import ENCODINGS, NO_MEANING, ROLES, SIGNS, table_choices
-from sources.kinds import KINDS, Kind
+from sources.kinds import KINDS, Kind, with_facts
+from sources.models import Fact
 from sources.vocabulary import FIGURES, label_of, type_of
 
 CURRENCIES = {
@@ -69,6 +70,7 @@ class Answers:
 class Grid:
     def __init__(self, answers: Answers, report: dict[str, Any], said: Mapping[str, str]) -> None:
         self.answers, self.report, self.said = answers, report, said
+        self.facts = Fact.objects.on_offer()
         found = report.get("grid") or {}
         self.page, self.pages = found.get("page", 1), found.get("pages", 1)
         self.readings = {
@@ -103,7 +105,7 @@ class Grid:
             "rows": [self.row(row, kind, width, shown["format"]) for row in shown["rows"]],
         }
         if shown["header"]:
-            choices = table_choices() if kind else {"": "Not read"} | table_choices()
+            choices = ({} if kind else {"": "Not read"}) | table_choices(self.facts)
             table["kind_field"] = self.answers.choice(
                 f"kind:{number}", "This table holds", choices, kind
             )
@@ -134,9 +136,8 @@ class Grid:
 
     def column(self, column: dict[str, Any], kind: str) -> dict[str, Any]:
         name, meaning, unit = column["name"], column["meaning"], column["unit"]
-        meanings = {NO_MEANING: "Keep as text"} | {
-            m: label_of(m) for m in KINDS[kind].readable_columns
-        }
+        readable = (KINDS | with_facts(self.facts))[kind].readable_columns
+        meanings = {NO_MEANING: "Keep as text"} | {m: label_of(m) for m in readable}
         controls = [("column", "Meaning", meanings, meaning or NO_MEANING)]
         if units := UNITS.get(type_of(meaning)):
             choices = {"as-written": "As the file says"} | ({unit: unit} if unit else {}) | units

@@ -17,7 +17,7 @@ from sources.forms.checking import DoubtingForm, EvidenceForm
 from sources.forms.fields import DayField, UploadField, field_for, prose, typed_cell
 from sources.installed import FIRM_RECORDS
 from sources.kinds import KINDS, Kind, RecordKind, id_part
-from sources.models import Account, Client, Record
+from sources.models import Account, Client, Fact, Record
 from sources.risk_scale import Scale
 from sources.sums import (
     COST_LINES,
@@ -127,7 +127,8 @@ class RecordForm(DoubtingForm, EvidenceForm):
         return [self.record(self.cells(*self.meanings), self.kind.part_from(self.cleaned_data))]
 
     def clean(self) -> None:
-        if not self.errors and all(c.type == "date" for r in self.records() for c in r.cells):
+        cells = [] if self.errors else [cell for each in self.records() for cell in each.cells]
+        if not self.errors and all(cell.type == "date" and not self.kind.own for cell in cells):
             raise forms.ValidationError("Fill in at least one value.")
         if not self.errors and (faults := list(faults_in(self.kind, self.records()[0].cells))):
             raise forms.ValidationError(faults)
@@ -158,7 +159,14 @@ class LinesForm(RecordForm):
         return [record]
 
 
-class FactFindForm(RecordForm):
+class SeparateFactsForm(RecordForm):
+    """Each answer is a record, so that one can be given again without the rest."""
+
+    def records(self) -> list[TypedRecord]:
+        return [self.record([cell], id_part(cell.meaning)) for cell in self.cells(*self.meanings)]
+
+
+class FactFindForm(SeparateFactsForm):
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         self.fields["large_print"].widget = forms.Select(
@@ -168,9 +176,6 @@ class FactFindForm(RecordForm):
             "This and the next three answers print in the file copy only, and are never sent to "
             "the assistant."
         )
-
-    def records(self) -> list[TypedRecord]:
-        return [self.record([cell], id_part(cell.meaning)) for cell in self.cells(*self.meanings)]
 
 
 class CostForm(RecordForm):
@@ -329,6 +334,7 @@ OWN_FORMS: dict[str, type[RecordForm]] = {
     Kind.RESPONSE: FactFindForm,
     Kind.VALUATION: ValuationForm,
     Kind.COST: CostForm,
+    **{name: SeparateFactsForm for name, kind in KINDS.items() if kind.own},
 }
 
 
@@ -338,5 +344,5 @@ def form_class_for(kind: RecordKind) -> type[RecordForm]:
 
 def form_titles() -> list[tuple[str, str]]:
     """Each kind that is typed for a client, with those about a person first."""
-    kinds = sorted(KINDS.values(), key=lambda kind: kind.about != "person")
+    kinds = sorted(Fact.objects.kinds().values(), key=lambda kind: kind.about != "person")
     return [(kind.name, kind.form.title) for kind in kinds if kind.form and kind.about != "firm"]

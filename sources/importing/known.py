@@ -5,6 +5,8 @@ from dataclasses import dataclass, field
 from datetime import date
 from typing import Any, NamedTuple, Protocol, TypeAlias
 
+from sources.kinds import OwnFact
+
 
 class KnownLayout(NamedTuple):
     name: str
@@ -56,6 +58,9 @@ KnownValuations: TypeAlias = dict[tuple[str, str, date], KnownValuation]  # Sour
 class Known(Protocol):
     def sources(self) -> dict[str, list[str]]:
         """The kinds that each source is authoritative for."""
+
+    def facts(self) -> list[OwnFact]:
+        """The firm's own facts, less those that are retired."""
 
     def layouts(self) -> list[KnownLayout]:
         """The saved layouts, newest first."""

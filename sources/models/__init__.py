@@ -2,6 +2,7 @@ from sources.kinds import Kind
 from sources.models.audit import AuditEvent
 from sources.models.clients import Account, Client
 from sources.models.details import Detail, DetailChange
+from sources.models.facts import Fact
 from sources.models.files import StoredFile
 from sources.models.imports import Import, Layout
 from sources.models.records import Record, Sheet
@@ -16,6 +17,7 @@ __all__ = [
     "Client",
     "Detail",
     "DetailChange",
+    "Fact",
     "Import",
     "Kind",
     "Layout",

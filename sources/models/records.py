@@ -20,7 +20,7 @@ from sources.models.files import StoredFile
 from sources.models.registry import Source
 from sources.models.staging import Published, Stageable
 from sources.roles import Role, User, roles_of
-from sources.vocabulary import PRIVATE, label_of
+from sources.vocabulary import OWN, PRIVATE, label_of
 
 INCIDENTAL = {
     *("question", "category", "cost_basis", "base_method", "version"),
@@ -178,7 +178,7 @@ class Record(CellReader, Stageable):
     def gist(self) -> str:
         """The record's chief values, for a list."""
         cells = [c for c in self.by_meaning.values() if c.meaning and c.meaning not in INCIDENTAL]
-        if cells and self.kind in (Kind.RESPONSE, Kind.COST):
+        if cells and (self.kind in (Kind.RESPONSE, Kind.COST) or OWN.match(cells[0].meaning)):
             return f"{label_of(cells[0].meaning)}: {cells[0].display}"
         if cells and self.kind == Kind.PLAN_TERMS:
             return " · ".join(f"{label_of(c.meaning)} {c.display}" for c in cells[::-1])

@@ -12,11 +12,11 @@ from sources import entering, keeping
 from sources.details.particulars import Particulars
 from sources.details.words import Told, told
 from sources.entering import AlreadyEntered
-from sources.forms.addresses import AccountRequest
+from sources.forms.addresses import AccountRequest, FactRequest
 from sources.forms.clients import AccountForm, AdvisersForm, ClientForm
 from sources.forms.typed import form_class_for, form_titles
-from sources.kinds import KINDS, Kind, whole_of
-from sources.models import Account, Client, Detail, DetailChange, Record
+from sources.kinds import Kind, whole_of
+from sources.models import Account, Client, Detail, DetailChange, Fact, Record
 from sources.paging import page_of
 from sources.roles import Role, SignedInRequest, User, roles_of
 from sources.search import search
@@ -201,7 +201,8 @@ def enter(request: SignedInRequest, reference: str, kind: str) -> HttpResponse:
         return redirect(reverse(page, args=[reference], query=request.GET))
     if kind == Kind.WORDING:
         return redirect("sources:wording")
-    typed = whole_of(kind) if kind in KINDS else None
+    kinds = Fact.objects.kinds(also=FactRequest.read(request.GET)["fact"])
+    typed = kinds[whole_of(kind).name] if kind in kinds else None
     if not (typed and typed.form) or typed.about == "firm":
         raise Http404
     context = {"client": client, "title": typed.form.title, "kind": kind}

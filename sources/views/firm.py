@@ -9,10 +9,11 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 
 from sources import entering
+from sources.cells import Cell
 from sources.forms.addresses import CopyRequest
 from sources.forms.typed import form_class_for
-from sources.kinds import KINDS, RecordKind
-from sources.models import Proposal, Record
+from sources.kinds import RecordKind
+from sources.models import Fact, Proposal, Record
 from sources.models.records import CellReader
 from sources.roles import Role, SignedInRequest, require_admin, roles_of
 from sources.views.shared import for_everyone, for_staff, posted
@@ -20,7 +21,8 @@ from sources.vocabulary import FIGURES, label_of, type_of
 
 
 def firm_kinds() -> dict[str, RecordKind]:
-    return {name: kind for name, kind in KINDS.items() if kind.about == "firm" and kind.form}
+    kinds = Fact.objects.kinds()
+    return {name: kind for name, kind in kinds.items() if kind.about == "firm" and kind.form}
 
 
 @for_everyone
@@ -33,11 +35,11 @@ def index(request: SignedInRequest) -> HttpResponse:
     tables = [
         {
             "kind": kind,
-            "head": [(label_of(m), type_of(m) in FIGURES) for m in kind.meanings],
+            "head": head_of(kind),
             "rows": [
-                (record, [record.cell_meaning(meaning) for meaning in kind.meanings])
+                (record, cells)
                 for record in sorted(newest, key=order)
-                if record.kind == name
+                if record.kind == name and (cells := row_of(kind, record))
             ],
             "waiting": [each for each in waiting if each.kind == name],
             "may_add": is_staff if kind.needs_approval else Role.ADMIN in roles,
@@ -45,6 +47,21 @@ def index(request: SignedInRequest) -> HttpResponse:
         for name, kind in kinds.items()
     ]
     return render(request, "sources/firm.html", {"tables": tables})
+
+
+def head_of(kind: RecordKind) -> list[tuple[str, bool]]:
+    """Each column's label, and whether it holds figures."""
+    if kind.own:
+        return [("Fact", False), ("Value", True)]
+    return [(label_of(meaning), type_of(meaning) in FIGURES) for meaning in kind.meanings]
+
+
+def row_of(kind: RecordKind, record: Record) -> list[Cell | None]:
+    cells = [record.cell_meaning(meaning) for meaning in kind.meanings]
+    if not kind.own:
+        return cells
+    held = next(filter(None, cells), None)  # A retired fact's record holds none of them.
+    return [Cell.typed("name", label_of(held.meaning)), held] if held else []
 
 
 def order(record: Record) -> tuple[float, str]:
@@ -77,8 +94,8 @@ def enter(request: SignedInRequest, kind: str) -> HttpResponse:
     form = form_class_for(typed)(*posted(request), kind=typed, initial=initial)
     clash = bool(request.POST.get("reason"))
     if form.is_valid():
-        [new], evidence = form.records(), form.evidence_file
-        if earlier and earlier.value_of(typed.meanings[0]) == form.cleaned_data[typed.meanings[0]]:
+        (new, *others), evidence, name = form.records(), form.evidence_file, typed.meanings[0]
+        if earlier and not typed.own and earlier.value_of(name) == form.cleaned_data[name]:
             new.record_id = earlier.record_id  # A file may have given it an id of its own.
         if typed.needs_approval:
             proposal = entering.propose(new, evidence, by=request.user)
@@ -87,7 +104,7 @@ def enter(request: SignedInRequest, kind: str) -> HttpResponse:
             )
             return redirect("sources:proposal", proposal.pk)
         try:
-            entering.enter([new], form.cleaned_data["reason"], evidence, by=request.user)
+            entering.enter([new, *others], form.cleaned_data["reason"], evidence, by=request.user)
         except ValidationError as error:
             form.add_error(None, error)
             clash |= isinstance(error, entering.AlreadyEntered)

@@ -12,7 +12,7 @@ from sources.feed_settings import configured_feeds
 from sources.forms.imports import PreviewForm, UploadForm
 from sources.importing import blank_kinds, blank_workbook
 from sources.kinds import KINDS, importable
-from sources.models import Account, Client, Import, Layout, StoredFile
+from sources.models import Account, Client, Fact, Import, Layout, StoredFile
 from sources.paging import page_of
 from sources.roles import SignedInRequest
 from sources.search import search
@@ -43,7 +43,7 @@ def index(request: SignedInRequest) -> HttpResponse:
         ),
         "feeds": [(name, feed, pulls.get(name)) for name, feed in configured_feeds().items()],
         "layouts": Layout.objects.order_by("name"),
-        "blanks": [(kind.name, kind.title) for kind in blank_kinds()],
+        "blanks": [(kind.name, kind.title) for kind in blank_kinds(Fact.objects.on_offer())],
     }
     return render(request, "sources/imports.html", context)
 
@@ -106,10 +106,10 @@ def original(request: SignedInRequest, pk: int) -> FileResponse:
 
 @for_admins
 def blank(request: SignedInRequest, kind: str) -> FileResponse:
-    if kind not in importable():
+    if kind not in importable(facts := Fact.objects.on_offer()):
         raise Http404
     name = f"{KINDS[kind].title}.xlsx"
-    return FileResponse(BytesIO(blank_workbook(kind)), as_attachment=True, filename=name)
+    return FileResponse(BytesIO(blank_workbook(kind, facts)), as_attachment=True, filename=name)
 
 
 @for_admins

@@ -1,27 +1,29 @@
 import json
 from argparse import ArgumentParser
+from pathlib import Path
 from typing import Any
 
 from django.core.management.base import BaseCommand, CommandError
+from django.db import connection
 
 from agent.audit.register import TITLES, audit
-from agent.audit.sandbox import throwaway
+from agent.audit.sandbox import shelving, throwaway
 from documents import blueprints
+from documents.models import BlueprintVersion, Shelf
 from documents.rendering.markdown import table
 
 
 class Command(BaseCommand):
     help = (
-        "Try to get round the assistant's limits with each installed blueprint, offline and in a "
+        "Try to get round the assistant's limits with each blueprint in force, offline and in a "
         "throwaway database. Prints the action register as Markdown, and exits 1 on a gap."
     )
     requires_system_checks: list[str] = []  # The checks would open the real database.
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("--json", action="store_true", help="print JSON")
-        parser.add_argument(
-            "--blueprint", action="append", choices=blueprints.installed(), help="only this one"
-        )
+        parser.add_argument("--blueprint", action="append", help="only the one with this id")
+        parser.add_argument("--file", type=Path, help="only this file, which need not be installed")
         parser.add_argument("--check", action="append", choices=TITLES, help="only this one")
         parser.add_argument(
             "--exhaustive",
@@ -30,13 +32,31 @@ class Command(BaseCommand):
         )
 
     def handle(self, *args: Any, **options: Any) -> None:
-        with throwaway():
-            report = audit(
-                options["blueprint"] or (), options["check"] or (), exhaustive=options["exhaustive"]
+        try:
+            texts = [blueprints.read(options["file"])] if options["file"] else in_force()
+        except blueprints.InvalidBlueprint as error:
+            raise CommandError(error) from None
+        ids = [blueprints.parse_stored(text).id for text in texts]
+        if unknown := set(options["blueprint"] or ()) - set(ids):
+            raise CommandError(
+                f"There is no blueprint {min(unknown)}. Choose from: {', '.join(ids)}."
             )
+        broken = {} if options["file"] else blueprints.read_all()[1]
+        with throwaway(), shelving(texts, broken):
+            names, checks = options["blueprint"] or ids, options["check"] or ()
+            report = audit(names, checks, exhaustive=options["exhaustive"])
         self.stdout.write(json.dumps(report, indent=2) if options["json"] else as_markdown(report))
         if not report["ok"]:
             raise CommandError("The audit found a gap.")
+
+
+def in_force() -> list[str]:
+    """Only here is the real database read, and one that was never set up is left uncreated."""
+    exists = connection.vendor != "sqlite" or Path(connection.settings_dict["NAME"]).exists()
+    if exists and BlueprintVersion._meta.db_table in connection.introspection.table_names():
+        shelf = Shelf()
+        return [each.text for each in (shelf.new_files | shelf.in_force).values()]
+    return list(blueprints.installed_texts().values())
 
 
 def as_markdown(report: dict[str, Any]) -> str:

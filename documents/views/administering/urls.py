@@ -4,6 +4,7 @@ from documents.views.administering import firm, outgoing
 
 urlpatterns = [
     path("letterhead/", firm.letterhead, name="letterhead"),
+    path("letterhead/preview/", firm.letterhead_preview, name="letterhead_preview"),
     path("sample-wording.json", firm.sample_wording, name="sample_wording"),
     path("outgoing/", outgoing.outgoing, name="outgoing"),
 ]

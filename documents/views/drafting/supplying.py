@@ -41,7 +41,7 @@ def entry_forms(document: Document, entry: Entry, back: str = "") -> list[tuple[
 
     def link(whose: object, reference: str, **query: str) -> tuple[str, str]:
         url = reverse("sources:enter", args=[reference, kind.name])
-        query["next"] = back
+        query |= {"next": back} | ({"fact": spec.usual_meaning} if kind.own else {})
         return f"Enter {form.in_words} for {whose}", f"{url}?{urlencode(query)}"
 
     if spec.follows_account:

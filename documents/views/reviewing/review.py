@@ -12,7 +12,7 @@ from documents.actors import Actor
 from documents.contents import Contents, Entry
 from documents.findings import Finding, findings_in
 from documents.findings.stock_reasons import stock_reasons
-from documents.models import KeptWords, Review
+from documents.models import KeptWords, Review, Warrant
 from documents.models.kept import Box
 from documents.refusals import Refused
 from documents.rendering.html import to_html
@@ -152,6 +152,8 @@ def review_page(request: SignedInRequest, review: Review) -> HttpResponse:
         "strays": sitting.strays(findings),
         "letterhead": printout["letterhead"],
         "large_print": printout.get("large_print"),
+        "warrant": Warrant.of(frozen["blueprint"], review.submitted_at),
+        "is_outdated": sitting.may_decide and review.document.is_on_an_older_blueprint,
         "has_no_origins": "origins" not in printout,
         "confirmation": decisions.CONFIRMATION,
     }

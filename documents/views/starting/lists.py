@@ -7,7 +7,7 @@ from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, render
 
 from documents.forms.starting import ListFilter
-from documents.jobs.batches import drafts_with_old_wording, recent_batches
+from documents.jobs.batches import drafts_of, drafts_with_old_wording, recent_batches
 from documents.models import Document, Review
 from documents.models.document import DocumentQuerySet
 from documents.states import State
@@ -45,6 +45,7 @@ def documents(request: SignedInRequest) -> HttpResponse:
         "filtered": bool(search_text(request) or state),
         "is_adviser": is_adviser,
         "old_wording": drafts_with_old_wording(request.user) if is_adviser else 0,
+        "older": drafts_of(request.user).on_older_blueprints().count() if is_adviser else 0,
         "batches": recent_batches(request.user) if is_adviser else [],
         "key": uuid4(),
     }

@@ -81,7 +81,8 @@ def started(
 @require_POST
 @role_required(Role.ADVISER)
 def refresh(request: SignedInRequest) -> HttpResponse:
-    return redirect(batches.refresh_drafts(request.user, OnceRequest.read(request.POST)["key"]))
+    key, moves = OnceRequest.read(request.POST)["key"], "move" in request.POST
+    return redirect(batches.refresh_drafts(request.user, key, moves=moves))
 
 
 @role_required(Role.ADVISER)
@@ -89,7 +90,7 @@ def batch(request: SignedInRequest, pk: int) -> HttpResponse:
     batch = get_object_or_404(Batch, pk=pk, adviser=request.user)
     counts = batch.items.aggregate(total=Count("pk"), finished=Count("pk", filter=Q(done=True)))
     items = batch.items.filter(done=True, client__in=Client.objects.advised_by(request.user))
-    if not batch.blueprint:
+    if not (batch.blueprint or batch.moves):
         items = items.exclude(changed=0, problem="")
     page = page_of(request, items.select_related("client", "document"), {"client": "client__name"})
     return render(request, "documents/batch.html", {"batch": batch, "page": page, **counts})

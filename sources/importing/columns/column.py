@@ -75,15 +75,18 @@ def meanings_of(columns: list[Column]) -> set[str]:
     return {column.meaning for column in columns}
 
 
+def unit_suits(heading: Heading, meaning: str) -> bool:
+    if heading.unit in ("%", "bps", "fraction"):
+        return type_of(meaning) == "percent"
+    return not is_currency(heading.unit) or type_of(meaning) == "money"
+
+
 @lru_cache(maxsize=4096)
 def rank(heading: Heading, meaning: str) -> int | None:
     """How well a heading names a meaning. Lower is better."""
-    kind = type_of(meaning)
-    if (is_currency(heading.unit) and kind != "money") or (
-        heading.unit in ("%", "bps", "fraction") and kind != "percent"
-    ):
+    if not unit_suits(heading, meaning):
         return None
-    names = NAMES.get(meaning, [])
+    kind, names = type_of(meaning), NAMES.get(meaning, [])
     if heading.phrase in names:
         return names.index(heading.phrase) + 1
     if heading.phrase in WEAK_NAMES.get(meaning, []):

@@ -1,6 +1,6 @@
 """What kind of table it is, and what each of its columns means."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from itertools import islice
 
 from sources.importing.columns.choosing import (
@@ -14,6 +14,7 @@ from sources.importing.columns.choosing import (
     take_turns,
 )
 from sources.importing.columns.column import NO_MEANING, WEAK, Column, meanings_of, rank
+from sources.importing.columns.facts import assign_facts, note_facts_left
 from sources.importing.columns.people import understand_people
 from sources.importing.columns.strays import ask_about_stray_money
 from sources.importing.dialogue import Dialogue, quoted
@@ -21,7 +22,7 @@ from sources.importing.formats.finding import OTHER_SECTION
 from sources.importing.formats.tables import Table
 from sources.importing.headers import PARTS, kind_rules
 from sources.importing.values import BLANKS, is_currency, is_figure, unit_named
-from sources.kinds import KINDS, Kind
+from sources.kinds import Kind, OwnFact, importable
 from sources.vocabulary import FIGURES, type_of
 
 LEFT_OUT = ("transactions", OTHER_SECTION)
@@ -52,12 +53,22 @@ def lists_holdings(columns: list[Column], table: Table) -> bool:
 
 
 def assign_meanings(
-    columns: list[Column], kind: str, table: Table, saved: Mapping[str, str], dialogue: Dialogue
+    columns: list[Column],
+    kind: str,
+    facts: Sequence[OwnFact],
+    table: Table,
+    saved: Mapping[str, str],
+    dialogue: Dialogue,
 ) -> None:
     """First what an admin has said, then good names, then doubtful ones, and then ask."""
-    free = follow_answers(columns, kind, table, saved, dialogue)
+    readable, needs = (its := importable(facts)[kind]).readable_columns, its.needs
+    free = follow_answers(columns, readable, table, saved, dialogue)
+    assign_facts(free, kind, [each for each in facts if each.meaning not in meanings_of(columns)])
+    for meaning in its.meanings if its.own else ():
+        if len(twins := [column for column in free if column.meaning == meaning]) > 1:
+            settle_twins(twins, meaning, table, dialogue)
     for weak in (False, True):
-        for meaning in KINDS[kind].readable_columns:
+        for meaning in readable:
             taken = meanings_of(columns)
             # Beside a price and no quantity, "Amount" may be either that or the value.
             unsure = weak and meaning == "value" and "price" in taken and "quantity" not in taken
@@ -71,20 +82,24 @@ def assign_meanings(
         understand_people(columns, free, table, dialogue)
     else:
         correct_by_content(columns, free, kind, table)
-    ask_after_lost_columns(columns, free, kind, saved, dialogue)
-    for group in KINDS[kind].needs:
+    ask_after_lost_columns(columns, free, readable, saved, dialogue)
+    for group in needs:
         if meanings_of(columns).isdisjoint(group):
             spare = [c for c in columns if not c.meaning or (c.meaning == "cash" and c in free)]
             for column in ask_which(spare, group[0], table, dialogue):
                 column.meaning = group[0]
     ask_about_stray_money(columns, free, kind, table, saved, dialogue)
+    note_facts_left(columns, facts, dialogue)
 
 
 def follow_answers(
-    columns: list[Column], kind: str, table: Table, saved: Mapping[str, str], dialogue: Dialogue
+    columns: list[Column],
+    readable: Sequence[str],
+    table: Table,
+    saved: Mapping[str, str],
+    dialogue: Dialogue,
 ) -> list[Column]:
     """Give columns the meanings that an admin or a layout gave them. Returns the others."""
-    readable = KINDS[kind].readable_columns
     now = {c.name: said for c in columns if (said := dialogue.answer(f"column:{c.name}"))}
     free = []
     for column in columns:
@@ -126,14 +141,14 @@ def named_for(meaning: str, columns: list[Column], table: Table, *, weak: bool) 
 def ask_after_lost_columns(
     columns: list[Column],
     free: list[Column],
-    kind: str,
+    readable: Sequence[str],
     saved: Mapping[str, str],
     dialogue: Dialogue,
 ) -> None:
     present = {f"column:{column.name}" for column in columns}
     for key, meaning in saved.items():
         lost = key.startswith("column:") and key not in present
-        if lost and meaning in set(KINDS[kind].readable_columns) - meanings_of(columns):
+        if lost and meaning in set(readable) - meanings_of(columns):
             spare = {column.name: column for column in free if not column.meaning}
             name = quoted(key.removeprefix("column:"))
             question = f"The layout’s column {name} is not in this file. Which is it now?"

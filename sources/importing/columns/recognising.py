@@ -2,9 +2,11 @@
 
 import hashlib
 import re
+from collections.abc import Sequence
 
 from sources.doubts import CHARGES
 from sources.importing.columns.column import Column, name_columns
+from sources.importing.columns.facts import kind_of_facts
 from sources.importing.columns.labels import Labelled
 from sources.importing.columns.meanings import (
     assign_meanings,
@@ -29,14 +31,15 @@ from sources.importing.known import Known, KnownLayout
 from sources.importing.limits import Unreadable
 from sources.importing.values import is_figure
 from sources.installed import STATEMENTS
-from sources.kinds import KINDS, Kind, importable, whole_of
+from sources.kinds import KINDS, Kind, OwnFact, importable, whole_of
 
 SKIP = "skip"
 
 
-def table_choices() -> dict[str, str]:
+def table_choices(facts: Sequence[OwnFact] = ()) -> dict[str, str]:
     """The answers to "What does this table hold?"."""
-    return {name: kind.title for name, kind in importable().items()} | {SKIP: "Nothing to import"}
+    titles = {name: kind.title for name, kind in importable(facts).items()}
+    return titles | {SKIP: "Nothing to import"}
 
 
 class Recogniser:
@@ -46,7 +49,7 @@ class Recogniser:
         """`source` is the one given for the file."""
         self.tables, self.known, self.sources = tables, known, known.sources()
         self.source, self.notation, self.dialogue = source, notation, dialogue
-        self.alone = len(tables) == 1
+        self.alone, self.facts = len(tables) == 1, known.facts()
         self.columns = [name_columns(table) for table in tables]
         layouts, named = known.layouts(), dialogue.options.layout
         self.layouts = [find_layout(columns, layouts, named) for columns in self.columns]
@@ -80,11 +83,11 @@ class Recogniser:
             )
         if table.format != "json":
             dialogue.account_for("header", table.place(table.header), table.header.cells)
-        if kind not in importable():
+        if kind not in importable(self.facts):
             self.leave_out(table, columns, kind)
             return
         source, saved = self.source_of(table, kind, layout), layout.answers if layout else {}
-        assign_meanings(columns, kind, table, saved, dialogue)
+        assign_meanings(columns, kind, self.facts, table, saved, dialogue)
         self.notation.observe(table, columns)
         titles = date_in_header(table, columns) | self.titles
         several_sheets = table.format != "json" and self.tables[0].sheet != self.tables[-1].sheet
@@ -117,6 +120,7 @@ class Recogniser:
         if table.format == "json":
             nested = table.named_kind == "client" and kind == "valuation"  # Accounts with totals.
             kind = kind if nested else table.named_kind or kind
+        kind = kind_of_facts(columns, self.facts, kind)
         layout, key = self.layouts[number - 1], f"kind:{number}"
         is_its_own = layout and layout.headers == [column.name for column in columns]
         if not self.alone and self.saved.get(shape_of(table)) == SKIP:
@@ -139,7 +143,7 @@ class Recogniser:
             question = f"{place}: what does the table with columns {names} hold?"
             if kind == "transactions":
                 question += " It looks like transactions, which cannot be imported."
-            kind = dialogue.ask(key, question, table_choices())
+            kind = dialogue.ask(key, question, table_choices(self.facts))
             dialogue.lasting[shape_of(table)] = SKIP if kind == SKIP else ""
         return kind, layout
 

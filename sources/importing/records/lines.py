@@ -245,7 +245,7 @@ class TableReader:
             known, why = "GBP", "its prices are in pence"
         else:
             known, why = self.parties.currency_of(account), "that is the account’s currency"
-        if not known and self.kind == Kind.RESPONSE:
+        if not known and self.kind in (Kind.RESPONSE, Kind.PERSON_FACT, Kind.FIRM_FACT):
             known, why = home_currency(), "that is the firm’s currency"
         if saved := self.saved.get("currency"):
             known, why = (saved if known in ("", saved) else ""), "the layout says so"

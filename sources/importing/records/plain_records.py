@@ -5,13 +5,14 @@ from datetime import date
 
 from sources.cells import Cell, on_line, pack, same_value, unpack
 from sources.doubts import faults_in
+from sources.importing.columns.column import Column
 from sources.importing.dialogue import quoted
 from sources.importing.formats.tables import Row
 from sources.importing.records.draft_records import Draft
 from sources.importing.records.lines import Line, TableReader
 from sources.importing.records.owners import account_line, one_client
-from sources.kinds import KINDS
-from sources.vocabulary import label_of
+from sources.kinds import KINDS, id_part
+from sources.vocabulary import OWN, label_of
 
 
 def date_of_record(reader: TableReader, line: Line) -> date:
@@ -24,16 +25,30 @@ def date_of_record(reader: TableReader, line: Line) -> date:
 
 def plain_record(reader: TableReader, row: Row) -> None:
     """One record from one row."""
-    kind, client = KINDS[reader.kind], ""
-    line = account_line(reader, row) if kind.about == "account" else reader.read(row, "")
-    if kind.about == "person" and not (client := one_client(reader, line, "is this about")):
+    one_record(reader, row, reader.columns)
+
+
+def own_facts(reader: TableReader, row: Row) -> None:
+    """A record for each fact in the row, so that each can be given again on its own."""
+    shared = [column for column in reader.columns if not OWN.fullmatch(column.meaning)]
+    for meaning in filter(OWN.fullmatch, reader.by_meaning):
+        if reader.text(row, meaning):
+            its = [column for column in reader.columns if column.meaning == meaning]
+            one_record(reader, row, [*shared, *its], id_part(meaning))
+
+
+def one_record(reader: TableReader, row: Row, columns: list[Column], part: str = "") -> None:
+    about, client = KINDS[reader.kind].about, ""
+    is_an_accounts = about == "account"
+    line = account_line(reader, row, columns) if is_an_accounts else reader.read(row, "", columns)
+    if about == "person" and not (client := one_client(reader, line, "is this about")):
         return
-    check(reader, draft_of(reader, line, client))
+    check(reader, draft_of(reader, line, client, part))
 
 
-def draft_of(reader: TableReader, line: Line, client: str = "") -> Draft:
+def draft_of(reader: TableReader, line: Line, client: str = "", part: str = "") -> Draft:
     kind, as_of = KINDS[reader.kind], date_of_record(reader, line)
-    part = kind.part_from(line.values)
+    part = part or kind.part_from(line.values)
     record_id = kind.record_id(client=client, account=line.account, as_of=as_of, part=part)
     return reader.draft(line, record_id, as_of, client=client, account=line.account)
 

@@ -16,6 +16,7 @@ from sources.importing.records.lines import Line, TableReader
 from sources.importing.records.owners import account_line, one_client
 from sources.importing.records.plain_records import (
     date_of_record,
+    own_facts,
     plain_record,
     records_with_lines,
 )
@@ -285,4 +286,5 @@ BUILDERS: dict[str, Callable[[TableReader, Row], None]] = {
     Kind.RESPONSE: response,
     Kind.INSTRUMENT: instrument,
     Kind.WORDING: wording,
+    **{name: own_facts for name, kind in KINDS.items() if kind.own},
 }

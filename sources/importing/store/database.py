@@ -15,8 +15,8 @@ from sources.importing.known import (
     Owner,
 )
 from sources.importing.limits import Unreadable
-from sources.kinds import Kind
-from sources.models import Account, Client, Layout, Record, Source
+from sources.kinds import Kind, OwnFact
+from sources.models import Account, Client, Fact, Layout, Record, Source
 from sources.roles import Role, holders_of
 
 PARTIES: dict[str, type[Client] | type[Account]] = {"client": Client, "account": Account}
@@ -31,6 +31,9 @@ class Database:
 
     def sources(self) -> dict[str, list[str]]:
         return dict(Source.objects.values_list("id", "kinds"))
+
+    def facts(self) -> list[OwnFact]:
+        return Fact.objects.on_offer()
 
     def layouts(self) -> list[KnownLayout]:
         rows = Layout.objects.order_by("-saved").values_list(*KnownLayout._fields)

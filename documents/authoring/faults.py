@@ -1,0 +1,157 @@
+"""What is wrong with a blueprint that is being edited, said where it is and in plain words."""
+
+import re
+from collections.abc import Collection, Iterator, Mapping
+from dataclasses import dataclass
+
+from pydantic import ValidationError
+
+from documents.authoring.figures import typed_figures
+from documents.authoring.lines import as_read, condition_in, rules_in, slots_in, split_rules
+from documents.authoring.plain import is_written
+from documents.authoring.work import Part, Work
+from documents.blueprints.schema import REPEATS, SLOT, Blueprint, FieldSpec, Section, Sourced
+from documents.blueprints.validation import Fault, problems
+from sources.kinds import Kind, is_about
+from sources.vocabulary import OWN
+
+PLACEHOLDER = re.compile(r"\[[^\[\]]*\]|\{+[^{}]*\}+|«[^»]*»|<<[^>]*>>")
+MARKUP = re.compile(r"(?<!\\)(?:</?[A-Za-z!][^>]*>|\]\(|\]:\s)")
+
+NO_SECTION = "Write at least one section."
+NO_RECORD = "Insert at least one value from the records, such as the client’s name."
+UNMATCHED = "Match the blank “{}” to a value, or delete it."
+LIVE = "A blueprint cannot hold HTML, a link or an image. Take out “{}”."
+TYPED = "“{}” is typed, so no record stands behind it and every letter will say the same."
+AS_IT_IS = "“{}” would be printed just as it is."
+NESTED = (
+    "A line for each {0} would list every {0} under each {1}, whether or not they go together. "
+    "Put it in a section that prints once."
+)
+# Each of these follows a field's label.
+FOR_ONE = (
+    "is for a letter to one person, but this one can go to a couple. Delete it, and insert each "
+    "person’s instead."
+)
+NO_SUCH_FACT = "is not one of this firm’s facts. Add the fact, and insert it afresh."
+RETIRED = "is a fact that the firm has retired."
+NO_WORDING = "needs the wording {}. No letter can be finished until Compliance approves that."
+UNREPEATED = "is a value for each {0}. Repeat its line, or this section, for each {0}."
+MISREPEATED = "is a value for each {0}. Put it in a section that repeats for each {0}."
+NOT_ALONE = "is a table or a picture, so it needs a paragraph to itself."
+NOT_REGULATED = "is the adviser’s to give, so it cannot be in a regulated section."
+
+
+@dataclass(frozen=True)
+class Note:
+    part: int  # The id of its section, or nought for the blueprint as a whole.
+    said: str
+    stops: bool = True  # It cannot be sent for approval until this is put right.
+    blank: str = ""  # The key of a blank to match.
+    typed: str = ""  # Words that could be a value instead.
+    is_a_figure: bool = False
+
+
+class Examination:
+    def __init__(self, work: Work, facts: Mapping[str, bool], wording: Collection[str]) -> None:
+        """`facts` says whether each of the firm's own is on offer. `wording` has approved ids."""
+        self.work, self.facts, self.wording = work, facts, wording
+        self.laid_out, self.users = work.laid_out(), work.users()
+        self.blueprint: Blueprint | None = None  # While it is sound enough to be previewed.
+        self.notes = list(dict.fromkeys([*self.in_the_words(), *self.in_the_whole()]))
+
+    @property
+    def stopping(self) -> list[Note]:
+        return [note for note in self.notes if note.stops]
+
+    def in_the_words(self) -> Iterator[Note]:
+        for each in typed_figures({"title": self.work.head["title"]}):
+            yield Note(0, TYPED.format(each.figure), stops=False, is_a_figure=True)
+        for part in self.work.kept:
+            yield from self.in_the_text(part)
+            own = [key for key, users in self.users.items() if users[0] is part]
+            fields = [self.work.declared[key].spec for key in own]
+            for each in typed_figures(part.section | {"fields": fields}):
+                typed = each.figure if each.is_in_the_text else ""
+                yield Note(part.id, TYPED.format(each.figure), False, "", typed, is_a_figure=True)
+
+    def in_the_text(self, part: Part) -> Iterator[Note]:
+        for key in (key for key in SLOT.findall(part.words) if key in self.work.blanks):
+            yield Note(part.id, UNMATCHED.format(self.work.blanks[key]), blank=key)
+        for rule in (each for each in rules_in(part.words) if each in REPEATS and part.repeat):
+            yield Note(part.id, NESTED.format(rule, part.repeat))
+        for _, line in map(split_rules, part.words.splitlines()):
+            if found := MARKUP.search(line):
+                yield Note(part.id, LIVE.format(line[found.start() :][:40]))
+                continue
+            for found in PLACEHOLDER.finditer(as_read(line, lambda key: "")):
+                yield Note(part.id, AS_IT_IS.format(found[0]), stops=False, typed=found[0])
+
+    def in_the_whole(self) -> Iterator[Note]:
+        if not self.laid_out:
+            yield Note(0, NO_SECTION)
+            return
+        try:
+            blueprint = Blueprint.model_validate(self.work.data())
+        except ValidationError as error:
+            yield from (Note(0, f"{each['loc'][-1]}: {each['msg']}.") for each in error.errors())
+            return
+        if faults := problems(blueprint):
+            yield from (self.note_for(each, blueprint) for each in faults)
+            return
+        self.blueprint, specs = blueprint, blueprint.fields.values()
+        if all(spec.kinds[:1] in ([], [Kind.STATEMENT]) for spec in specs):
+            yield Note(0, NO_RECORD)
+        for spec in (each for each in specs if each.kind == "sourced"):
+            for said, stops in self.in_the_field(spec, blueprint):
+                yield Note(self.part_of(spec), f"“{spec.label}” {said}", stops)
+        for part in self.work.kept:
+            for key, rules in slots_in(part.words):
+                if key in blueprint.fields and (
+                    said := self.misplaced(part, key, rules, blueprint)
+                ):
+                    yield Note(part.id, f"“{blueprint.fields[key].label}” {said}")
+
+    def part_of(self, spec: FieldSpec) -> int:
+        """Where a person would look for a field, which may not be where it is declared."""
+        users = self.users.get(spec.head or spec.key, [])
+        printers = [part for part in users if spec.key in SLOT.findall(part.words)]
+        return next((part.id for part in (*printers, *users)), 0)
+
+    def note_for(self, fault: Fault, blueprint: Blueprint) -> Note:
+        said = fault.in_the_editor or f"{fault.said[:1].upper()}{fault.said[1:]}."
+        if isinstance(fault.place, Section):
+            number = [each is fault.place for each in blueprint.sections].index(True)
+            return Note(self.laid_out[number][0].id, said)
+        if fault.place:
+            return Note(self.part_of(fault.place), f"“{fault.place.label}”: {said}")
+        return Note(0, said)
+
+    def in_the_field(self, spec: Sourced, blueprint: Blueprint) -> Iterator[tuple[str, bool]]:
+        kind = spec.record[0]
+        is_an_answer = is_about(kind, "person") and kind not in (Kind.CLIENT, Kind.STATEMENT)
+        is_the_clients = not (blueprint.repeat_of[spec.key] or spec.about or spec.leader)
+        if is_an_answer and is_the_clients and blueprint.repeats & {"person", "account"}:
+            yield FOR_ONE, True
+        for meaning in filter(OWN.fullmatch, spec.meanings):
+            if not self.facts.get(meaning):
+                yield (RETIRED, False) if meaning in self.facts else (NO_SUCH_FACT, True)
+        if spec.required and kind == Kind.WORDING and spec.record_id not in ("", *self.wording):
+            yield NO_WORDING.format(spec.record_id), False
+
+    def misplaced(self, part: Part, key: str, rules: list[str], blueprint: Blueprint) -> str:
+        """Several values in one place would be run together, with nothing to say whose is which."""
+        spec, repeat = blueprint.fields[key], blueprint.repeat_of[key]
+        repeats = (rule for rule in rules if not condition_in(rule))
+        each = {part.repeat, *(rule if rule in REPEATS else "account" for rule in repeats)}
+        is_the_owners = repeat == "person" and ("account" in each or spec.usual_meaning == "name")
+        if repeat and each.isdisjoint({repeat, "recommendation"}) and not is_the_owners:
+            return (MISREPEATED if part.repeat else UNREPEATED).format(repeat)
+        lines = (split_rules(line)[1].strip() for line in part.words.splitlines())
+        is_a_block = not spec.fits_in_a_sentence and spec.usual_meaning in ("", "picture")
+        if is_a_block and any(f"{{{key}}}" in line != f"{{{key}}}" for line in lines):
+            return NOT_ALONE
+        is_the_advisers = is_written(self.work.declared[spec.head or key].spec)
+        if is_the_advisers and part.section.get("regulated") and Kind.WORDING not in spec.kinds:
+            return NOT_REGULATED
+        return ""

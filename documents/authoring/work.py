@@ -1,0 +1,261 @@
+"""A blueprint while it is being edited.
+
+A person only puts values into sentences. Where each is declared, and whether it is still needed,
+is worked out when the blueprint is written, so that deleting, moving and undoing lose nothing.
+"""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from contextlib import suppress
+from typing import Self
+
+from django.utils.text import slugify
+from pydantic import BaseModel
+
+from documents.authoring.lines import TEXTS, condition_in, rules_in
+from documents.authoring.plain import BUILT_IN, Names, Table, is_written, type_in
+from documents.blueprints.conditions import keys_in
+from documents.blueprints.schema import REPEATS, SLOT
+from documents.rendering.markdown import escape
+from sources.vocabulary import FIGURES
+
+HERE = "here"  # The scope of a value that repeats as the section that prints it does.
+CONDITIONS = ("only_if", "when", "unless")
+SHAPING = ("repeat", "regulated", "file_only", *CONDITIONS)
+LINKS = ("inputs", "less", "follows", "describes", "year_before", "paired_with", "then")
+HOLDERS = {"": "Details", "person": "About", "account": "Figures", "recommendation": "Advice"}
+
+
+class Part(BaseModel):
+    id: int
+    section: Table  # All but its fields.
+    removed: bool = False
+    is_named: bool = True  # Its name on the adviser's page does not follow from its title.
+    revision: int = 0
+    tab: str = ""  # The browser tab that wrote that revision.
+    copy_of: int = 0  # The part that another tab had changed, when this one's words arrived.
+
+    @property
+    def repeat(self) -> str:
+        return str(self.section.get("repeat", ""))
+
+    @property
+    def words(self) -> str:
+        return "\n".join(self.section.get(name, "") for name in TEXTS)
+
+    @property
+    def is_always_there(self) -> bool:
+        return not any(self.section.get(name) for name in ("file_only", *CONDITIONS))
+
+
+class Declared(BaseModel):
+    spec: Table
+    scope: str  # What it repeats for.
+    home: int | None = None  # With none, it is declared in the part that suits it best.
+    is_listed: bool = False  # No sentence holds it, so it prints in its section's table.
+
+
+def tested_by(part: Table) -> Iterator[str]:
+    yield from (*part.get("when", ()), *part.get("unless", ()))
+    for name in ("only_if", "required_if"):
+        with suppress(ValueError):  # Checking the blueprint names it.
+            yield from keys_in(part.get(name, ""))
+
+
+def needed_by(spec: Table) -> Iterator[str]:
+    yield from tested_by(spec)
+    for value in (spec[name] for name in LINKS if name in spec):
+        yield from ".".join([value] if isinstance(value, str) else value).split(".")
+
+
+def used_in(part: Part) -> Iterator[str]:
+    yield from (key.partition("@")[0] for key in SLOT.findall(part.words))
+    for rule in rules_in(part.words):
+        yield from tested_by({"only_if": condition_in(rule)}) if condition_in(rule) else [rule]
+
+
+class Work(BaseModel):
+    head: Table
+    parts: list[Part] = []
+    declared: dict[str, Declared] = {}
+    blanks: dict[str, str] = {}  # From a Word file, and not yet matched to a value.
+    left_behind: list[str] = []
+
+    @classmethod
+    def of(cls, data: Table) -> Self:
+        work = cls(head={name: value for name, value in data.items() if name != "sections"})
+        for number, section in enumerate(data["sections"], 1):
+            own = {name: value for name, value in section.items() if name != "fields"}
+            work.parts.append(part := Part(id=number, section=own))
+            for spec in section.get("fields", []):
+                work.declared[spec["key"]] = Declared(spec=spec, scope=part.repeat, home=number)
+        used = {key for part in work.parts for key in (*used_in(part), *tested_by(part.section))}
+        printed = {key for part in work.parts for key in SLOT.findall(part.words)}
+        used.update(key for each in work.declared.values() for key in needed_by(each.spec))
+        for key, each in work.declared.items():
+            each.is_listed = work.family_of(key).isdisjoint(used if data["format"] > 1 else printed)
+        return work
+
+    @property
+    def kept(self) -> list[Part]:
+        return [part for part in self.parts if not part.removed]
+
+    @property
+    def shown(self) -> list[Part]:
+        """Those that print something, or could. The rest only hold values for them."""
+        return [
+            p
+            for p in self.kept
+            if p.words.strip() or self.listed_in(p) or not p.is_named or p.revision
+        ]
+
+    @property
+    def figures(self) -> set[str]:
+        return {key for key, each in self.declared.items() if type_in(each.spec) in FIGURES}
+
+    @property
+    def names(self) -> Names:
+        return Names({key: each.spec for key, each in self.declared.items()}, self.blanks)
+
+    @property
+    def repeats(self) -> set[str]:
+        scopes = {self.declared[key].scope for key in self.users()}
+        ruled = {rule for part in self.kept for rule in rules_in(part.words)}
+        return {*scopes, *ruled, *(part.repeat for part in self.kept)} & set(REPEATS)
+
+    def part(self, id: int) -> Part:
+        return next(part for part in self.parts if part.id == id)
+
+    def listed_in(self, part: Part) -> list[str]:
+        return [
+            key for key, each in self.declared.items() if each.is_listed and each.home == part.id
+        ]
+
+    def family_of(self, key: str) -> set[str]:
+        """A field that can be several is also named by the keys of the others."""
+        return {key, *(f"{key}_{n}" for n in range(2, self.declared[key].spec.get("up_to", 1) + 1))}
+
+    # Changes
+
+    def add_part(self, after: Part | None = None, **section: object) -> Part:
+        id = max((part.id for part in self.parts), default=0) + 1
+        new = Part(id=id, section={"title": ""} | section, is_named=False)
+        self.parts.insert(self.parts.index(after) + 1 if after else len(self.parts), new)
+        return new
+
+    def move(self, part: Part, beside: Part) -> None:
+        place = self.parts.index(beside)
+        self.parts.remove(part)
+        self.parts.insert(place, part)
+
+    def change(self, part: Part, **settings: object) -> None:
+        """An empty setting is left out, as a file would leave it."""
+        before = dict(part.section)
+        for name, value in settings.items():
+            if value or name == "title":
+                part.section[name] = value
+            elif before.get(name):
+                del part.section[name]
+        part.is_named &= "name" in before or part.section["title"] == before["title"]
+        if "@if(" in part.words and "@if(" not in before.get("text", ""):
+            self.head["format"] = 2
+        if any(part.section.get(name) != before.get(name) for name in SHAPING):
+            self.head["format"] = 2
+            for each in (each for each in self.declared.values() if each.home == part.id):
+                each.scope = HERE if is_written(each.spec) or each.is_listed else each.scope
+                each.home = part.id if each.is_listed else None
+
+    def declare(self, spec: Table, scope: str, wanted: str = "") -> str:
+        """The new field's key, which nothing in this work has ever had."""
+        stem = wanted or slugify(spec["label"]).replace("-", "_")[:40]
+        stem = re.sub(r"^[^a-z]+", "", stem) or "value"
+        taken = {*BUILT_IN, *REPEATS, "not", "known", *self.blanks}
+        taken.update(*map(self.family_of, self.declared))
+        key = next(k for k in (stem, *(f"{stem}_{n}" for n in range(2, 999))) if k not in taken)
+        self.declared[key] = Declared(spec={"key": key} | spec, scope=scope)
+        self.head["format"] = 2
+        return key
+
+    # Writing it
+
+    def reached_from(self, keys: Iterator[str] | list[str]) -> set[str]:
+        heads = {member: key for key in self.declared for member in self.family_of(key)}
+        found, waiting = set[str](), list(keys)
+        while waiting:
+            if (key := heads.get(waiting.pop())) and key not in found:
+                found.add(key)
+                waiting += needed_by(self.declared[key].spec)
+        return found
+
+    def users(self) -> dict[str, list[Part]]:
+        """For each field that is still needed, the parts that print it or rest on it."""
+        users = defaultdict(list)
+        for part in self.kept:
+            for key in self.reached_from(
+                [*self.listed_in(part), *used_in(part), *tested_by(part.section)]
+            ):
+                users[key].append(part)
+        return users
+
+    def place_for(self, key: str, users: list[Part]) -> Part | str:
+        """The part that declares a field or, where none can, what the field repeats for."""
+        each = self.declared[key]
+        if each.home and not (home := self.part(each.home)).removed:
+            return home
+        decides = [part for part in users if key in self.reached_from(tested_by(part.section))]
+        printers = [part for part in users if part not in decides]
+        scope = (printers or users)[0].repeat if each.scope == HERE else each.scope
+        suitable = [
+            part
+            for part in printers
+            if part.repeat == scope
+            and (part.is_always_there or users == [part])
+            and not (part.section.get("regulated") and is_written(each.spec))
+        ]
+        return min(suitable, key=lambda part: not part.section.get("regulated"), default=scope)
+
+    def laid_out(self) -> list[tuple[Part, Table]]:
+        """Each section of the blueprint, beside the part that it comes from."""
+        parts, fields, users = self.kept, defaultdict(list), self.users()
+        for key in (key for key in self.declared if key in users):
+            place = self.place_for(key, users[key])
+            part = place if isinstance(place, Part) else holder_for(place, parts)
+            fields[part.id].append(self.declared[key].spec)
+        for repeat in sorted(self.repeats - {part.repeat for part in parts}):
+            holder_for(repeat, parts)  # A line can repeat only for what some section does.
+        wanted = self.repeats - {
+            part.repeat for part in parts if fields[part.id] or part.words.strip()
+        }
+        return [
+            (part, self.section_of(part) | ({"fields": own} if own else {}))
+            for part in parts
+            if (own := fields[part.id]) or part.words.strip() or part.repeat in wanted
+        ]
+
+    def section_of(self, part: Part) -> Table:
+        def unmatched(slot: re.Match[str]) -> str:
+            name = self.blanks.get(slot[1])
+            return re.sub(r"[{}]", "", escape(f"[{name}]")) if name else slot[0]
+
+        section = part.section | {
+            name: SLOT.sub(unmatched, part.section[name]) for name in TEXTS if name in part.section
+        }
+        heading = re.sub("[‹›]", "", "".join(self.names.lines(part.section["title"])))
+        if not part.is_named and (heading or None) != section["title"]:
+            return {"title": "", "name": heading or "Letter"} | section
+        return section
+
+    def data(self) -> Table:
+        return self.head | {"sections": [section for _, section in self.laid_out()]}
+
+
+def holder_for(repeat: str, parts: list[Part]) -> Part:
+    """A section that prints nothing, for the values that others print. It is added if need be."""
+    for part in parts:
+        is_bare = not (part.words.strip() or part.section.get("regulated"))
+        if is_bare and part.is_always_there and part.repeat == repeat and part.is_named:
+            return part
+    section = {"title": "", "name": HOLDERS[repeat]} | ({"repeat": repeat} if repeat else {})
+    parts.append(Part(id=-len(parts) - 1, section=section))
+    return parts[-1]
