@@ -18,7 +18,7 @@ from sources.installed import CUSTODIAN
 from sources.kinds import KINDS, Kind, is_about
 from sources.models import Account, Record
 from sources.sums import COST_LINES
-from sources.vocabulary import MEANINGS, PRIVATE, type_of
+from sources.vocabulary import PRIVATE, label_of, type_of
 
 serial = count(1)
 
@@ -38,7 +38,7 @@ def invent(meaning: str) -> str | date | Decimal | bytes:
             return Decimal(number)
         case "date":
             return timezone.localdate() - timedelta(days=0 if meaning == "stated_date" else 2)
-    return f"Invented {MEANINGS[meaning].label.lower()} {number}"
+    return f"Invented {label_of(meaning).lower()} {number}"
 
 
 @dataclass

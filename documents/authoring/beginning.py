@@ -1,5 +1,7 @@
 """The work with which a new blueprint begins: a bare letter, or a firm's own from Word."""
 
+import re
+
 from documents.authoring.catalogue import Catalogue
 from documents.authoring.nodes import Node, attribute, children
 from documents.authoring.plain import Table
@@ -9,6 +11,7 @@ from documents.authoring.writing import to_text, words
 
 OPENING = "{client_name}{client_address}\n\nDear {greeting},\n"
 CLOSING = "Yours sincerely,\n\n{adviser}\n"
+SIGNING_OFF = re.compile(r"Yours \w+|(Kind|Best|Warm) (regards|wishes)", re.IGNORECASE)
 
 
 def bare_letter(head: Table) -> Work:
@@ -23,11 +26,11 @@ def bare_letter(head: Table) -> Work:
 
 
 def from_word(head: Table, letter: WordLetter) -> Work:
-    """Each of its main headings starts a section."""
+    """Each of its main headings starts a section, and so does its closing."""
     work = Work(head=head, blanks=letter.blanks, left_behind=letter.left_behind)
     sections: list[list[Node]] = []
     for block in letter.blocks:
-        if is_a_title(block) or not sections:
+        if is_a_title(block) or SIGNING_OFF.match(words(children(block)[:1])) or not sections:
             sections.append([])
         sections[-1].append(block)
     for first, *rest in sections:

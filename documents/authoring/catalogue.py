@@ -10,7 +10,7 @@ from documents.authoring.work import HERE, Part, Work
 from sources.cells import plain_words
 from sources.kinds import Kind, RecordKind
 from sources.sums import COST_LINES
-from sources.vocabulary import OWN, PRIVATE, in_a_sentence, label_of
+from sources.vocabulary import OWN, PRIVATE, in_a_sentence, label_of, phrase_for
 
 LETTER, WRITTEN, WORDING, IN_USE = (
     "The letter",
@@ -201,7 +201,7 @@ class Catalogue:
             if meaning in PRIVATE or (meaning[-1].isdigit() and not own)
             else {}
         )
-        what = "value" if meaning == "total_value" else in_a_sentence(label)
+        what = "value" if meaning == "total_value" else phrase_for(meaning).removeprefix("the ")
         if kind.about == "firm":
             yield Item(kind.title, f"The firm’s {what}", key, spec)
             return

@@ -20,7 +20,7 @@ HEAD = {
     "client_copy": "The client’s copy is the",
     "advice": "The checks on advice always run",
     "replaced_by": "Start offers in its place",
-    "format": "Format (2 dates the letter)",
+    "format": "Format (2 puts the date on the letter)",
 }
 
 
@@ -80,7 +80,11 @@ class Comparison:
         runs = {
             said: changed(*(str(s.get(name, "")) for s in sides)) for name, said in HEAD.items()
         }
-        return [(said, each) for said, each in runs.items() if each]
+        return [
+            (said, each)
+            for said, each in runs.items()
+            if each and (self.old.sections or said != HEAD["format"])
+        ]
 
     @cached_property
     def sections(self) -> list[SectionChange]:

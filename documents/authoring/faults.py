@@ -1,7 +1,7 @@
 """What is wrong with a blueprint that is being edited, said where it is and in plain words."""
 
 import re
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 
 from pydantic import ValidationError
@@ -36,6 +36,8 @@ FOR_ONE = (
 NO_SUCH_FACT = "is not one of this firm’s facts. Add the fact, and insert it afresh."
 RETIRED = "is a fact that the firm has retired."
 NO_WORDING = "needs the wording {}. No letter can be finished until Compliance approves that."
+UNFILLABLE = "refers to “{}”, which this blueprint does not print. Insert that too."
+NO_DRAWBACK = "has a drawback that goes with it, which must be printed too. Insert that again."
 UNREPEATED = "is a value for each {0}. Repeat its line, or this section, for each {0}."
 MISREPEATED = "is a value for each {0}. Put it in a section that repeats for each {0}."
 NOT_ALONE = "is a table or a picture, so it needs a paragraph to itself."
@@ -53,12 +55,13 @@ class Note:
 
 
 class Examination:
-    def __init__(self, work: Work, facts: Mapping[str, bool], wording: Collection[str]) -> None:
-        """`facts` says whether each of the firm's own is on offer. `wording` has approved ids."""
+    def __init__(self, work: Work, facts: Mapping[str, bool], wording: Mapping[str, str]) -> None:
+        """`facts` says whether each of the firm's own is on offer. `wording` is by its id."""
         self.work, self.facts, self.wording = work, facts, wording
         self.laid_out, self.users = work.laid_out(), work.users()
         self.blueprint: Blueprint | None = None  # While it is sound enough to be previewed.
-        self.notes = list(dict.fromkeys([*self.in_the_words(), *self.in_the_whole()]))
+        self.notes = list(self.in_the_words())
+        self.notes = list(dict.fromkeys([*self.notes, *self.in_the_whole()]))
 
     @property
     def stopping(self) -> list[Note]:
@@ -100,7 +103,8 @@ class Examination:
             yield from (self.note_for(each, blueprint) for each in faults)
             return
         self.blueprint, specs = blueprint, blueprint.fields.values()
-        if all(spec.kinds[:1] in ([], [Kind.STATEMENT]) for spec in specs):
+        has_blanks = any(note.blank for note in self.notes)
+        if not has_blanks and all(spec.kinds[:1] in ([], [Kind.STATEMENT]) for spec in specs):
             yield Note(0, NO_RECORD)
         for spec in (each for each in specs if each.kind == "sourced"):
             for said, stops in self.in_the_field(spec, blueprint):
@@ -138,6 +142,14 @@ class Examination:
                 yield (RETIRED, False) if meaning in self.facts else (NO_SUCH_FACT, True)
         if spec.required and kind == Kind.WORDING and spec.record_id not in ("", *self.wording):
             yield NO_WORDING.format(spec.record_id), False
+        for key in SLOT.findall(self.wording.get(spec.record_id, "")):
+            if key.partition("@")[0] not in blueprint.fields:
+                yield UNFILLABLE.format(self.work.names.label(key)), spec.required
+        paired = (
+            k for k, each in self.work.declared.items() if each.spec.get("paired_with") == spec.key
+        )
+        if any(key not in blueprint.fields for key in paired):
+            yield NO_DRAWBACK, True
 
     def misplaced(self, part: Part, key: str, rules: list[str], blueprint: Blueprint) -> str:
         """Several values in one place would be run together, with nothing to say whose is which."""

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from documents.authoring.lines import TEXTS, as_read, split_rules
 from documents.authoring.plain import Table
-from documents.figure_patterns import AMOUNT_OR_RATE, DATE
+from documents.figure_patterns import AMOUNT_OR_RATE, ANY_FIGURE, DATE
 
 
 class TypedFigure(NamedTuple):
@@ -16,7 +16,8 @@ class TypedFigure(NamedTuple):
 
 def figures_in(text: str) -> list[str]:
     dates = [found[0] for found in DATE.finditer(text)]
-    return [*(found[0] for found in AMOUNT_OR_RATE.finditer(DATE.sub("…", text))), *dates]
+    amounts = (found[0] for found in AMOUNT_OR_RATE.finditer(DATE.sub("…", text)))
+    return [*filter(ANY_FIGURE.search, amounts), *dates]  # "In per cent" holds no number.
 
 
 def typed_figures(section: Table) -> Iterator[TypedFigure]:

@@ -75,7 +75,7 @@ class InventedClient:
     def account(self, said: Mapping[str, Any], owner: Client) -> Account:
         pk, wrapper = next(self.ids), said["wrapper"]
         account = Account(
-            pk=pk, reference=f"EXAMPLE{pk}", wrapper=wrapper, currency=home_currency()
+            pk=pk, reference=said["reference"], wrapper=wrapper, currency=home_currency()
         )
         self.record(Kind.CLIENT, {"account_label": said["name"]}, client=owner, account=account)
         for kind in said.keys() & KINDS.keys() - {Kind.VALUATION}:

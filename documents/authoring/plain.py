@@ -163,6 +163,8 @@ class Names:
             case "table":
                 columns = [in_a_sentence(label_of(each)) for each in spec["columns"]]
                 return f"A table of each holding’s {get_text_list(columns, 'and')}."
+            case "derived" if spec["operation"] == "greeting":
+                return "Their first names, unless the adviser writes something else."
             case "derived":
                 inputs, less = (
                     [f"“{self.label(k)}”" for k in spec.get(n, [])] for n in ("inputs", "less")
@@ -195,5 +197,6 @@ class Names:
         return f"It prints {what} in {where}{which}."
 
     def field_in_full(self, spec: Table) -> str:
-        rest = (f"{key} = {value}" for key, value in spec.items() if key not in SPOKEN_OF)
+        spoken_of = SPOKEN_OF | ({"where"} if is_written(spec) else set())
+        rest = (f"{key} = {value}" for key, value in spec.items() if key not in spoken_of)
         return f"“{spec['label']}”. {self.field(spec)}" + "".join(f" ({each})" for each in rest)

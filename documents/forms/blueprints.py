@@ -50,7 +50,7 @@ class HeadForm(forms.Form):
             sound["prefix"] = sound.pop("letters").upper()
         proposal.work.head |= sound
         wrong = (name for name in self.errors if name in self.data)
-        return [f"{self[name].label}: {self.errors[name][0]}" for name in wrong]
+        return [f"{self.named(name).label}: {self.errors[name][0]}" for name in wrong]
 
 
 class BeginForm(forms.Form):
@@ -113,7 +113,7 @@ class BeginForm(forms.Form):
         if isinstance(file, word.WordLetter):
             work = beginning.from_word(head, file)
         elif file or copy:
-            self.like = self.like or self.shelf[copy].text
+            self.like = self.like or self.shelf.named(copy).text
             work = Work.of(tomllib.loads(self.like))
             if title:  # With no title of its own, a file is a change to the one with its id.
                 copy = copy or work.head["id"]

@@ -2,12 +2,14 @@ import re
 
 from django import forms
 
+from documents.choices import Typeface
 from documents.figure_patterns import CURRENCY, PER_CENT
 from documents.forms.pictures import PictureField
 from documents.models import Letterhead
 
 
 class LetterheadForm(forms.ModelForm[Letterhead]):
+    typeface = forms.ChoiceField(choices=Typeface, required=False)
     new_logo = PictureField((900, 300), label="Logo", required=False)
     remove_logo = forms.BooleanField(label="Remove the logo", required=False)
 

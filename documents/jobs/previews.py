@@ -56,6 +56,7 @@ class InventedContents(Contents):
         self.invented = invented
         document = Document(
             reference=f"DOC-{blueprint.prefix}-EXAMPLE",
+            blueprint_id="",
             client=invented.client,
             adviser=get_user_model()(first_name="Alex", last_name="Example"),
             as_at=as_at,

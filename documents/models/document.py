@@ -65,7 +65,7 @@ class DocumentQuerySet(models.QuerySet["Document"]):
 
     def addressees(self, blueprint: str, clients: models.QuerySet[Client]) -> list[Client]:
         """Whom to start drafts for. A blueprint about one person goes to each household member."""
-        if Shelf()[blueprint].spec.repeats.isdisjoint({"person", "account"}):
+        if Shelf().named(blueprint).spec.repeats.isdisjoint({"person", "account"}):
             people, households = (
                 clients.filter(is_household=False),
                 clients.filter(is_household=True),

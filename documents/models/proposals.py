@@ -43,9 +43,12 @@ class Stage(models.TextChoices):
     DISCARDED = "discarded", "Put aside"
 
 
-def approved_wording() -> dict[str, str]:
+def approved_wording(*, clauses: bool = True) -> dict[str, str]:
+    """Each text by its id. A clause has a topic, and is for an adviser to choose."""
     records = Record.objects.current().filter(kind=Kind.WORDING).select_related("sheet")
-    return {each.record_id: each.value_of("wording") or "" for each in records.order_by("as_of")}
+    newest = {each.record_id: each for each in records.order_by("as_of")}
+    wanted = (each for each in newest.values() if clauses or not each.value_of("topic"))
+    return {each.record_id: each.value_of("wording") or "" for each in wanted}
 
 
 def names_meaning(meaning: str) -> bool:
@@ -101,7 +104,7 @@ class Proposals(models.QuerySet["BlueprintProposal"]):
         if own := self.open().filter(name=name, author=by).last():
             return own
         shelf = Shelf()
-        text = (shelf.in_force.get(name) or shelf.files.get(name) or shelf[name]).text
+        text = (shelf.in_force.get(name) or shelf.files.get(name) or shelf.named(name)).text
         return self.begin(Work.of(tomllib.loads(text)), like=text, by=by)
 
     @transaction.atomic
@@ -213,7 +216,7 @@ class BlueprintProposal(models.Model):
             shelf = Shelf()
             if not self.is_overtaken(shelf):
                 return []
-            was, self.base = self.base, StoredBlueprint.keep(shelf[self.name].text)
+            was, self.base = self.base, StoredBlueprint.keep(shelf.named(self.name).text)
             return self.merge(was.text if was else "sections = []", self.base.text)
 
     def take_in_release(self, *, by: User) -> list[str]:

@@ -118,7 +118,7 @@ class Shelf:
         is_ours = digest in blueprints.RELEASED
         return not is_ours and self.only_approved and Warrant.of(digest).is_lacking
 
-    def __getitem__(self, name: str) -> Shelved:
+    def named(self, name: str) -> Shelved:
         if name in self.in_force:
             return self.in_force[name]
         if name in self.files:
@@ -139,14 +139,16 @@ class Shelf:
 
     def take_to_start(self, name: str, *, by: User) -> StoredBlueprint:
         if self.is_retired(name):
-            detail = f"The firm has retired “{self[name].spec.title}”, so none can be started."
+            detail = (
+                f"The firm has retired “{self.named(name).spec.title}”, so none can be started."
+            )
             raise Refused(Code.NOT_PERMITTED, detail)
         return self.take(name, by=by)
 
     @transaction.atomic(savepoint=False)
     def take(self, name: str, *, by: User) -> StoredBlueprint:
         """The text in force, for a document. A file's first use is logged."""
-        stored = StoredBlueprint.keep((shelved := self[name]).text)
+        stored = StoredBlueprint.keep((shelved := self.named(name)).text)
         if shelved == self.new_files.get(name):
             used = AuditEvent.objects.filter(
                 subject=f"blueprint:{name}", action=Action.BLUEPRINT_FIRST_USED

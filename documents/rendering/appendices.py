@@ -157,5 +157,6 @@ def plain_sources(contents: Contents) -> Iterator[str]:
         lines.append(
             "- **Totals and shares:** worked out from those figures, and rounded only for printing."
         )
-    yield "## Where these figures come from"
-    yield "\n".join(lines)
+    if lines:
+        yield "## Where these figures come from"
+        yield "\n".join(lines)

@@ -27,7 +27,7 @@ register.simple_tag(seal.warning, name="seal_warning")
 @register.simple_tag(takes_context=True)
 def stopped_by(context: template.Context, record_id: str, text: str) -> list[str]:
     """A page asks this of each proposal in turn, so the shelf is read once."""
-    page: dict[str, Any] = context.render_context.dicts[0]
+    page: dict[Any, Any] = context.render_context.dicts[0]
     return slots.stopped_by(record_id, text, page.setdefault("shelf", Shelf()).specs)
 
 

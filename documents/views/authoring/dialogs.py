@@ -27,7 +27,9 @@ def part_asked(request: SignedInRequest, work: Work) -> Part:
 
 
 def catalogue_for(request: SignedInRequest, work: Work) -> Catalogue:
-    return Catalogue(work, part_asked(request, work), Fact.objects.kinds(), approved_wording())
+    return Catalogue(
+        work, part_asked(request, work), Fact.objects.kinds(), approved_wording(clauses=False)
+    )
 
 
 def done(event: str, **detail: object) -> HttpResponse:
