@@ -60,3 +60,9 @@ def test_take_the_screenshots(server, browse, start_worker):  # noqa: F811
     page.locator("form:has([type=file]) button").click()
     expect(page.get_by_text("39,950.00").first).to_be_visible()
     page.screenshot(path=PICTURES / "import.png")
+
+    page.goto("/blueprints/")
+    page.get_by_role("button", name="Change Annual review").click()
+    page.locator("#part-2 .ProseMirror p").first.click(position={"x": 2, "y": 8})
+    page.locator("#part-2").evaluate("element => scrollTo(0, element.offsetTop - 80)")
+    page.screenshot(path=PICTURES / "blueprint.png")

@@ -28,7 +28,13 @@ def as_toml(data: Table, like: str = "") -> str:
         alone = tomlkit.aot()
         alone.append(table)
         texts.append(tomlkit.dumps({"sections": alone}))
-    return "\n\n".join(text.strip() for text in texts) + "\n"
+    return "".join(map(spaced, texts)).rstrip() + "\n"
+
+
+def spaced(text: str) -> str:
+    """A comment at the end of a section is about the next, and stays against it."""
+    ends_in_a_comment = text.strip().rpartition("\n")[2].startswith("#")
+    return text.strip() + ("\n" if ends_in_a_comment else "\n\n")
 
 
 def same(one: object, other: object) -> bool:
@@ -76,11 +82,6 @@ def item(value: object) -> Any:
         table.update(value)
         return table
     if isinstance(value, str) and "\n" in value:
-        # TOML drops a line break that follows the opening quotes.
-        inside = (
-            tomlkit.string(value, multiline=True)
-            .as_string()[3:]
-            .removeprefix("\n" * (value[0] == "\n"))
-        )
-        return tomlkit.value('"""\n' + "\n" * (value[0] == "\n") + inside)
+        lines = (tomlkit.string(line).as_string()[1:-1] for line in value.split("\n"))
+        return tomlkit.value('"""\n' + "\n".join(lines) + '"""')
     return value

@@ -52,7 +52,16 @@ PAGES = [
         {"reviewer", "admin"},
         """sources:records sources:record_original sources:new_wording sources:propose_wording
         sources:proposal sources:propose_again sources:proposal_evidence
-        documents:sample_wording sources:enter_firm""",
+        documents:sample_wording sources:enter_firm documents:blueprints documents:new_blueprint
+        documents:blueprint_policy documents:facts documents:change_fact documents:blueprint
+        documents:change_blueprint documents:blueprint_file documents:proposal
+        documents:decide_proposal documents:proposal_file""",
+    ),
+    (
+        {"admin"},  # Who began the proposal.
+        """documents:edit_proposal documents:save_head documents:save_part documents:pick_value
+        documents:preview_proposal documents:change_value documents:new_value
+        documents:new_condition""",
     ),
     (
         {"admin"},
@@ -61,7 +70,7 @@ PAGES = [
         sources:instruments sources:sources sources:new_source sources:edit_source sources:imports
         sources:import sources:undo sources:import_original sources:blank sources:pull
         sources:forget_layout sources:load_sample_wording sources:put_away hand_over
-        sources:restore""",
+        sources:restore documents:letterhead_preview""",
     ),
     # Nobody in the cast has a second factor, and the firm is already set up.
     (set(), "mfa_deactivate_totp mfa_download_recovery_codes mfa_view_recovery_codes"),

@@ -11,10 +11,19 @@ from django.db import connection
 
 from docsite.installation import archive
 from documents.models import Document
+from sources.models import Fact
+from tests.authoring.drafting import Editor, put_in_force
 from tests.plumbing.installations import Installation
 from tests.reviews.factories import issue
+from tests.truth.office import Desk
 
 PASSPHRASE = "a long passphrase"
+THE_FIRMS_OWN = """
+from documents.models import Shelf
+from sources.models import Fact
+
+print(Fact.objects.get(), "Kind regards" in Shelf().named("annual-review").text)
+"""
 AFTERWARDS = """
 import hashlib
 from documents.actors import Actor
@@ -45,8 +54,12 @@ def on_sqlite(settings):
 
 @pytest.mark.slow
 def test_a_backup_taken_during_edits_restores_elsewhere_and_verifies(
-    on_sqlite, manage, draft, reviewer, customer, me, tmp_path
+    on_sqlite, manage, draft, reviewer, admin, customer, me, tmp_path
 ):
+    Fact.objects.add("Switch fee", "money", "account_fact", by=reviewer)
+    editor = Editor.change(Desk(admin), "annual-review")
+    editor.reword("Yours sincerely", "Kind regards")
+    put_in_force(editor, Desk(reviewer))
     issue(draft, reviewer)
     sent = draft.export("client", "md", by=me)
     busy, done = Document.objects.start("suitability-record", customer, by=me), threading.Event()
@@ -73,6 +86,7 @@ def test_a_backup_taken_during_edits_restores_elsewhere_and_verifies(
     sha256, reference, paused = elsewhere.python(AFTERWARDS).split()
     assert (sha256, paused) == (sent.sha256, "True")
     assert reference.startswith(f"{lost}-R")
+    assert elsewhere.python(THE_FIRMS_OWN) == "Switch fee True"
     assert (elsewhere.data / "secret-key").read_text() == settings.SECRET_KEY
 
 

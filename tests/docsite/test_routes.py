@@ -13,7 +13,7 @@ from django.urls import reverse
 from agent.models import Turn
 from docsite.models import Invitation, Token
 from documents.blueprints import SAMPLE_WORDING
-from documents.models import Batch, Flag
+from documents.models import Batch, BlueprintProposal, Flag
 from sources.importing import import_file
 from sources.models import AuditEvent, Proposal, Record, Source
 from tests.conftest import person
@@ -64,7 +64,14 @@ def paths(cast, draft, customer, settings):
         "uidb36": "1",
     }
     batch = Batch.objects.create(adviser=adviser, as_at=days_ago(0))
+    proposal = BlueprintProposal.objects.change("annual-review", by=admin)
     particular = {
+        r"documents:.*blueprint.*": {"name": "annual-review"},
+        r"documents:(.*proposal.*|save_.*|.*_value|new_condition)": {
+            "pk": proposal.pk,
+            "key": "verdict",
+            "kind": "total",
+        },
         r"sources:.*(client|account|advisers|enter|away)": {"reference": customer.reference},
         r".*of_client": {"reference": customer.reference},
         r".*(review|review_source|claim|accept|comment|approve|return)": {
@@ -85,7 +92,9 @@ def paths(cast, draft, customer, settings):
 
     def path(name, parameters):
         own = next((v for names, v in particular.items() if re.fullmatch(names, name)), {})
-        return reverse(name, kwargs={each: (usual | own)[each] for each in parameters})
+        query = {"part": 1} if re.fullmatch(r"documents:(.*_value|new_condition)", name) else {}
+        kwargs = {each: (usual | own)[each] for each in parameters}
+        return reverse(name, kwargs=kwargs, query=query)
 
     return {name: path(name, parameters) for name, parameters in routes()}
 

@@ -68,6 +68,7 @@ CORRECTED = [
     r"(?m)^(—|(It follows our meeting|We expect).* —[ .,].*|It follows our meeting on —\.)$",
     r"### What it will cost(?=\s+##)",  # A heading with nothing under it.
     r"(?m)^- \*\*Figures that your adviser gave.*$",
+    r"(?m)^Blueprint: .*, as supplied with Citebound\.$",  # In the file copy.
 ]
 # The installed sources now have names for clients.
 RENAMED = {
