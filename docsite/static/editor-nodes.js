@@ -99,6 +99,18 @@ export function addRule(change, place, rule, label = `For each ${rule}`) {
   change.insert(at, change.doc.type.schema.nodes.rule.create({ rule, label }));
 }
 
+// A row or a list's item can repeat unasked. A sentence that did would seldom read as it was meant.
+export const isInARow = (doc, place) => !!tiptap.findParentNodeClosestToPos(doc.resolve(place), (node) => ["tableRow", "listItem"].includes(node.type.name));
+
+// Without its formatting, struck-out text would be said after all, and a raised 3 would join its 2.
+export function withoutFalseWords(html) {
+  const { body } = new DOMParser().parseFromString(html.replace(/<style[^]*?<\/style>|\sstyle=/gi, (found) => (found.endsWith("=") ? " data-style=" : "")), "text/html");
+  for (const struck of body.querySelectorAll("s, del, strike, [data-style*='line-through']")) struck.remove();
+  for (const raised of body.querySelectorAll("sup")) if (/^\d/.test(raised.textContent)) raised.prepend("^");
+  for (const plain of body.querySelectorAll("b[data-style*='normal']")) plain.replaceWith(...plain.childNodes);
+  return body.innerHTML;
+}
+
 export const valuesCalled = (doc, key) => tiptap.findChildren(doc, (node) => node.attrs.key === key);
 
 export function rangeOf(doc, words) {

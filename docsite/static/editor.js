@@ -1,5 +1,5 @@
 // The blueprint editor: a text editor for each section, kept as it is typed, beside a preview.
-import { Editor, addRule, extensions, rangeOf, valuesCalled } from "./editor-nodes.js";
+import { Editor, addRule, extensions, isInARow, rangeOf, valuesCalled, withoutFalseWords } from "./editor-nodes.js";
 import { UNREACHED, sendWaiting, waiting } from "./outbox.js";
 
 const PAUSE = 500;
@@ -34,6 +34,8 @@ function keepCard(card) {
   keep(body.part, "section", body);
 }
 
+const say = (words) => Object.assign(byId("trouble"), { textContent: words, className: words ? "notice error" : "" });
+
 async function answered(response) {
   const { forked, problem } = await response.json();
   advice = forked ? FORKED : (problem ?? advice);
@@ -45,7 +47,7 @@ function send() {
   sending = sending.then(async () => {
     if (!waiting(prefix).length) return "";
     const problem = await sendWaiting(prefix, answered);
-    Object.assign(byId("trouble"), { textContent: problem || advice, className: problem || advice ? "notice error" : "" });
+    say(problem || advice);
     byId("saved").textContent = problem ? "Not saved" : waiting(prefix).length ? "Saving…" : "Saved";
     if (problem === UNREACHED) timer = setTimeout(send, RETRY);
     if (!problem) redraw();
@@ -103,12 +105,16 @@ function change(editor, steps) {
   if (transaction.docChanged) editor.view.dispatch(transaction);
 }
 
+function repeatRow(transaction, place, each) {
+  if (each && isInARow(transaction.doc, place)) addRule(transaction, place, each);
+}
+
 function replaceValues(key, attrs, each) {
   for (const editor of editors) {
     change(editor, (transaction) => {
       for (const { pos, node } of valuesCalled(transaction.doc, key).reverse()) {
         transaction.setNodeMarkup(transaction.mapping.map(pos), null, attrs, node.marks);
-        if (each && !cardOf(editor).querySelector("[name=repeat]").value) addRule(transaction, transaction.mapping.map(pos), each);
+        if (!cardOf(editor).querySelector("[name=repeat]").value) repeatRow(transaction, transaction.mapping.map(pos), each);
       }
     });
   }
@@ -119,7 +125,7 @@ const AFTER_A_DIALOG = {
     if (blank) return replaceValues(blank, { key, label }, each);
     change(current, (transaction) => {
       transaction.replaceSelectionWith(current.schema.nodes.value.create({ key, label }));
-      if (each) addRule(transaction, transaction.selection.from, each);
+      repeatRow(transaction, transaction.selection.from, each);
     });
   },
   renamed: ({ key, label }) => replaceValues(key, { key, label }),
@@ -164,7 +170,7 @@ const COMMANDS = {
 
 addEventListener("click", ({ target }) => {
   const button = target.closest("button[type=button]");
-  if (!button) return;
+  if (!button || !current) return;
   const { do: command, match, typed, key } = button.dataset;
   const inCard = editors.filter((editor) => cardOf(editor) === button.closest("[data-part]"));
   current = inCard.includes(current) ? current : (inCard[0] ?? current);
@@ -220,7 +226,10 @@ function start() {
       extensions: extensions(name === "text"),
       content: nodes[card.dataset.part][name],
       injectCSS: false, // The Content-Security-Policy allows no inline style.
+      enablePasteRules: false, // A star that is pasted or typed is a star.
+      enableInputRules: ["bulletList", "orderedList"],
       editorProps: {
+        transformPastedHTML: withoutFalseWords,
         attributes: { "aria-label": label, "aria-multiline": "true", role: "textbox" },
         handleClickOn: (view, place, node, start, event, direct) => void (direct && node.type.name === "value" && openChip(node.attrs)),
         handleKeyDown(view, event) {
@@ -244,5 +253,13 @@ function start() {
 }
 
 // Words that an earlier visit could not send go first, so that this page is drawn with them.
-if (waiting(prefix).length && !(await sendWaiting(prefix))) location.reload();
+// Until they have gone, nothing can be typed over them.
+async function sendEarlierWords() {
+  const problem = await sendWaiting(prefix);
+  if (!waiting(prefix).length) return location.reload();
+  say(problem);
+  setTimeout(sendEarlierWords, RETRY);
+}
+
+if (waiting(prefix).length) sendEarlierWords();
 else start();

@@ -9,7 +9,7 @@ from documents.authoring.word import WordLetter
 from documents.authoring.work import Work
 from documents.authoring.writing import to_text, words
 
-OPENING = "{client_name}{client_address}\n\nDear {greeting},\n"
+OPENING = "{client_name}  \n{client_address}\n\nDear {greeting},\n"
 CLOSING = "Yours sincerely,\n\n{adviser}\n"
 SIGNING_OFF = re.compile(r"Yours \w+|(Kind|Best|Warm) (regards|wishes)", re.IGNORECASE)
 

@@ -5,8 +5,8 @@ from dataclasses import dataclass, field
 
 from django.utils.text import Truncator
 
-from documents.authoring.plain import BUILT_IN, Table, listed
-from documents.authoring.work import HERE, Part, Work
+from documents.authoring.plain import BUILT_IN, Table, first_free, listed
+from documents.authoring.work import Part, Work
 from sources.cells import plain_words
 from sources.kinds import Kind, RecordKind
 from sources.sums import COST_LINES
@@ -38,6 +38,12 @@ STATEMENTS = {
 CHOSEN = (Kind.ILLUSTRATION, "firm_fee", "benchmark", "model")
 NOT_OFFERED = (Kind.CLIENT, Kind.POSITION, Kind.INSTRUMENT, Kind.ALLOWANCE, Kind.RISK_LEVEL)
 NOT_OFFERED_AT_ALL = (*NOT_OFFERED, Kind.WORDING, Kind.STATEMENT)
+SHORT_NAMES = {
+    "total_value": "value",
+    "adviser_cost": "ongoing fee, as paid to us",
+    "benchmark_return": "return",
+    "service_description": "description",
+}
 # What a Word letter's placeholders call things.
 ALSO_CALLED = {
     "account": "plan policy portfolio fund product",
@@ -48,9 +54,8 @@ ALSO_CALLED = {
     "total_value": "valuation worth",
     "risk_profile": "atr profile",
 }
-# These say what a value is. Its label, its hint and whether it is required are the author's.
-DEFINING = ("kind", "record", "meanings", "record_id", "where", "about", "operation", "columns")
-LINKING = ("inputs", "follows", "chosen", "then", "year_before", "describes", "paired_with")
+# These are the author's to change. All else in a declaration says which value it is.
+NOT_DEFINING = ("key", "label", "hint", "required", "omit_blank", "person_only", "absent")
 
 
 @dataclass(frozen=True)
@@ -91,6 +96,11 @@ def derived(label: str, operation: str, *inputs: str, **more: object) -> Table:
     return {"label": label, "kind": "derived", "operation": operation, "inputs": [*inputs], **more}
 
 
+def short_name(meaning: str) -> str:
+    """As it reads after an owner, as in "each account's value"."""
+    return SHORT_NAMES.get(meaning) or phrase_for(meaning).removeprefix("the ")
+
+
 class Catalogue:
     def __init__(
         self, work: Work, part: Part, kinds: Mapping[str, RecordKind], wording: Mapping[str, str]
@@ -118,8 +128,7 @@ class Catalogue:
             return item.key
         wanted = self.linked(item, [self.key_of(each) or "" for each in item.needs])
         for key, each in self.work.declared.items():
-            is_here = each.scope == self.part.repeat if item.scope == HERE else False
-            if (is_here or each.scope == item.scope) and defining(each.spec) == defining(wanted):
+            if each.scope == item.scope and defining(each.spec) == defining(wanted):
                 return key
         return None
 
@@ -128,8 +137,8 @@ class Catalogue:
         if key := self.key_of(item):
             return key
         spec = self.linked(item, [self.pick(each) for each in item.needs])
-        if any(each.spec["label"] == spec["label"] for each in self.work.declared.values()):
-            spec["label"] = item.said
+        if spec["label"] in (taken := self.work.names.labels):
+            spec["label"] = first_free(item.said or spec["label"], " ", taken)
         return self.work.declare(spec, item.scope, item.key)
 
     def linked(self, item: Item, keys: list[str]) -> Table:
@@ -173,12 +182,12 @@ class Catalogue:
         )
         yield Item(LETTER, BUILT_IN["as_at"], "as_at")
         yield person
-        yield Item(LETTER, "Each account’s name", "subject", scope="account")
         if "account" not in self.repeats:
             label = sourced("Account", "client", "account_label", about="account")
             yield Item(LETTER, "The account’s name", "account_name", label, hint=ONE_ACCOUNT)
+        yield Item(LETTER, "Each account’s name", "subject", scope="account")
         for topic, (said, called, meaning) in STATEMENTS.items():
-            yield Item(WRITTEN, said, topic, statement(called, meaning, topic), HERE)
+            yield Item(WRITTEN, said, topic, statement(called, meaning, topic), self.part.repeat)
 
     def from_records(self) -> Iterator[Item]:
         for kind in self.kinds.values():
@@ -201,7 +210,7 @@ class Catalogue:
             if meaning in PRIVATE or (meaning[-1].isdigit() and not own)
             else {}
         )
-        what = "value" if meaning == "total_value" else phrase_for(meaning).removeprefix("the ")
+        what = short_name(meaning)
         if kind.about == "firm":
             yield Item(kind.title, f"The firm’s {what}", key, spec)
             return
@@ -221,7 +230,7 @@ class Catalogue:
         spec = sourced(kind.label, kind.name, name, chosen=True, person_only=True, **anyone)
         yield (leader := Item(kind.title, f"The {thing}’s name", kind.name, spec, hint=hint))
         for meaning in others:
-            said = f"The {thing}’s {in_a_sentence(label_of(meaning))}"
+            said = f"The {thing}’s {short_name(meaning)}"
             spec = sourced(said[4:].capitalize(), kind.name, meaning, follows="", **anyone)
             yield Item(kind.title, said, f"{kind.name}_{meaning}", spec, "", (leader,), hint)
 
@@ -272,6 +281,5 @@ ONE_ACCOUNT = "For a letter about one account, which the adviser chooses."
 ONE_PERSON = "For a letter to one person."
 
 
-def defining(spec: Table) -> list[object]:
-    values = (spec.get(name) for name in (*DEFINING, *LINKING, "only_if", "when", "unless"))
-    return [listed(each) if isinstance(each, str) else each for each in values]
+def defining(spec: Table) -> Table:
+    return {name: listed(value) for name, value in spec.items() if name not in NOT_DEFINING}

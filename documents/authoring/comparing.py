@@ -9,7 +9,7 @@ from documents.authoring.figures import TypedFigure, typed_figures
 from documents.authoring.files import same
 from documents.authoring.lines import TEXTS, slots_in
 from documents.authoring.pairing import paired
-from documents.authoring.plain import Names, Table, fields_of
+from documents.authoring.plain import Names, Table, fields_of, is_optional
 from sources.word_diff import Runs, word_diff
 
 NOTHING: Table = {"sections": []}
@@ -31,6 +31,7 @@ class SectionChange:
     settings: Runs = field(default_factory=list)
     words: Runs = field(default_factory=list)
     values: list[Runs] = field(default_factory=list)
+    is_regulated: bool = False
 
 
 def changed(before: str, after: str) -> Runs:
@@ -56,12 +57,18 @@ class Version:
     def printings(self, key: str) -> list[object]:
         """Each place that prints a field, as all that decides whether it is printed there."""
         return [
-            (self.names.settings(each), rules)
+            (self.names.settings(each), rules, self.blanks_beside(key, line))
             for each in self.sections
             for name in TEXTS
-            for slot, rules in slots_in(each.get(name, ""))
+            for line in each.get(name, "").splitlines()
+            for slot, rules in slots_in(line)
             if slot == key
         ]
+
+    def blanks_beside(self, key: str, line: str) -> set[str]:
+        """The other values that would take the line with them, by being blank or absent."""
+        others = ((k, self.fields[k]) for k, _ in slots_in(line) if k != key and k in self.fields)
+        return {k for k, spec in others if is_optional(spec) or self.names.only_if(spec)}
 
     def figures(self) -> list[tuple[str, TypedFigure]]:
         places = [{"title": self.data.get("title", "")}, *self.sections]
@@ -114,6 +121,7 @@ class Comparison:
             changed(*settings),
             words or changed(*written),
             list(filter(None, map(self.value, keys))),
+            bool(new.get("regulated")),
         )
 
     def value(self, key: str) -> Runs:

@@ -7,10 +7,10 @@ from dataclasses import dataclass
 from pydantic import ValidationError
 
 from documents.authoring.figures import typed_figures
-from documents.authoring.lines import as_read, condition_in, rules_in, slots_in, split_rules
-from documents.authoring.plain import is_written
+from documents.authoring.lines import as_read, split_rules
+from documents.authoring.misreadings import Misreadings
 from documents.authoring.work import Part, Work
-from documents.blueprints.schema import REPEATS, SLOT, Blueprint, FieldSpec, Section, Sourced
+from documents.blueprints.schema import SLOT, Blueprint, FieldSpec, Section, Sourced
 from documents.blueprints.validation import Fault, problems
 from sources.kinds import Kind, is_about
 from sources.vocabulary import OWN
@@ -24,10 +24,7 @@ UNMATCHED = "Match the blank “{}” to a value, or delete it."
 LIVE = "A blueprint cannot hold HTML, a link or an image. Take out “{}”."
 TYPED = "“{}” is typed, so no record stands behind it and every letter will say the same."
 AS_IT_IS = "“{}” would be printed just as it is."
-NESTED = (
-    "A line for each {0} would list every {0} under each {1}, whether or not they go together. "
-    "Put it in a section that prints once."
-)
+TWO_TABS = "This section was changed in another tab too, so both are here. Remove one of them."
 # Each of these follows a field's label.
 FOR_ONE = (
     "is for a letter to one person, but this one can go to a couple. Delete it, and insert each "
@@ -38,10 +35,6 @@ RETIRED = "is a fact that the firm has retired."
 NO_WORDING = "needs the wording {}. No letter can be finished until Compliance approves that."
 UNFILLABLE = "refers to “{}”, which this blueprint does not print. Insert that too."
 NO_DRAWBACK = "has a drawback that goes with it, which must be printed too. Insert that again."
-UNREPEATED = "is a value for each {0}. Repeat its line, or this section, for each {0}."
-MISREPEATED = "is a value for each {0}. Put it in a section that repeats for each {0}."
-NOT_ALONE = "is a table or a picture, so it needs a paragraph to itself."
-NOT_REGULATED = "is the adviser’s to give, so it cannot be in a regulated section."
 
 
 @dataclass(frozen=True)
@@ -81,8 +74,8 @@ class Examination:
     def in_the_text(self, part: Part) -> Iterator[Note]:
         for key in (key for key in SLOT.findall(part.words) if key in self.work.blanks):
             yield Note(part.id, UNMATCHED.format(self.work.blanks[key]), blank=key)
-        for rule in (each for each in rules_in(part.words) if each in REPEATS and part.repeat):
-            yield Note(part.id, NESTED.format(rule, part.repeat))
+        if part.copy_of and not any(p.removed for p in self.work.parts if p.id == part.copy_of):
+            yield Note(part.id, TWO_TABS, stops=False)
         for _, line in map(split_rules, part.words.splitlines()):
             if found := MARKUP.search(line):
                 yield Note(part.id, LIVE.format(line[found.start() :][:40]))
@@ -109,12 +102,9 @@ class Examination:
         for spec in (each for each in specs if each.kind == "sourced"):
             for said, stops in self.in_the_field(spec, blueprint):
                 yield Note(self.part_of(spec), f"“{spec.label}” {said}", stops)
+        misreadings = Misreadings(self.work, blueprint)
         for part in self.work.kept:
-            for key, rules in slots_in(part.words):
-                if key in blueprint.fields and (
-                    said := self.misplaced(part, key, rules, blueprint)
-                ):
-                    yield Note(part.id, f"“{blueprint.fields[key].label}” {said}")
+            yield from (Note(part.id, *each) for each in misreadings.within(part))
 
     def part_of(self, spec: FieldSpec) -> int:
         """Where a person would look for a field, which may not be where it is declared."""
@@ -150,20 +140,3 @@ class Examination:
         )
         if any(key not in blueprint.fields for key in paired):
             yield NO_DRAWBACK, True
-
-    def misplaced(self, part: Part, key: str, rules: list[str], blueprint: Blueprint) -> str:
-        """Several values in one place would be run together, with nothing to say whose is which."""
-        spec, repeat = blueprint.fields[key], blueprint.repeat_of[key]
-        repeats = (rule for rule in rules if not condition_in(rule))
-        each = {part.repeat, *(rule if rule in REPEATS else "account" for rule in repeats)}
-        is_the_owners = repeat == "person" and ("account" in each or spec.usual_meaning == "name")
-        if repeat and each.isdisjoint({repeat, "recommendation"}) and not is_the_owners:
-            return (MISREPEATED if part.repeat else UNREPEATED).format(repeat)
-        lines = (split_rules(line)[1].strip() for line in part.words.splitlines())
-        is_a_block = not spec.fits_in_a_sentence and spec.usual_meaning in ("", "picture")
-        if is_a_block and any(f"{{{key}}}" in line != f"{{{key}}}" for line in lines):
-            return NOT_ALONE
-        is_the_advisers = is_written(self.work.declared[spec.head or key].spec)
-        if is_the_advisers and part.section.get("regulated") and Kind.WORDING not in spec.kinds:
-            return NOT_REGULATED
-        return ""

@@ -56,4 +56,5 @@ def as_read(markdown: str, slot: Callable[[str], str]) -> str:
     """The words that a client would see in one line, however they are written."""
     held, keys = with_slots_held(markdown)
     text = unescape(re.sub(r"<[^>]*>", "", parser.renderInline(held)))
-    return HELD.sub(lambda found: slot(keys[int(found[1])]), INVISIBLE.sub("", text))
+    text = INVISIBLE.sub("", text).replace("‹", "<").replace("›", ">")  # Those mark a real value.
+    return HELD.sub(lambda found: slot(keys[int(found[1])]), text)

@@ -4,7 +4,8 @@ from difflib import SequenceMatcher
 from typing import Any
 
 from documents.authoring.pairing import paired
-from documents.authoring.plain import Names, Table, fields_of
+from documents.authoring.plain import Names, Table, fields_of, is_written
+from documents.authoring.work import Work
 
 
 class Merge:
@@ -12,6 +13,17 @@ class Merge:
         self.clashes: list[str] = []  # The headings of the sections in which both changed a thing.
         self.names, self.heading = Names(fields_of(theirs) | fields_of(ours)), "The title"
         self.data: Table = self.table(base, ours, theirs)
+
+    @classmethod
+    def of(cls, work: Work, base: Table, theirs: Table) -> "Merge":
+        """Two new fields may share a key and not a meaning, so ours is first given another."""
+        before, others = fields_of(base), Work.of(theirs).declared
+        for key in (others.keys() & work.declared.keys()) - before.keys():
+            one, other = work.declared[key], others[key]
+            is_one_value = (one.spec, one.scope) == (other.spec, other.scope)
+            if not is_one_value or one.spec["kind"] != "sourced" or is_written(one.spec):
+                work.rename(key, avoiding=others)
+        return cls(base, work.data(), theirs)
 
     def value(self, name: str, base: Any, ours: Any, theirs: Any) -> Any:
         """None stands for something that is absent."""

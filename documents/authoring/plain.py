@@ -1,6 +1,9 @@
 """A blueprint's keys, rules and settings in the words of someone who has never seen its file."""
 
-from collections.abc import Iterator, Mapping
+import re
+from collections import Counter
+from collections.abc import Collection, Iterator, Mapping
+from itertools import count
 from typing import Any, TypeAlias
 
 from django.utils.text import get_text_list
@@ -44,12 +47,17 @@ OPERATIONS = {
 SPOKEN_OF = {
     *("key", "label", "kind", "record", "meanings", "record_id", "options", "operation", "inputs"),
     *("less", "required", "omit_blank", "person_only", "hint", "columns", "only_if", "when"),
-    *("unless", "required_if", "chosen", "follows"),
+    *("unless", "required_if", "chosen", "follows", "absent"),
 }
 
 
 def listed(value: str | list[str]) -> list[str]:
     return [value] if isinstance(value, str) else value
+
+
+def first_free(stem: str, joiner: str, taken: Collection[str]) -> str:
+    names = (f"{stem}{joiner}{number}" if number > 1 else stem for number in count(1))
+    return next(name for name in names if name not in taken)
 
 
 def fields_of(data: Table) -> dict[str, Table]:
@@ -68,6 +76,10 @@ def type_in(spec: Table) -> str:
     return ""
 
 
+def is_optional(spec: Table) -> bool:
+    return not spec.get("required", not spec.get("omit_blank"))
+
+
 def is_written(spec: Table) -> bool:
     """Whether the adviser gives it, in their own words or from a closed list."""
     kinds = listed(spec.get("record", ""))
@@ -77,11 +89,14 @@ def is_written(spec: Table) -> bool:
 class Names:
     def __init__(self, fields: Mapping[str, Table], blanks: Mapping[str, str] = {}) -> None:
         self.fields, self.blanks = fields, blanks
+        self.labels = Counter([*BUILT_IN.values(), *(spec["label"] for spec in fields.values())])
 
     def label(self, key: str) -> str:
+        """Two values never read alike, or one could be put for the other unseen."""
         key = key.rpartition(".")[2].partition("@")[0]
         if key in self.fields:
-            return str(self.fields[key]["label"])
+            label: str = self.fields[key]["label"]
+            return label if self.labels[label] == 1 else f"{label} ({key.replace('_', ' ')})"
         return self.blanks.get(key) or BUILT_IN.get(key) or label_of(key)
 
     def chip(self, key: str) -> dict[str, object]:
@@ -97,6 +112,8 @@ class Names:
             parts = read_condition(text)
         except ValueError:
             return text
+        if nil := re.fullmatch(r"(\S+) is known; not \1", text):
+            return f"“{self.label(nil[1])}” is known to be nil"
         return ", or ".join(" and ".join(map(self.test, tests)) for tests in parts)
 
     def test(self, test: Test) -> str:
@@ -140,14 +157,14 @@ class Names:
 
     def field(self, spec: Table) -> str:
         """Where a field's value comes from, and all else that its declaration says."""
-        is_optional = not spec.get("required", not spec.get("omit_blank"))
         needed = spec.get("required_if", "")
         said = {
             self.origin(spec): True,
             f"Only if {self.only_if(spec)}.": self.only_if(spec),
-            "It may be left blank.": is_optional and not needed and spec["kind"] != "derived",
+            "It may be left blank.": is_optional(spec) and not needed and spec["kind"] != "derived",
             "It is required once a record gives it.": needed == ONCE_KNOWN,
             f"It is required if {self.condition(needed)}.": needed not in ("", ONCE_KNOWN),
+            "The adviser may say that there is no figure.": spec.get("absent"),
             "The assistant cannot set it.": spec.get("person_only"),
             f"Its hint is “{spec.get('hint')}”": spec.get("hint"),
         }

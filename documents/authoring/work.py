@@ -6,7 +6,7 @@ is worked out when the blueprint is written, so that deleting, moving and undoin
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import suppress
 from typing import Self
 
@@ -14,15 +14,13 @@ from django.utils.text import slugify
 from pydantic import BaseModel
 
 from documents.authoring.lines import TEXTS, condition_in, rules_in
-from documents.authoring.plain import BUILT_IN, Names, Table, is_written, type_in
+from documents.authoring.plain import BUILT_IN, Names, Table, first_free, is_written, type_in
 from documents.blueprints.conditions import keys_in
 from documents.blueprints.schema import REPEATS, SLOT
 from documents.rendering.markdown import escape
 from sources.vocabulary import FIGURES
 
-HERE = "here"  # The scope of a value that repeats as the section that prints it does.
 CONDITIONS = ("only_if", "when", "unless")
-SHAPING = ("repeat", "regulated", "file_only", *CONDITIONS)
 LINKS = ("inputs", "less", "follows", "describes", "year_before", "paired_with", "then")
 HOLDERS = {"": "Details", "person": "About", "account": "Figures", "recommendation": "Advice"}
 
@@ -32,6 +30,7 @@ class Part(BaseModel):
     section: Table  # All but its fields.
     removed: bool = False
     is_named: bool = True  # Its name on the adviser's page does not follow from its title.
+    was_always_there: bool = True  # When the work began.
     revision: int = 0
     tab: str = ""  # The browser tab that wrote that revision.
     copy_of: int = 0  # The part that another tab had changed, when this one's words arrived.
@@ -81,13 +80,16 @@ class Work(BaseModel):
     declared: dict[str, Declared] = {}
     blanks: dict[str, str] = {}  # From a Word file, and not yet matched to a value.
     left_behind: list[str] = []
+    at_first: list[str] = []  # The lines that it began with.
 
     @classmethod
-    def of(cls, data: Table) -> Self:
+    def of(cls, data: Table, first_id: int = 1) -> Self:
         work = cls(head={name: value for name, value in data.items() if name != "sections"})
-        for number, section in enumerate(data["sections"], 1):
+        for number, section in enumerate(data["sections"], first_id):
             own = {name: value for name, value in section.items() if name != "fields"}
             work.parts.append(part := Part(id=number, section=own))
+            part.was_always_there = part.is_always_there
+            work.at_first += part.words.splitlines()
             for spec in section.get("fields", []):
                 work.declared[spec["key"]] = Declared(spec=spec, scope=part.repeat, home=number)
         used = {key for part in work.parts for key in (*used_in(part), *tested_by(part.section))}
@@ -124,9 +126,6 @@ class Work(BaseModel):
         ruled = {rule for part in self.kept for rule in rules_in(part.words)}
         return {*scopes, *ruled, *(part.repeat for part in self.kept)} & set(REPEATS)
 
-    def part(self, id: int) -> Part:
-        return next(part for part in self.parts if part.id == id)
-
     def listed_in(self, part: Part) -> list[str]:
         return [
             key for key, each in self.declared.items() if each.is_listed and each.home == part.id
@@ -134,7 +133,10 @@ class Work(BaseModel):
 
     def family_of(self, key: str) -> set[str]:
         """A field that can be several is also named by the keys of the others."""
-        return {key, *(f"{key}_{n}" for n in range(2, self.declared[key].spec.get("up_to", 1) + 1))}
+        return {
+            key,
+            *(f"{key}_{n}" for n in range(2, int(self.declared[key].spec.get("up_to", 1)) + 1)),
+        }
 
     # Changes
 
@@ -160,19 +162,57 @@ class Work(BaseModel):
         part.is_named &= "name" in before or part.section["title"] == before["title"]
         if "@if(" in part.words and "@if(" not in before.get("text", ""):
             self.head["format"] = 2
-        if any(part.section.get(name) != before.get(name) for name in SHAPING):
+        if any(part.section.get(name) for name in ("only_if", "file_only")):
             self.head["format"] = 2
-            for each in (each for each in self.declared.values() if each.home == part.id):
-                each.scope = HERE if is_written(each.spec) or each.is_listed else each.scope
-                each.home = part.id if each.is_listed else None
+        if part.repeat != before.get("repeat", ""):
+            self.carry_along(part, before.get("repeat", ""))
+
+    def carry_along(self, part: Part, was: str) -> None:
+        """What the adviser gives for this section alone repeats as the section now does."""
+        users, listed = self.users(), self.listed_in(part)
+        for key in {*listed, *SLOT.findall(part.words)} & users.keys():
+            each = self.declared[key]
+            is_its_own = is_written(each.spec) and each.scope == was and users[key] == [part]
+            if is_its_own or key in listed:
+                each.scope = part.repeat
+
+    def rename(self, key: str, avoiding: Collection[str]) -> None:
+        """Give a field another key, wherever it is named."""
+        new = self.free_key(key, avoiding)
+
+        def in_a_condition(condition: str) -> str:
+            return re.sub(rf"(^|; ?|\bor |\bnot |\.){key}\b", rf"\g<1>{new}", condition)
+
+        for table in (*(p.section for p in self.parts), *(d.spec for d in self.declared.values())):
+            for name, value in table.items():
+                if name in TEXTS:
+                    value = value.replace(f"{{{key}}}", f"{{{new}}}").replace(
+                        f"@{key} ", f"@{new} "
+                    )
+                    table[name] = re.sub(r"(?<=@if\()[^()]*", lambda m: in_a_condition(m[0]), value)
+                elif name in ("when", "unless"):
+                    table[name] = {new if k == key else k: options for k, options in value.items()}
+                elif name in ("key", "only_if", "required_if", *LINKS):
+                    is_one = isinstance(value, str)
+                    table[name] = in_a_condition(value) if is_one else [*map(in_a_condition, value)]
+        self.declared = {each.spec["key"]: each for each in self.declared.values()}
+
+    def succeeded_by(self, data: Table) -> "Work":
+        """Its sections get new ids, so that a tab which is still open cannot write over one."""
+        work = Work.of(data, first_id=max(part.id for part in self.parts) + 1)
+        work.parts += [part for part in self.parts if part.removed]
+        work.declared |= {k: each for k, each in self.declared.items() if k not in work.declared}
+        return work
+
+    def free_key(self, stem: str, avoiding: Collection[str] = ()) -> str:
+        taken = {*BUILT_IN, *REPEATS, "not", "known", *self.blanks, *avoiding}
+        taken.update(*map(self.family_of, self.declared))
+        return first_free(stem, "_", taken)
 
     def declare(self, spec: Table, scope: str, wanted: str = "") -> str:
         """The new field's key, which nothing in this work has ever had."""
         stem = wanted or slugify(spec["label"]).replace("-", "_")[:40]
-        stem = re.sub(r"^[^a-z]+", "", stem) or "value"
-        taken = {*BUILT_IN, *REPEATS, "not", "known", *self.blanks}
-        taken.update(*map(self.family_of, self.declared))
-        key = next(k for k in (stem, *(f"{stem}_{n}" for n in range(2, 999))) if k not in taken)
+        key = self.free_key(re.sub(r"^[^a-z]+", "", stem) or "value")
         self.declared[key] = Declared(spec={"key": key} | spec, scope=scope)
         self.head["format"] = 2
         return key
@@ -201,19 +241,21 @@ class Work(BaseModel):
     def place_for(self, key: str, users: list[Part]) -> Part | str:
         """The part that declares a field or, where none can, what the field repeats for."""
         each = self.declared[key]
-        if each.home and not (home := self.part(each.home)).removed:
+        home = next((part for part in self.kept if part.id == each.home), None)
+
+        def suits(part: Part) -> bool:
+            decides_it = key in self.reached_from(tested_by(part.section))
+            is_reached = part.is_always_there or (users == [part] and not decides_it)
+            is_locked = part.section.get("regulated") and is_written(each.spec)
+            return part.repeat == each.scope and is_reached and not is_locked
+
+        # A field that was conditional from the first is meant to go with its section.
+        if home and home.repeat == each.scope and (each.is_listed or not home.was_always_there):
             return home
-        decides = [part for part in users if key in self.reached_from(tested_by(part.section))]
-        printers = [part for part in users if part not in decides]
-        scope = (printers or users)[0].repeat if each.scope == HERE else each.scope
-        suitable = [
-            part
-            for part in printers
-            if part.repeat == scope
-            and (part.is_always_there or users == [part])
-            and not (part.section.get("regulated") and is_written(each.spec))
-        ]
-        return min(suitable, key=lambda part: not part.section.get("regulated"), default=scope)
+        if home and suits(home):
+            return home
+        suitable = filter(suits, users)
+        return min(suitable, key=lambda p: not p.section.get("regulated"), default=each.scope)
 
     def laid_out(self) -> list[tuple[Part, Table]]:
         """Each section of the blueprint, beside the part that it comes from."""

@@ -30,8 +30,9 @@ def block(of: Node, figures: Collection[str]) -> str:
             return "\n\n".join(filter(None, (paragraph(each, "> ") for each in children(of))))
         case "bulletList" | "orderedList":
             items = [each for each in map(inline_in, children(of)) if words(each)]
+            first = int(attribute(of, "start") or 1)
             marker = "- " if of["type"] == "bulletList" else "{}. "
-            return "\n".join(line(item, marker.format(n)) for n, item in enumerate(items, 1))
+            return "\n".join(line(item, marker.format(n)) for n, item in enumerate(items, first))
         case "table":
             return table([children(row) for row in children(of)], figures)
     return paragraph(of)

@@ -32,6 +32,8 @@ def parse(text: str) -> Blueprint:
         blueprint = Blueprint.model_validate(data)
     except tomllib.TOMLDecodeError as error:
         raise InvalidBlueprint(str(error)) from None
+    except RecursionError:
+        raise InvalidBlueprint("it is nested too deeply") from None
     except ValidationError as error:
         found = [f"{place(data, each['loc'])}: {each['msg']}" for each in error.errors()]
         raise InvalidBlueprint("; ".join(found)) from None

@@ -56,7 +56,13 @@ class CitedEntry(Entry):
         if found := [each for each in library.of_kind(Kind.VALUATION) if each.pk == chosen]:
             return found
         newest = [v for each in library.open_accounts for v in library.newest_valuations(each.pk)]
-        return [valuation for valuation in newest if not self.wrong_owner(valuation)]
+        fitting = [valuation for valuation in newest if not self.wrong_owner(valuation)]
+        if self.subject or len(fitting) < 2:
+            return fitting
+        # In a document about one account, citing anything of an account chooses that account.
+        beside = (e for e in self.contents.entries.values() if not e.subject and e is not self)
+        cited = {e.record.account_id for e in beside if e.spec.follows_account and e.record}
+        return [valuation for valuation in fitting if valuation.account_id in cited] or fitting
 
     def candidates(self, valuations: list[Record] | None = None) -> list[Choice]:
         library, records = self.contents.library, list[Record]()

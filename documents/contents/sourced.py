@@ -185,7 +185,8 @@ class SourcedEntry(CitedEntry):
         conditions = [f"{label_of(m).lower()} “{text}”" for m, text in spec.where.items()]
         conditions += [f"the id {spec.record_id}"] if spec.record_id else []
         conditions += [label_of(meaning).lower() for meaning in spec.having]
-        record = f"a {' or '.join(spec.record)} record"
+        kinds = " or ".join(spec.record).replace("_", " ")
+        record = f"{'an' if kinds[0] in 'aeiou' else 'a'} {kinds} record"
         record += f" with {' and '.join(conditions)}" if conditions else ""
         return f"{phrase_for(spec.usual_meaning)} in {record}"
 

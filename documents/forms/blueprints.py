@@ -50,7 +50,7 @@ class HeadForm(forms.Form):
             sound["prefix"] = sound.pop("letters").upper()
         proposal.work.head |= sound
         wrong = (name for name in self.errors if name in self.data)
-        return [f"{self.named(name).label}: {self.errors[name][0]}" for name in wrong]
+        return [f"{self[name].label}: {self.errors[name][0]}" for name in wrong]
 
 
 class BeginForm(forms.Form):
@@ -166,13 +166,12 @@ class PartForm(forms.Form):
 
     def save(self, work: Work) -> Part:
         """If another tab has changed the section since, both are kept, one after the other."""
-        sent, part = self.cleaned_data, work.part(self.cleaned_data["part"])
-        if part.revision != sent["seen"] and part.tab != sent["tab"]:
-            copies = (
-                each for each in work.parts if (each.copy_of, each.tab) == (part.id, sent["tab"])
-            )
-            original, part = part, next(copies, None) or work.add_part(part, **part.section)
-            part.copy_of = original.id
+        sent, id = self.cleaned_data, self.cleaned_data["part"]
+        part = next((each for each in work.parts if each.id == id), None)
+        if not part or (part.revision != sent["seen"] and part.tab != sent["tab"]):
+            copies = (each for each in work.parts if (each.copy_of, each.tab) == (id, sent["tab"]))
+            part = next(copies, None) or work.add_part(part, **(part.section if part else {}))
+            part.copy_of = id
         title, *blocks = sent["text"]
         texts = {"title": words(children(title))}
         for name, nodes in (

@@ -1,9 +1,7 @@
-import re
-
 from django import forms
 
+from documents.authoring.figures import figures_in
 from documents.choices import Typeface
-from documents.figure_patterns import CURRENCY, PER_CENT
 from documents.forms.pictures import PictureField
 from documents.models import Letterhead
 
@@ -26,8 +24,9 @@ class LetterheadForm(forms.ModelForm[Letterhead]):
     def clean_signature(self) -> str:
         """Nobody approves the letterhead, so it is no place for what a letter says."""
         signature: str = self.cleaned_data["signature"]
-        if re.search(rf"{CURRENCY}|%|{PER_CENT}", signature):
-            raise forms.ValidationError("An amount or a rate must come from a record. Take it out.")
+        # A telephone or a registration number is digits alone.
+        if typed := [each for each in figures_in(signature) if not each.isdigit()]:
+            raise forms.ValidationError(f"“{typed[0]}” must come from a record. Take it out.")
         return signature
 
     def save(self, commit: bool = True) -> Letterhead:

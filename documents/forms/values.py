@@ -6,14 +6,14 @@ from django import forms
 from django.utils.text import slugify
 
 from documents.authoring.catalogue import Catalogue, Item, derived, statement
-from documents.authoring.plain import Table, type_in
+from documents.authoring.plain import Table, first_free, is_optional, is_written, type_in
 from documents.authoring.work import Work
 from documents.forms.blueprints import REPEATING
 from sources.forms.fields import FigureField
 from sources.vocabulary import FIGURES
 
 SPARE_OPTIONS = 4
-OPTIONAL = "If it is left blank, the sentence that holds it is left out."
+OPTIONAL = "If it is left blank, the whole paragraph that holds it is left out."
 
 
 class ValueForm(forms.Form):
@@ -28,11 +28,21 @@ class ValueForm(forms.Form):
 
     def __init__(self, data: Any, catalogue: Catalogue, spec: Table | None = None) -> None:
         self.catalogue, self.work, self.spec = catalogue, catalogue.work, spec or {}
-        is_required = self.spec.get("required", not self.spec.get("omit_blank"))
-        initial = self.spec | {"optional": not is_required, "scope": catalogue.part.repeat}
+        initial = self.spec | {"optional": is_optional(self.spec), "scope": catalogue.part.repeat}
         super().__init__(data, initial=initial, auto_id="value_%s")
         if self.spec.get("kind") == "derived" or "required_if" in self.spec:
             del self.fields["optional"]
+        if (
+            self.spec.get("kind") == "sourced"
+            and type_in(self.spec) in FIGURES
+            and not is_written(self.spec)
+        ):
+            self.fields["absent"] = forms.BooleanField(
+                label="With no record, the adviser may say “None” or “Not available”",
+                help_text="The letter then says so, and explains any total that it must leave out.",
+                required=False,
+            )
+            self.initial["absent"] = bool(self.spec.get("absent"))
         if "options" in self.spec:
             self.offer_options(self.spec["options"])
         if not spec:
@@ -61,10 +71,15 @@ class ValueForm(forms.Form):
         for number, key in enumerate(self.option_keys, 1):
             if said := self.cleaned_data.get(f"option_{number}"):
                 stem = slugify(said).replace("-", "_").lstrip("0123456789_")[:40] or "option"
-                keys = (stem, *(f"{stem}_{n}" for n in range(2, 99)))
-                taken.add(key := key or next(each for each in keys if each not in taken))
+                taken.add(key := key or first_free(stem, "_", taken))
                 options[key] = said
         return options
+
+    def clean_label(self) -> str:
+        label: str = self.cleaned_data["label"]
+        if label != self.spec.get("label") and label in self.work.names.labels:
+            raise forms.ValidationError("Another value is called that. Give this its own name.")
+        return label
 
     def clean(self) -> None:
         if "option_1" in self.fields and len(set(self.options.values())) < max(
@@ -83,6 +98,8 @@ class ValueForm(forms.Form):
             spec["hint"] = given["hint"]
         if "optional" in self.changed_data:
             spec["required"] = not given["optional"]
+        if "absent" in self.changed_data:
+            spec["absent"] = ["none", "not_available"] * given["absent"]
         if "key" in spec:
             return str(spec["key"])
         key = self.work.declare(spec, given["scope"])

@@ -20,6 +20,7 @@ from documents.authoring.comparing import Comparison
 from documents.authoring.faults import Examination
 from documents.authoring.files import as_toml
 from documents.authoring.merging import Merge
+from documents.authoring.plain import first_free
 from documents.authoring.work import Work
 from documents.models.blueprints import BlueprintVersion, StoredBlueprint
 from documents.models.shelf import Shelf, log
@@ -74,7 +75,7 @@ class Proposals(models.QuerySet["BlueprintProposal"]):
         )
         taken = {*shelf.trusted, *shelf.files, *self.open().values_list("name", flat=True)}
         taken.update(StoredBlueprint.objects.values_list("name", flat=True))
-        return next(n for n in (stem, *(f"{stem}-{n}" for n in range(2, 9999))) if n not in taken)
+        return first_free(stem, "-", taken)
 
     @transaction.atomic
     def begin(
@@ -253,8 +254,13 @@ class BlueprintProposal(models.Model):
                 self.save()
 
     def discard(self, *, by: User) -> None:
-        self.require_author(by)
-        BlueprintProposal.objects.open().filter(pk=self.pk).update(stage=Stage.DISCARDED)
+        with self.locked():
+            self.require_author(by)
+            if self.stage == Stage.WAITING:
+                self.end_waiting(by)
+            if self.stage == Stage.EDITING:
+                self.stage = Stage.DISCARDED
+                self.save()
 
     # What the worker and Compliance do
 
@@ -356,9 +362,8 @@ class BlueprintProposal(models.Model):
             raise Refused(Code.NOT_PERMITTED, "Only the person who began this change can do that.")
 
     def merge(self, base: str, theirs: str) -> list[str]:
-        ours = self.work.data()
-        merged = Merge(tomllib.loads(base), ours, tomllib.loads(theirs) | {"id": ours["id"]})
-        self.work = Work.of(merged.data)
+        merged = Merge.of(self.work, tomllib.loads(base), tomllib.loads(theirs) | {"id": self.name})
+        self.work = self.work.succeeded_by(merged.data)
         return merged.clashes
 
     def put_forward(self, by: User) -> None:

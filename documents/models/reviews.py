@@ -195,6 +195,7 @@ class Review(models.Model):
     def approve(self, digest: str, *, by: Actor, accepted: Mapping[str, str] | None = None) -> None:
         """Confirm having read the Provenance section of the version that has this digest."""
         with self.reviewing(digest, by, "approve") as contents:
+            readiness.require_allowed_blueprint(contents)
             readiness.require_whole_citations(contents)
             self.intact()
             findings = findings_in(contents)
@@ -214,6 +215,13 @@ class Review(models.Model):
             Typesetting.objects.create(review=self)
             nudge("documents.tasks.typeset", self.pk)
             self.document.tell_advisers("has been approved")
+
+    def new_letterhead_words(self) -> list[str]:
+        """The signature block or footer, which an admin types, if the last approval lacked it."""
+        last = Review.objects.filter(status=ReviewStatus.APPROVED).order_by("pk")
+        before = last.values_list("frozen__printout__letterhead", flat=True).last() or {}
+        now = self.frozen["printout"]["letterhead"]
+        return [now[n] for n in ("signature", "footer") if now.get(n) not in (None, before.get(n))]
 
     def comment_on(self, digest: str, field_key: str, comment: str, *, by: Actor) -> None:
         """Keep a comment on one field, to go back with the document. An empty one removes it."""

@@ -154,8 +154,8 @@ class Shelf:
                 subject=f"blueprint:{name}", action=Action.BLUEPRINT_FIRST_USED
             )
             if not used.filter(data__digest=stored.digest).exists():
-                log(name, Action.BLUEPRINT_FIRST_USED, by, digest=stored.digest)
                 self.descend(name, self.supplied_behind(name))
+                log(name, Action.BLUEPRINT_FIRST_USED, by, digest=stored.digest)
         return stored
 
     def supplied_behind(self, name: str) -> StoredBlueprint | None:

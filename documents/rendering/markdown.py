@@ -18,7 +18,7 @@ MARKUP = re.compile(
     re.VERBOSE | re.IGNORECASE,
 )
 # What could start HTML, a link or an image. Whatever is escaped already is matched and kept.
-LIVE = re.compile(r"\\.|([<\[]|:(?=//)|(?<=www)\.|(?<=\w)@|\\$)", re.IGNORECASE)
+LIVE = re.compile(r"\\.|([<\[]|:(?=//)|(?<=www)\.|(?<=\w)@)", re.IGNORECASE)
 # A list marker or a rule, which only counts at the start of a line.
 LINE_START = re.compile(r"^(\d*)((?<=\d)[.)](?=\s|$)|(?<!\d)[-+=](?=[-=\s]|$))")
 BULLET = re.compile(r"\s*[-*•]\s+(?=\S)")
@@ -35,9 +35,12 @@ def escape(value: object) -> str:
     return LINE_START.sub(r"\1\\\2", MARKUP.sub(r"\\\g<0>", text))
 
 
-def inert(markdown: str) -> str:
+def inert(markdown: str, *, before_a_value: bool = False) -> str:
     """A blueprint's own Markdown, less the power to add HTML, a link or an image."""
-    return LIVE.sub(lambda found: "\\" * bool(found[1]) + found[0], INVISIBLE.sub("", markdown))
+    text = LIVE.sub(lambda found: "\\" * bool(found[1]) + found[0], INVISIBLE.sub("", markdown))
+    # An odd backslash would undo the escape with which a value starts.
+    is_open = before_a_value and (len(text) - len(text.rstrip("\\"))) % 2
+    return f"{text}\\" if is_open else text
 
 
 def paragraphs(text: str) -> str:

@@ -192,7 +192,7 @@ class SectionWriter:
         pieces, start = [], 0
         for slot in SLOT.finditer(line):
             value = self.value(slot[1], line, line[: slot.start()])
-            pieces += of_blueprint(inert(line[start : slot.start()])) + value
+            pieces += of_blueprint(inert(line[start : slot.start()], before_a_value=True)) + value
             start = slot.end()
             if line.startswith(".", start) and text_of(value).endswith((".", "!", "?")):
                 start += 1  # A value that ends its own sentence needs no second full stop.

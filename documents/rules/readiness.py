@@ -58,8 +58,8 @@ def require_allowed_blueprint(contents: Contents) -> None:
     if contents.background.blueprint_is_barred():
         raise Refused(
             Code.APPROVAL_REQUIRED,
-            "Nobody has approved this draft’s blueprint, and the firm allows only approved ones. "
-            "Move to the current blueprint on the Scope tab, or ask Compliance to approve it.",
+            "Nobody has approved its blueprint, and the firm allows only approved ones. "
+            "Compliance must approve it under Blueprints, or it must move to the current one.",
         )
 
 

@@ -10,6 +10,7 @@ from django.db import IntegrityError, transaction
 
 from documents import blueprints, tasks
 from documents.actors import Actor
+from documents.authoring.comparing import Comparison
 from documents.evidence import triggers
 from documents.evidence.pack import evidence_pack
 from documents.evidence.verify import Verification
@@ -169,6 +170,34 @@ def test_two_people_are_told_of_each_other_and_neither_loses_work(editor, office
     assert (NEW in in_force(), "Call us if" in in_force()) == (True, True)
 
 
+def add_a_total(editor, beside, of):
+    part = editor.part_with(beside)
+    total = editor.new(part, "total", label="Total", inputs=editor.found(part, of)[of])
+    editor.save(part, *editor.nodes[part]["text"]["content"][1:], paragraph(f"{of}: ", total))
+
+
+def test_a_merge_keeps_apart_two_new_values_of_one_name_and_an_open_tabs_words(office, second):
+    ours, theirs = (Editor.change(desk, "annual-review") for desk in (second, office.admin))
+    add_a_total(ours, OLD, "Each account’s exit penalty")
+    add_a_total(theirs, CLOSING, "Each account’s value")
+    put_in_force(theirs, office.reviewer)
+    stale = Editor(second, second.get(ours.at))
+    ours.arrange(merge="")
+    assert "exit penalty: £900.00" in ours.shown
+    assert "value: £242,500.00" in ours.shown
+    assert stale.reword("What has changed", "Late words").json() == {"forked": True}
+    assert all(each in ours.shown for each in ("Late words", "What has changed", "Summary"))
+
+
+def test_two_values_of_one_name_cannot_be_swapped_unseen():
+    def version(said):
+        fields = [{"key": k, "label": "Total", "kind": "selection"} for k in ("net", "gross")]
+        return {"sections": [{"title": "", "text": said, "fields": fields}]}
+
+    [change] = Comparison(version("{net} of {gross}"), version("Now {gross} of {net}")).sections
+    assert any("gross" in words for mark, words in change.words if mark != "same")
+
+
 def test_open_drafts_move_together_and_nothing_frozen_does(editor, office):
     office.one_client()
     drafts, in_review, issued = [office.draft(), office.draft()], office.draft(), office.draft()
@@ -176,6 +205,7 @@ def test_open_drafts_move_together_and_nothing_frozen_does(editor, office):
     letter = office.issue(issued)
     put_in_force(editor, office.reviewer)
 
+    assert "blueprint has changed since this draft" in office.adviser.open(drafts[0]).text
     page = office.adviser.get("/documents/")
     assert "changed the blueprint of 2 of your drafts" in page.text
     page.press("Move them all")
@@ -247,8 +277,11 @@ def test_an_edit_of_an_unapproved_file_shows_its_approver_the_files_sentences(of
 
 def test_a_firm_can_allow_only_approved_blueprints(office, folder_file, me):
     office.one_client()
-    draft = office.start("fee-note")
+    draft, waiting = office.start("fee-note"), office.start("fee-note")
+    office.submit(waiting)
     office.admin.get("/blueprints/").press("Allow only approved")
+    page = office.reviewer.open(waiting, "review/").press("Approve", confirm="on")
+    assert "allows only approved ones" in page.text
     with refused("approval_required"):
         Document.objects.start("fee-note", draft.client, by=me)
     assert "allows only approved ones" in office.submit(draft).text
@@ -300,7 +333,7 @@ def test_the_checks_find_a_real_gap_and_it_stops_approval(office):
     editor.arrange(propose="")
     tasks.check_blueprint(editor.pk)
     page = approve(office.reviewer, editor.proposal, accepts="on")
-    assert "required_fields_blank" in editor.proposal.gaps[0]
+    assert "regulated_field_locked" in editor.proposal.gaps[0]
     assert "The checks found a gap" in page.text
     assert not BlueprintVersion.objects.exists()
 

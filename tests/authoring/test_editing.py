@@ -159,7 +159,8 @@ def test_a_typed_figure_is_pointed_out_with_an_offer_to_make_it_a_value(editor, 
     assert page.html.xpath("//button[. = 'Make it a value']/@data-typed") == [figure]
 
 
-LIVE = '<img src="http://127.0.0.1:9/a"> ![a](http://127.0.0.1:9/b) [c](www.example.test) \\{client_name}'
+LIVE = '<img src="http://127.0.0.1:9/a"> ![a](http://127.0.0.1:9/b) [c](www.example.test)'
+LIVE += " \\{client_name}"
 
 
 def test_typed_markup_is_printed_as_words(editor, office):
@@ -227,6 +228,7 @@ def test_a_word_letter_gives_sections_and_blanks_and_says_what_was_left(office):
     [
         ("letter.docx", b"%PDF-1.7", "letter.docx"),
         ("note.toml", b"format = ", "note.toml: Invalid value"),
+        pytest.param("note.toml", b"a=" + b"[" * 3000, "nested too deeply", id="deep"),
         ("note.toml", "title = 'é'".encode("cp1252"), "note.toml is not UTF-8 text"),
     ],
 )
@@ -243,3 +245,80 @@ def test_a_double_click_begins_one_blueprint(office):
     assert new.press("Start", title="Note").path == new.press("Start", title="Note").path
     assert listed.press("Change").path == listed.press("Change").path
     assert BlueprintProposal.objects.count() == 2
+
+
+def test_a_sections_settings_never_change_what_its_fields_repeat_for(office):
+    editor = Editor.change(office.admin, "annual-review")
+    advice = editor.part_with("Our view: ")
+    editor.save(advice, file_only="on")
+    editor.save(advice, file_only="")
+    assert editor.proposal.text == editor.proposal.like
+    editor.dialog("condition/?whole=on", advice, about="closing_value", test="some")
+    assert editor.proposal.examine().blueprint.repeat_of["verdict"] == "account"
+
+
+def test_a_warning_cannot_share_its_paragraph_with_what_may_be_blank(office):
+    editor = Editor.change(office.admin, "annual-review")
+    warning, service = (node("value", key=key) for key in ("risk_warning", "service"))
+    editor.save(editor.part_with("Important information"), paragraph(warning, " For ", service))
+    assert "its whole paragraph is left out" in editor.arrange(propose="").text
+    assert editor.proposal.stage == "editing"
+
+
+def test_an_account_with_no_figure_keeps_its_row_and_the_total_is_explained(editor, office, me):
+    office.couple()
+    name, penalty = (editor.value(BODY, f"each account’s {x}") for x in ("name", "exit penalty"))
+    ids = editor.found(BODY, "exit penalty")
+    total = editor.new(BODY, "total", label="All", inputs=ids["Each account’s exit penalty"])
+    rows = (
+        [paragraph("Plan"), paragraph("Fee")],
+        [paragraph(rule("account"), name), paragraph(penalty)],
+    )
+    editor.save(BODY, table(*rows), paragraph("In all, ", total))
+    editor.dialog("values/exit_penalty/", BODY, label="Exit penalty", optional="on")
+    assert "that account would be missing" in editor.arrange(propose="").text
+    editor.dialog("values/exit_penalty/", BODY, label="Exit penalty", absent="on")
+    put_in_force(editor, office.reviewer)
+
+    document = office.start("value-note", "HH-1")
+    for account, absence in (("ISA-A", "none"), ("ISA-B", "none"), ("JOINT", "not_available")):
+        document.attest_absence(f"exit_penalty@{account}", absence, by=me)
+    letter = office.issue(document)
+    assert (letter.count("| None |"), letter.count("| Not available |")) == (2, 1)
+    assert "Some totals and percentages are left out" in letter
+
+
+def test_what_repeats_must_say_whose_it_is(editor):
+    editor.save(
+        BODY, paragraph(rule("person"), "You are ", editor.value(BODY, "each person’s age"))
+    )
+    assert "never says which person" in editor.shown
+
+
+def test_a_condition_cannot_outlive_its_option(editor):
+    choice = editor.new(BODY, "choice", label="Penalty", option_1="Yes", option_2="No")
+    editor.save(BODY, paragraph(choice), paragraph(rule("if(penalty = yes)"), "You will pay."))
+    editor.dialog("values/penalty/", BODY, label="Penalty", option_2="No", option_3="Yes")
+    assert "an option that “Penalty” no longer has" in editor.arrange(propose="").text
+
+
+def test_the_picker_never_takes_one_total_for_another(editor):
+    ids = editor.found(BODY, "each account’s value") | editor.found(BODY, "exit penalty")
+    sums = {"inputs": ids["Each account’s value"], "less": ids["Each account’s exit penalty"]}
+    net = editor.new(BODY, "total", label="Net", **sums)
+    assert "Another value is called that" in editor.dialog("new/total/", BODY, label="Net", **sums)
+    editor.save(BODY, paragraph(net, " of ", editor.value(BODY, "total value of all accounts")))
+    assert "£241,600.00 of £242,500.00" in editor.shown
+
+
+def test_choosing_the_account_of_a_one_account_letter_chooses_its_figures(editor, office, me):
+    office.couple()
+    name, value = (editor.value(BODY, f"the account’s {each}") for each in ("name", "value"))
+    editor.save(BODY, paragraph(name, " is worth ", value))
+    put_in_force(editor, office.reviewer)
+    document = office.start("value-note", "CL-B")
+    entry = document.contents().entries["account_name"]
+    own = next(each for each in entry.candidates() if each.record.account.reference == "ISA-B")
+    document.cite("account_name", own, "adviser_request", by=me)
+    document.fill_from_sources(by=me)
+    assert "is worth £101,222.22" in office.issue(document)

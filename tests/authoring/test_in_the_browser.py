@@ -60,6 +60,7 @@ def test_a_word_letter_with_the_firms_own_fact_is_approved_and_issued(
     file = {"name": "switch.docx", "mimeType": "application/msword", "buffer": fund_switch_letter()}
     page.get_by_label("Your own letter").set_input_files(file)
     button(page, "Start").click()
+    expect(page.locator(".chip[data-blank]")).to_have_count(len(MATCHES))
     for blank, value in MATCHES.items():
         (note := page.locator(".notice", has_text=f"“{blank}”")).get_by_role("button").click()
         expect(first := page.locator("#found button").first).to_contain_text(value)
@@ -165,7 +166,7 @@ def test_pasted_markup_becomes_words_and_typing_outlives_a_session(browse, offic
     page.evaluate(
         """() => {
             const clipboardData = new DataTransfer();
-            const html = '<p><a href="/x">See</a> <b>this</b><img src="data:,"></p>';
+            const html = '<p><a href="/x">See</a> <s>that</s><b>this</b><img src="data:,"></p>';
             clipboardData.setData("text/html", html);
             document.activeElement.dispatchEvent(new ClipboardEvent("paste", { clipboardData }));
         }"""

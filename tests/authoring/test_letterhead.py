@@ -25,6 +25,9 @@ def test_a_letter_keeps_the_signature_cover_and_typeface_that_it_was_submitted_w
     office.one_client()
     office.admin.get("/letterhead/").press("Save", **CHOSEN)
     office.submit(document := office.draft())
+    assert (
+        "The letterhead has words that were not" in office.reviewer.open(document, "review/").text
+    )
     office.admin.get("/letterhead/").press("Save", signature="Changed", typeface="sans", cover="")
     assert "Ada Voss  \nChartered \\*Planner\\*  \nFor Alder Advice" in office.issue(document)
 

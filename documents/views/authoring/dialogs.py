@@ -7,7 +7,7 @@ from django.shortcuts import render
 from django_htmx.http import trigger_client_event
 
 from documents.authoring.catalogue import Catalogue
-from documents.authoring.work import HERE, Part, Work
+from documents.authoring.work import Part, Work
 from documents.forms.blueprints import PartRequest
 from documents.forms.values import NEW_VALUES, ConditionForm, ValueForm
 from documents.models import BlueprintProposal
@@ -37,9 +37,9 @@ def done(event: str, **detail: object) -> HttpResponse:
 
 
 def picked(catalogue: Catalogue, key: str, scope: str) -> HttpResponse:
-    """`each` is what its line must repeat for, where its section does not see to that."""
+    """`each` is what a row or a list's item should repeat for, unless its section sees to it."""
     spec, part = catalogue.work.names.fields.get(key, {}), catalogue.part
-    runs_together = scope in (HERE, "recommendation") or spec.get("meanings") == "name"
+    runs_together = scope == "recommendation" or spec.get("meanings") == "name"
     each = "" if part.repeat or runs_together else scope
     return done("picked", **catalogue.work.names.chip(key), each=each)
 

@@ -4,7 +4,7 @@ from typing import Any
 from uuid import uuid4
 
 from django.contrib import messages
-from django.http import Http404, HttpResponse, JsonResponse
+from django.http import HttpResponse, JsonResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
 from django.utils.text import get_text_list
@@ -128,7 +128,5 @@ def save_part(request: SignedInRequest, proposal: BlueprintProposal) -> JsonResp
     if not form.is_valid():
         return JsonResponse(form.errors, status=400)
     with proposal.editing(request.user) as work:
-        if form.cleaned_data["part"] not in (each.id for each in work.parts):
-            raise Http404
         part = form.save(work)
     return JsonResponse({"forked": part.id != form.cleaned_data["part"]})

@@ -153,6 +153,7 @@ def review_page(request: SignedInRequest, review: Review) -> HttpResponse:
         "letterhead": printout["letterhead"],
         "large_print": printout.get("large_print"),
         "warrant": Warrant.of(frozen["blueprint"], review.submitted_at),
+        "new_letterhead": review.new_letterhead_words() if sitting.may_decide else [],
         "is_outdated": sitting.may_decide and review.document.is_on_an_older_blueprint,
         "has_no_origins": "origins" not in printout,
         "confirmation": decisions.CONFIRMATION,
