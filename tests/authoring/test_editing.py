@@ -143,7 +143,8 @@ def test_a_clause_cannot_lose_its_drawback(office):
 def test_a_private_answer_is_offered_only_for_the_file(editor):
     assert "Each person’s health" not in editor.found(BODY, "health")
     editor.save(BODY, repeat="person", file_only="on")
-    editor.save(BODY, paragraph(editor.value(BODY, "each person’s health")))
+    name, health = (editor.value(BODY, f"each person’s {each}") for each in ("name", "health"))
+    editor.save(BODY, paragraph(name, ": ", health))
     assert editor.proposal.examine().stopping == []
     editor.save(BODY, file_only="")
     assert "It is private" in editor.shown

@@ -1,6 +1,7 @@
 """A firm's own facts, from a form or a file to a letter."""
 
 import json
+import re
 from io import BytesIO
 from zipfile import ZipFile
 
@@ -9,6 +10,7 @@ import pytest
 
 from agent.tools import dispatch
 from documents.actors import Actor
+from documents.authoring.nodes import node
 from documents.evidence.pack import evidence_pack
 from documents.evidence.verify import Verification
 from sources.importing import import_file
@@ -58,9 +60,12 @@ def test_each_accounts_fact_comes_from_its_own_row_of_a_file(office, reviewer):
     rows = "Account,Switch fee (£),Policy number\nISA-A,10,P-1\nISA-B,20.50,\nJOINT,0,P-3\n"
     office.store(rows)
     office.store("Account,Switch Fee\nISA-A,£15\n", day=days_ago(2))
-    blueprint_with(office, "each account’s switch fee", rule("account"))
+    blueprint_with(
+        office, "each account’s switch fee", rule("account"), node("value", key="subject")
+    )
     letter = office.issue(document := office.start("note", "HH-1"))
-    assert "It is £15.00.\nIt is £0.00.\nIt is £20.50." in letter
+    fees = dict(re.findall(r"\(([\w-]+)\)It is (\S+)\.", letter))
+    assert fees == {"ISA-A": "£15.00", "JOINT": "£0.00", "ISA-B": "£20.50"}
     assert Record.objects.filter(kind="account_fact").count() == 6
 
     pack = ZipFile(BytesIO(evidence_pack(document, by=Actor(reviewer))))

@@ -87,8 +87,12 @@ def test_a_word_letter_with_the_firms_own_fact_is_approved_and_issued(
     document = Document.objects.get()
     checker.page.goto(f"{document.get_absolute_url()}review/")
     expect(checker.page.get_by_text("version 1, approved by Rhea Stone")).to_be_visible()
+    # The fee was typed, and no provider's file gave it, so there is a finding.
+    checker.write("Or your own words", "It is in our fee agreement.")
+    checker.press("Accept")
     checker.tick("I have read the Provenance")
     checker.press("Approve")
+    expect(checker.page.locator("main")).to_contain_text("is approved")
     pdf = me.page.request.get(f"{document.get_absolute_url()}export.pdf").body()
     said = " ".join(poppler("pdftotext", pdf).split())
     assert "Dear Nia," in said

@@ -83,7 +83,7 @@ def read_rows(reader: TableReader) -> None:
         else:
             rows.append(row)
     if rows:
-        dialogue.roles[reader.kind] += len(rows)
+        dialogue.roles["facts" if KINDS[reader.kind].own else reader.kind] += len(rows)
     if KINDS[reader.kind].lines:
         records_with_lines(reader, rows)
         return
