@@ -27,6 +27,8 @@ KNOWN_WORDING = {
     "DISC-COMPENSATE": ("The compensation scheme", "compensation"),
     "DISC-STATUS": ("Our regulatory status", "regulatory_status"),
 }
+# The two warnings can be placed before the firm has approved its text for them.
+ALWAYS_OFFERED = ("DISC-RISK-001", "DISC-CHARGE-002")
 STATEMENTS = {
     "reason": ("The adviser’s reason", "Why, in your own words", "statement"),
     "drawback": ("The drawbacks, in the adviser’s words", "Drawbacks", "statement"),
@@ -36,8 +38,12 @@ STATEMENTS = {
 }
 # The adviser picks one record of these kinds by its name, and its other values follow.
 CHOSEN = (Kind.ILLUSTRATION, "firm_fee", "benchmark", "model")
-NOT_OFFERED = (Kind.CLIENT, Kind.POSITION, Kind.INSTRUMENT, Kind.ALLOWANCE, Kind.RISK_LEVEL)
-NOT_OFFERED_AT_ALL = (*NOT_OFFERED, Kind.WORDING, Kind.STATEMENT)
+# These kinds have items written for them below, and those after only feed other values.
+LISTED_APART = (Kind.CLIENT, Kind.WORDING, Kind.STATEMENT)
+NOT_OFFERED = (Kind.POSITION, Kind.INSTRUMENT, Kind.ALLOWANCE, Kind.RISK_LEVEL)
+ONE_ACCOUNT = "For a letter about one account, which the adviser chooses."
+ONE_PERSON = "For a letter to one person."
+SMALL_WORDS = ("the", "of", "for", "s")
 SHORT_NAMES = {
     "total_value": "value",
     "adviser_cost": "ongoing fee, as paid to us",
@@ -96,6 +102,25 @@ def derived(label: str, operation: str, *inputs: str, **more: object) -> Table:
     return {"label": label, "kind": "derived", "operation": operation, "inputs": [*inputs], **more}
 
 
+def greeting(names: Item) -> Item:
+    hint = "What follows “Dear”, if their first names will not do."
+    own = statement("How to greet them", "salutation", "salutation", omit_blank=True, hint=hint)
+    needs = Item(LETTER, "", "salutation", own), names
+    spec, hint = derived("Greeting", "greeting"), "Their first names, to follow “Dear”."
+    return Item(LETTER, "The greeting", "greeting", spec, needs=needs, hint=hint)
+
+
+def wording_item(id: str, text: str) -> Item:
+    if id in KNOWN_WORDING:
+        said, key = KNOWN_WORDING[id]
+        label = said.removeprefix("The ").capitalize()
+    else:
+        said = label = f"The wording {id}"
+        key = "_".join(plain_words(f"wording {id}").encode("ascii", "ignore").decode().split())
+    spec = sourced(label, Kind.WORDING, "wording", record_id=id)
+    return Item(WORDING, said, key[:40], spec, hint=Truncator(text).chars(110))
+
+
 def short_name(meaning: str) -> str:
     """As it reads after an owner, as in "each account's value"."""
     return SHORT_NAMES.get(meaning) or phrase_for(meaning).removeprefix("the ")
@@ -115,9 +140,8 @@ class Catalogue:
         return [*self.in_use(known), *offered]
 
     def search(self, text: str) -> list[Item]:
-        if not (
-            asked := [w for w in plain_words(text).split() if w not in ("the", "of", "for", "s")]
-        ):
+        asked = [word for word in plain_words(text).split() if word not in SMALL_WORDS]
+        if not asked:
             return self.items()
         fits = [(each.fit(asked), each) for each in self.items()]
         return [each for fit, each in sorted(fits, key=lambda f: f[0], reverse=True) if fit[0]]
@@ -159,27 +183,13 @@ class Catalogue:
     def about_the_letter(self) -> Iterator[Item]:
         name = Item(LETTER, "The client’s name", "client_name", sourced("Client", "client", "name"))
         address = sourced("Address", "client", "address", required=False)
-        hint = "What follows “Dear”, if their first names will not do."
-        own = statement("How to greet them", "salutation", "salutation", omit_blank=True, hint=hint)
-        person = Item(
-            LETTER, "Each person’s name", "person_name", sourced("Name", "client", "name"), "person"
-        )
-        greeted = Item(LETTER, "", "salutation", own), person if "person" in self.repeats else name
+        each_name = sourced("Name", "client", "name")
+        person = Item(LETTER, "Each person’s name", "person_name", each_name, "person")
         yield name
         yield Item(LETTER, "The client’s address", "client_address", address)
-        greeting = derived("Greeting", "greeting")
-        yield Item(
-            LETTER,
-            "The greeting",
-            "greeting",
-            greeting,
-            "",
-            greeted,
-            "Their first names, to follow “Dear”.",
-        )
-        yield Item(
-            LETTER, BUILT_IN["adviser"], "adviser", hint="Alone on a line, it signs the letter."
-        )
+        yield greeting(person if "person" in self.repeats else name)
+        hint = "Alone on a line, it signs the letter."
+        yield Item(LETTER, BUILT_IN["adviser"], "adviser", hint=hint)
         yield Item(LETTER, BUILT_IN["as_at"], "as_at")
         yield person
         if "account" not in self.repeats:
@@ -193,7 +203,7 @@ class Catalogue:
         for kind in self.kinds.values():
             if kind.name in CHOSEN:
                 yield from self.of_a_chosen_record(kind)
-            elif kind.name not in NOT_OFFERED_AT_ALL:
+            elif kind.name not in (*LISTED_APART, *NOT_OFFERED):
                 lines = COST_LINES if kind.name == Kind.COST else ()
                 for meaning in (*kind.meanings, *lines):
                     yield from self.of_each_owner(kind, meaning)
@@ -205,11 +215,9 @@ class Catalogue:
         own = OWN.fullmatch(meaning)
         key, label = own[2] if own else meaning, label_of(meaning)
         spec = sourced(label, kind.name, meaning)
-        spec |= (
-            {"omit_blank": True}
-            if meaning in PRIVATE or (meaning[-1].isdigit() and not own)
-            else {}
-        )
+        one_of_several = meaning[-1].isdigit() and not own  # Such as a second objective.
+        if meaning in PRIVATE or one_of_several:
+            spec["omit_blank"] = True
         what = short_name(meaning)
         if kind.about == "firm":
             yield Item(kind.title, f"The firm’s {what}", key, spec)
@@ -222,13 +230,12 @@ class Catalogue:
 
     def of_a_chosen_record(self, kind: RecordKind) -> Iterator[Item]:
         name, *others = kind.meanings
-        thing, anyone = (
-            in_a_sentence(kind.label),
-            {"about": "anyone"} if kind.about == "person" else {},
-        )
+        thing = in_a_sentence(kind.label)
+        anyone = {"about": "anyone"} if kind.about == "person" else {}
         hint = f"The adviser chooses the {thing}."
         spec = sourced(kind.label, kind.name, name, chosen=True, person_only=True, **anyone)
-        yield (leader := Item(kind.title, f"The {thing}’s name", kind.name, spec, hint=hint))
+        leader = Item(kind.title, f"The {thing}’s name", kind.name, spec, hint=hint)
+        yield leader
         for meaning in others:
             said = f"The {thing}’s {short_name(meaning)}"
             spec = sourced(said[4:].capitalize(), kind.name, meaning, follows="", **anyone)
@@ -239,46 +246,25 @@ class Catalogue:
         *_, value = self.of_each_owner(self.kinds[Kind.VALUATION], "total_value")
         total = derived("Total of all accounts", "sum")
         yield Item(group, "The total value of all accounts", "household_total", total, "", (value,))
-        columns = ["holding", "asset_class", "value"]
         table = {
             "label": "Holdings",
             "kind": "table",
-            "columns": columns,
+            "columns": ["holding", "asset_class", "value"],
             "total": "value",
             "cash": True,
         }
         if "account" not in self.repeats:
-            yield Item(
-                group, "The account’s holdings, as a table", "holdings", table, hint=ONE_ACCOUNT
-            )
-        yield (
-            each := Item(group, "Each account’s holdings, as a table", "holdings", table, "account")
-        )
+            said = "The account’s holdings, as a table"
+            yield Item(group, said, "holdings", table, hint=ONE_ACCOUNT)
+        each = Item(group, "Each account’s holdings, as a table", "holdings", table, "account")
+        yield each
         mix = derived("How the money is invested", "group", by="asset_class", chart=True)
-        yield Item(
-            group, "How all the money is invested, as a chart", "allocation", mix, "", (each,)
-        )
+        said = "How all the money is invested, as a chart"
+        yield Item(group, said, "allocation", mix, needs=(each,))
 
     def approved_wording(self) -> Iterator[Item]:
-        for id, text in (dict.fromkeys(list(KNOWN_WORDING)[:2], "") | dict(self.wording)).items():
-            label, key = KNOWN_WORDING.get(id, (f"The wording {id}", ""))
-            spec = sourced(
-                label.removeprefix("The ").capitalize() if key else label,
-                Kind.WORDING,
-                "wording",
-                record_id=id,
-            )
-            key = (
-                key
-                or "_".join(
-                    plain_words(f"wording {id}").encode("ascii", "ignore").decode().split()
-                )[:40]
-            )
-            yield Item(WORDING, label, key, spec, hint=Truncator(text).chars(110))
-
-
-ONE_ACCOUNT = "For a letter about one account, which the adviser chooses."
-ONE_PERSON = "For a letter to one person."
+        for id, text in (dict.fromkeys(ALWAYS_OFFERED, "") | dict(self.wording)).items():
+            yield wording_item(id, text)
 
 
 def defining(spec: Table) -> Table:

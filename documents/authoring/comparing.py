@@ -142,11 +142,10 @@ class Comparison:
         if self.old.data.get("advice") and not self.new.data.get("advice"):
             found.append("The checks on advice no longer always run.")
         elif self.old.data.get("advice"):
-            gone = (
-                spec["label"] for k, spec in self.old.fields.items() if k not in self.new.fields
-            )
             found += [
-                f"“{each}” is removed, so no check on the advice can read it." for each in gone
+                f"“{spec['label']}” is removed, so no check on the advice can read it."
+                for key, spec in self.old.fields.items()
+                if key not in self.new.fields
             ]
         return found
 
@@ -157,12 +156,10 @@ class Comparison:
     def sections_weakened(self) -> Iterator[str]:
         became = {before: self.new.sections[after] for after, before in self.pairs.items()}
         for number, old in enumerate(self.old.sections):
-            named, new = (
-                f"The regulated section “{self.old.names.heading(old)}”",
-                became.get(number),
-            )
             if not old.get("regulated"):
                 continue
+            named = f"The regulated section “{self.old.names.heading(old)}”"
+            new = became.get(number)
             if new is None:
                 yield f"{named} is removed."
             elif not new.get("regulated"):

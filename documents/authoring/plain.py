@@ -206,11 +206,8 @@ class Names:
         where = get_text_list([f"“{KINDS[k].title if k in KINDS else k}”" for k in kinds], "or")
         which = f", from the record {spec['record_id']}" if "record_id" in spec else ""
         which += ", from the record that the adviser chooses" if spec.get("chosen") else ""
-        which += (
-            f", from the same record as “{self.label(spec['follows'])}”"
-            if "follows" in spec
-            else ""
-        )
+        if "follows" in spec:
+            which += f", from the same record as “{self.label(spec['follows'])}”"
         return f"It prints {what} in {where}{which}."
 
     def field_in_full(self, spec: Table) -> str:

@@ -1,7 +1,7 @@
 """One person's change to a blueprint, from its first edit to a second person's approval."""
 
 import tomllib
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from functools import cached_property
 from typing import Any
@@ -9,7 +9,7 @@ from uuid import UUID
 
 from django.conf import settings
 from django.db import models, transaction
-from django.db.models import Q
+from django.template.defaultfilters import pluralize
 from django.urls import reverse
 from django.utils import timezone
 from django.utils.text import slugify
@@ -69,10 +69,8 @@ class Proposals(models.QuerySet["BlueprintProposal"]):
         return self.filter(stage=Stage.WAITING, gaps__isnull=True)
 
     def free_name(self, title: str) -> str:
-        shelf, stem = (
-            Shelf(),
-            slugify(title).replace("_", "-").lstrip("0123456789-")[:44] or "letter",
-        )
+        shelf = Shelf()
+        stem = slugify(title).replace("_", "-").lstrip("0123456789-")[:44] or "letter"
         taken = {*shelf.trusted, *shelf.files, *self.open().values_list("name", flat=True)}
         taken.update(StoredBlueprint.objects.values_list("name", flat=True))
         return first_free(stem, "-", taken)
@@ -174,10 +172,7 @@ class BlueprintProposal(models.Model):
         return self.proposed.text if self.proposed else as_toml(self.work.data(), self.like)
 
     def examine(self) -> Examination:
-        facts = {
-            meaning: not retired
-            for meaning, retired in Fact.objects.values_list("meaning", "retired")
-        }
+        facts = {each.meaning: not each.retired for each in Fact.objects.all()}
         return Examination(self.work, facts, approved_wording())
 
     def comparison(self, shelf: Shelf) -> Comparison:
@@ -194,7 +189,7 @@ class BlueprintProposal(models.Model):
 
     def rivals(self) -> Proposals:
         others = BlueprintProposal.objects.open().filter(name=self.name).exclude(pk=self.pk)
-        return others.filter(Q(author__isnull=False)).select_related("author")
+        return others.exclude(author=None).select_related("author")
 
     # What its author does
 
@@ -203,10 +198,10 @@ class BlueprintProposal(models.Model):
         with self.locked():
             self.require_author(by)
             if self.stage != Stage.EDITING:
-                detail = (
-                    f"This is no longer being written: it is {self.get_stage_display().lower()}."
+                now = self.get_stage_display().lower()
+                raise Refused(
+                    Code.DOCUMENT_LOCKED, f"This is no longer being written: it is {now}."
                 )
-                raise Refused(Code.DOCUMENT_LOCKED, detail)
             yield self.work
             self.work_json, self.changed_at = self.work.model_dump_json(), timezone.now()
             self.save()
@@ -235,9 +230,7 @@ class BlueprintProposal(models.Model):
                 return
             with self.editing(by):
                 if self.is_overtaken(shelf := Shelf()):
-                    detail = (
-                        "The blueprint has changed since you began. Bring in its changes first."
-                    )
+                    detail = "It has been changed since you began. Bring in its changes first."
                     raise Refused(Code.REVIEW_OUT_OF_DATE, detail)
                 current = shelf.trusted.get(self.name)
                 if current and current.text == self.text and self.name not in shelf.new_files:
@@ -274,10 +267,8 @@ class BlueprintProposal(models.Model):
             if gaps:
                 self.tell([self.author], "was stopped by the checks")
             else:
-                self.tell(
-                    list(holders_of(Role.COMPLIANCE).exclude(pk=self.author_id or 0)),
-                    "is waiting for approval",
-                )
+                others = [each for each in holders_of(Role.COMPLIANCE) if each != self.author]
+                self.tell(others, "is waiting for approval")
 
     def require_approvable(self, by: User, shelf: Shelf) -> None:
         require_compliance(Actor(by))
@@ -290,10 +281,8 @@ class BlueprintProposal(models.Model):
             detail = "The blueprint has changed since this was written. Return it to its author."
             raise Refused(Code.REVIEW_OUT_OF_DATE, detail)
         if self.gaps != []:
-            detail = "The checks found a gap." if self.gaps else "The checks have not finished."
-            raise Refused(
-                Code.FINDINGS_UNRESOLVED, f"{detail} It cannot be approved until they pass."
-            )
+            why = "The checks found a gap." if self.gaps else "The checks have not finished."
+            raise Refused(Code.FINDINGS_UNRESOLVED, f"{why} It cannot be approved until they pass.")
 
     def approve(self, digest: str, *, by: User, accepts: bool = False) -> BlueprintVersion:
         """`accepts` is for any typed figures, and any weakening of what was regulated."""
@@ -317,21 +306,12 @@ class BlueprintProposal(models.Model):
                 approved_by=by,
                 approved_by_name=str(by),
             )
-            shelf.descend(
-                self.name,
-                self.supplied
-                or shelf.supplied_behind(self.name if last else self.copy_of or self.name),
-            )
+            parent = self.name if last else self.copy_of or self.name
+            shelf.descend(self.name, self.supplied or shelf.supplied_behind(parent))
             self.stage, self.decided_by = Stage.APPROVED, by
             self.save()
-            log(
-                self.name,
-                Action.BLUEPRINT_APPROVED,
-                by,
-                digest=digest,
-                number=version.number,
-                vouch_for=[version],
-            )
+            approved, number = Action.BLUEPRINT_APPROVED, version.number
+            log(self.name, approved, by, digest=digest, number=number, vouch_for=[version])
             self.tell([self.author], "is approved")
             return version
 
@@ -368,12 +348,11 @@ class BlueprintProposal(models.Model):
 
     def put_forward(self, by: User) -> None:
         if faults := self.examine().stopping:
-            more = f" There {'is' if len(faults) == 2 else 'are'} {len(faults) - 1} more." * (
-                len(faults) > 1
-            )
-            raise Refused(
-                Code.FINDINGS_UNRESOLVED, f"It cannot be sent yet. {faults[0].said}{more}"
-            )
+            first, *others = faults
+            detail = f"It cannot be sent yet. {first.said}"
+            if others:
+                detail += f" There {pluralize(others, 'is,are')} {len(others)} more."
+            raise Refused(Code.FINDINGS_UNRESOLVED, detail)
         blueprints.parse(text := self.text if self.author else self.like)
         self.proposed, self.stage = StoredBlueprint.keep(text), Stage.WAITING
         self.gaps, self.check_due_at, self.decided_by, self.comment = None, timezone.now(), None, ""
@@ -387,6 +366,6 @@ class BlueprintProposal(models.Model):
         self.proposed, self.decided_by, self.comment = None, by, comment
         self.save()
 
-    def tell(self, people: list[User | None], news: str) -> None:
+    def tell(self, people: Iterable[User | None], news: str) -> None:
         subject = f"A change to the blueprint {self.name} {news}"
         mail.tell(filter(None, people), subject, self.get_absolute_url())
