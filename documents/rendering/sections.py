@@ -175,7 +175,8 @@ class SectionWriter:
     def signature(self) -> Pieces:
         """The adviser's name on a line of its own, over the letterhead's signature block."""
         block = self.contents.background.letterhead().get("signature", "")
-        return built_in(paragraphs(f"{self.built_in('adviser')}\n{block}"))
+        name = " ".join(self.built_in("adviser").splitlines())
+        return built_in(paragraphs(f"{name}\n{block}"))
 
     def can_go_unsaid(self, entry: Entry) -> bool:
         return not (entry.filled or entry.required or entry in self.being_written)

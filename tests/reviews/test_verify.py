@@ -16,8 +16,10 @@ from documents.models import Document, Export, Field, Flag
 from sources.audit_keys import MissingAuditKey
 from sources.importing import Options, import_file
 from sources.models import AuditEvent, Record, Sheet, StoredFile
+from tests.authoring.drafting import FEE_NOTE, Editor, put_in_force
 from tests.factories import days_ago, make_client, make_draft, restate
 from tests.reviews.factories import approve, issue
+from tests.truth.office import Desk
 
 EXTRACT = """{"_source_id": "custodian-extract", "_as_of": "2026-01-31",
   "clients": [{"record_id": "CL-9", "client_id": "CL-9", "legal_name": "%s"}]}"""
@@ -36,6 +38,8 @@ def history(adviser, reviewer, admin):
     restate("CHG-PF-1", ongoing_charge="0.45")
     follow_changes()
     Flag.objects.get().decide("immaterial", "Small.", by=Actor(reviewer))
+    note = FEE_NOTE.replace("2%", "unchanged").encode()
+    put_in_force(Editor.begin(Desk(admin), file=("note.toml", note)), Desk(reviewer))
     return document
 
 

@@ -15,6 +15,9 @@ class OneAccount:
     def sources(self):
         return {"custodian-extract": ["valuation", "position"]}
 
+    def facts(self):
+        return []
+
     def layouts(self):
         return []
 
