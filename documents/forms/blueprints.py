@@ -101,7 +101,7 @@ class BeginForm(forms.Form):
             raise forms.ValidationError("Start from a file or from a copy, but not from both.")
         if isinstance(file, word.WordLetter):
             title = (title or file.title or Path(str(self.files["file"])).stem)[:100]
-        if not (title or isinstance(file, dict)):
+        if not (title or (isinstance(file, dict) and file["title"].strip())):
             self.add_error("title", "Give it a title.")
         self.cleaned_data["title"] = title
 

@@ -241,6 +241,11 @@ def test_a_file_that_cannot_be_read_is_refused_by_name(office, name, content, sa
     assert not BlueprintProposal.objects.exists()
 
 
+def test_a_file_with_an_empty_title_is_asked_for_one(office):
+    file = SimpleUploadedFile("note.toml", FEE_NOTE.replace("Fee note", "").encode())
+    assert "Give it a title." in office.admin.get("/blueprints/new/").press("Start", file=file).text
+
+
 def test_a_double_click_begins_one_blueprint(office):
     new, listed = office.admin.get("/blueprints/new/"), office.admin.get("/blueprints/")
     assert new.press("Start", title="Note").path == new.press("Start", title="Note").path

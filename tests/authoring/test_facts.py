@@ -94,6 +94,19 @@ def test_the_blank_spreadsheet_imports_with_no_questions(office, admin, about, w
     }
 
 
+@pytest.mark.parametrize("nothing", ["", "n/a", "NaN", "null"])
+def test_a_cell_with_no_figure_leaves_the_fact_that_is_held(office, nothing):
+    office.one_client()
+    add(office, "Switch fee")
+    add(office, "Gift", "text")
+    office.store("Account,Switch fee\nA-1,10\n")
+    office.store(f"Account,Switch fee,Gift\nA-1,{nothing},None\n")
+    assert {each.gist for each in Record.objects.filter(kind="account_fact")} == {
+        "Switch fee: £10.00",
+        "Gift: None",
+    }
+
+
 def test_a_platforms_file_that_shares_a_header_with_a_fact_reads_as_it_did(office):
     office.one_client()
     add(office, "Sector", "text")

@@ -11,8 +11,9 @@ from sources.importing.formats.tables import Row
 from sources.importing.records.draft_records import Draft
 from sources.importing.records.lines import Line, TableReader
 from sources.importing.records.owners import account_line, one_client
+from sources.importing.values import NO_FIGURE
 from sources.kinds import KINDS, id_part
-from sources.vocabulary import OWN, label_of
+from sources.vocabulary import OWN, label_of, type_of
 
 
 def date_of_record(reader: TableReader, line: Line) -> date:
@@ -32,7 +33,9 @@ def own_facts(reader: TableReader, row: Row) -> None:
     """A record for each fact in the row, so that each can be given again on its own."""
     shared = [column for column in reader.columns if not OWN.fullmatch(column.meaning)]
     for meaning in filter(OWN.fullmatch, reader.by_meaning):
-        if reader.text(row, meaning):
+        # A cell with no figure in it gives no fact, so it cannot blank the one that is held.
+        text = reader.text(row, meaning)
+        if text and (type_of(meaning) == "text" or text.casefold() not in NO_FIGURE):
             its = [column for column in reader.columns if column.meaning == meaning]
             one_record(reader, row, [*shared, *its], id_part(meaning))
 
