@@ -94,7 +94,7 @@ def test_the_blank_spreadsheet_imports_with_no_questions(office, admin, about, w
     }
 
 
-@pytest.mark.parametrize("nothing", ["", "n/a", "NaN", "null"])
+@pytest.mark.parametrize("nothing", ["", "n/a", "NaN", "null", "£ -"])
 def test_a_cell_with_no_figure_leaves_the_fact_that_is_held(office, nothing):
     office.one_client()
     add(office, "Switch fee")

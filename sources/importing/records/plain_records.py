@@ -11,9 +11,8 @@ from sources.importing.formats.tables import Row
 from sources.importing.records.draft_records import Draft
 from sources.importing.records.lines import Line, TableReader
 from sources.importing.records.owners import account_line, one_client
-from sources.importing.values import NO_FIGURE
 from sources.kinds import KINDS, id_part
-from sources.vocabulary import OWN, label_of, type_of
+from sources.vocabulary import OWN, label_of
 
 
 def date_of_record(reader: TableReader, line: Line) -> date:
@@ -33,20 +32,20 @@ def own_facts(reader: TableReader, row: Row) -> None:
     """A record for each fact in the row, so that each can be given again on its own."""
     shared = [column for column in reader.columns if not OWN.fullmatch(column.meaning)]
     for meaning in filter(OWN.fullmatch, reader.by_meaning):
-        # A cell with no figure in it gives no fact, so it cannot blank the one that is held.
-        text = reader.text(row, meaning)
-        if text and (type_of(meaning) == "text" or text.casefold() not in NO_FIGURE):
+        if reader.text(row, meaning):
             its = [column for column in reader.columns if column.meaning == meaning]
-            one_record(reader, row, [*shared, *its], id_part(meaning))
+            one_record(reader, row, [*shared, *its], meaning)
 
 
-def one_record(reader: TableReader, row: Row, columns: list[Column], part: str = "") -> None:
+def one_record(reader: TableReader, row: Row, columns: list[Column], fact: str = "") -> None:
     about, client = KINDS[reader.kind].about, ""
     is_an_accounts = about == "account"
     line = account_line(reader, row, columns) if is_an_accounts else reader.read(row, "", columns)
+    if fact and fact not in line.values:
+        return  # A cell that reads as no value must not blank the fact that is held.
     if about == "person" and not (client := one_client(reader, line, "is this about")):
         return
-    check(reader, draft_of(reader, line, client, part))
+    check(reader, draft_of(reader, line, client, fact and id_part(fact)))
 
 
 def draft_of(reader: TableReader, line: Line, client: str = "", part: str = "") -> Draft:
