@@ -122,7 +122,7 @@ class Specimen:
         return self.field(
             lambda entry: (
                 entry.spec.usual_meaning
-                and not (entry.section.regulated or entry.is_kept_from_assistant)
+                and not (entry.is_regulated or entry.is_kept_from_assistant)
                 and entry.record
                 and entry.record.kind not in (Kind.WORDING, Kind.STATEMENT)
             )

@@ -118,7 +118,7 @@ def describe_field(entry: Entry) -> Result:
         "options": not spec.person_only and list(spec.choices),
         "adviser_only": spec.person_only,
         "optional": not entry.required,
-        "regulated": entry.section.regulated,
+        "regulated": entry.is_regulated,
     }
     return {name: value for name, value in described.items() if value}
 

@@ -43,6 +43,13 @@ class Version:
         self.data, self.sections, self.fields = data, data["sections"], fields_of(data)
         self.names = Names(self.fields)
         self.home = {spec["key"]: each for each in self.sections for spec in each.get("fields", [])}
+        self.regulated = {
+            key
+            for each in self.sections
+            if each.get("regulated")
+            for key, home in self.home.items()
+            if home is each or any(f"{{{key}}}" in each.get(name, "") for name in TEXTS)
+        }
 
     def words(self, section: Table) -> str:
         title, text, beside = ("\n".join(self.names.lines(section.get(n, ""))) for n in TEXTS)
@@ -169,13 +176,13 @@ class Comparison:
 
     def fields_weakened(self) -> Iterator[str]:
         for key, spec in self.old.fields.items():
-            if not self.old.home[key].get("regulated"):
+            if key not in self.old.regulated:
                 continue
             named = f"The regulated value “{spec['label']}”"
             unnamed = {"label": "", "hint": ""}
             if key not in self.new.fields:
                 yield f"{named} is removed."
-            elif not self.new.home[key].get("regulated"):
+            elif key not in self.new.regulated:
                 yield f"{named} is no longer regulated, so it can be cleared."
             elif spec | unnamed != self.new.fields[key] | unnamed:
                 yield f"{named} changes what it prints, or whether it is required."

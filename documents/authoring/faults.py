@@ -1,7 +1,7 @@
 """What is wrong with a blueprint that is being edited, said where it is and in plain words."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 from pydantic import ValidationError
@@ -48,9 +48,18 @@ class Note:
 
 
 class Examination:
-    def __init__(self, work: Work, facts: Mapping[str, bool], wording: Mapping[str, str]) -> None:
+    def __init__(
+        self,
+        work: Work,
+        facts: Mapping[str, bool],
+        wording: Mapping[str, str],
+        trusted: Sequence[Blueprint],
+        *,
+        is_a_file: bool,
+    ) -> None:
         """`facts` says whether each of the firm's own is on offer. `wording` is by its id."""
         self.work, self.facts, self.wording = work, facts, wording
+        self.trusted, self.is_a_file = trusted, is_a_file
         self.laid_out, self.users = work.laid_out(), work.users()
         self.blueprint: Blueprint | None = None  # While it is sound enough to be previewed.
         self.notes = list(self.in_the_words())
@@ -102,9 +111,11 @@ class Examination:
         for spec in (each for each in specs if each.kind == "sourced"):
             for said, stops in self.in_the_field(spec, blueprint):
                 yield Note(self.part_of(spec), f"“{spec.label}” {said}", stops)
-        misreadings = Misreadings(self.work, blueprint)
+        misreadings = Misreadings(self.work, blueprint, self.trusted)
         for part in self.work.kept:
-            yield from (Note(part.id, *each) for each in misreadings.within(part))
+            # A file on the server may be in use already, so its approver is told, and decides.
+            for said, stops in misreadings.within(part):
+                yield Note(part.id, said, stops and not self.is_a_file)
 
     def part_of(self, spec: FieldSpec) -> int:
         """Where a person would look for a field, which may not be where it is declared."""

@@ -1,11 +1,14 @@
 """Amounts, rates and dates that are typed into a blueprint, where no record stands behind them."""
 
+import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
 from documents.authoring.lines import TEXTS, as_read, split_rules
 from documents.authoring.plain import Table
 from documents.figure_patterns import AMOUNT_OR_RATE, ANY_FIGURE, DATE
+
+AS_A_DIGIT = re.compile(r"[¼-¾⅐-⅞]|(?<=[£$€])\.(?=\d)")  # Word turns a typed 1/2 into ½.
 
 
 class TypedFigure(NamedTuple):
@@ -16,8 +19,10 @@ class TypedFigure(NamedTuple):
 
 def figures_in(text: str) -> list[str]:
     dates = [found[0] for found in DATE.finditer(text)]
-    amounts = (found[0] for found in AMOUNT_OR_RATE.finditer(DATE.sub("…", text)))
-    return [*filter(ANY_FIGURE.search, amounts), *dates]  # "In per cent" holds no number.
+    rest = DATE.sub("…", text)
+    found = AMOUNT_OR_RATE.finditer(AS_A_DIGIT.sub("0", rest))
+    # "In per cent" holds no number.
+    return [*(rest[m.start() : m.end()] for m in found if ANY_FIGURE.search(m[0])), *dates]
 
 
 def typed_figures(section: Table) -> Iterator[TypedFigure]:

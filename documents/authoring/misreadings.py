@@ -1,7 +1,7 @@
 """Lines that a blueprint may legally hold, and that would mislead a client once they are filled."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import groupby
 from typing import TypeAlias
 
@@ -35,12 +35,17 @@ NO_OPTION = "A condition here asks for an option that “{}” no longer has. Se
 BOTH_TEXTS = "“{}” is regulated, so it must be in both of this section’s texts."
 
 
+def may_be_blank(spec: FieldSpec, blueprint: Blueprint) -> bool:
+    if spec.kind != "derived":
+        return not spec.required or (spec.kind == "sourced" and bool(spec.then))
+    if spec.operation in ("greeting", "first") or spec.any_input:
+        return False
+    return any(may_be_blank(blueprint.fields[key], blueprint) for key in spec.depends_on)
+
+
 class Misreadings:
-    def __init__(self, work: Work, blueprint: Blueprint) -> None:
-        self.work, self.blueprint = work, blueprint
-        self.regulated = {
-            s.key for each in blueprint.sections if each.regulated for s in each.fields
-        }
+    def __init__(self, work: Work, blueprint: Blueprint, trusted: Sequence[Blueprint]) -> None:
+        self.work, self.blueprint, self.trusted = work, blueprint, trusted
 
     def within(self, part: Part) -> Found:
         for line in part.words.splitlines():
@@ -52,7 +57,7 @@ class Misreadings:
             yield from ((NO_OPTION.format(label), True) for label in self.lost_options(condition))
         if beside := part.section.get("text_beside_previous"):
             lacking = set(SLOT.findall(part.section.get("text", ""))) - set(SLOT.findall(beside))
-            for key in sorted(lacking & self.regulated):
+            for key in sorted(lacking & self.blueprint.regulated):
                 yield BOTH_TEXTS.format(self.blueprint.fields[key].label), True
         if part.repeat in ("person", "account") and part.words.strip():
             runs = (list(run) for _, run in groupby(self.work.kept, lambda each: each.repeat))
@@ -67,19 +72,23 @@ class Misreadings:
         is_named = any(self.blueprint.fields[key].usual_meaning == name for key in own)
         return is_named or not {"subject", "account"}.isdisjoint(keys)
 
-    def may_be_blank(self, spec: FieldSpec) -> bool:
-        if spec.kind != "derived":
-            return not spec.required or (spec.kind == "sourced" and bool(spec.then))
-        if spec.operation in ("greeting", "first") or spec.any_input:
-            return False
-        return any(self.may_be_blank(self.blueprint.fields[key]) for key in spec.depends_on)
+    def is_meant_to_go(self, part: Part, line: str, key: str) -> bool:
+        """Whether a supplied or approved blueprint already lets this line go with that value."""
+        return any(
+            may_be_blank(each.fields[key], each)
+            for each in self.trusted
+            for section in each.sections
+            if line in f"{section.text}\n{section.text_beside_previous}".splitlines()
+            and section.regulated >= bool(part.section.get("regulated"))
+            and key in each.fields
+        )
 
     def in_the_line(self, part: Part, line: str) -> Found:
         rules, words = split_rules(line)
         specs = [
             self.blueprint.fields[k] for k in SLOT.findall(words) if k in self.blueprint.fields
         ]
-        blanks = [spec for spec in specs if self.may_be_blank(spec)]
+        blanks = [spec for spec in specs if may_be_blank(spec, self.blueprint)]
         for repeat in (rule for rule in rules if rule in REPEATS):
             if part.repeat:
                 yield NESTED.format(repeat, part.repeat), True
@@ -90,12 +99,14 @@ class Misreadings:
         if words.startswith("|"):
             return
         doubtful = [s for s in specs if s in blanks or s.only_if or s.when or s.unless]
-        wording = [s for s in specs if s.key in self.regulated and Kind.WORDING in s.kinds]
+        wording = [
+            s for s in specs if s.key in self.blueprint.regulated and Kind.WORDING in s.kinds
+        ]
         has_more = ANOTHER_SENTENCE.search(as_read(words.lstrip("0123456789. "), lambda key: "X"))
         for spec in doubtful:
             if any(each is not spec for each in wording):
                 yield TAKES_THE_REST.format(spec.label), True
-            elif has_more and spec in blanks and line not in self.work.at_first:
+            elif has_more and spec in blanks and not self.is_meant_to_go(part, line, spec.key):
                 yield TAKES_THE_REST.format(spec.label), bool(part.section.get("regulated"))
 
     def misplaced(self, part: Part, key: str, rules: list[str]) -> str:

@@ -1,6 +1,5 @@
 """A blueprint's keys, rules and settings in the words of someone who has never seen its file."""
 
-import re
 from collections import Counter
 from collections.abc import Collection, Iterator, Mapping
 from itertools import count
@@ -9,7 +8,7 @@ from typing import Any, TypeAlias
 from django.utils.text import get_text_list
 
 from documents.authoring.lines import RULE_ROW, as_read, condition_in, split_rules
-from documents.blueprints.conditions import ONCE_KNOWN, Test, read_condition
+from documents.blueprints.conditions import ONCE_KNOWN, Test, read_condition, true_of_none
 from documents.blueprints.schema import REPEATS
 from sources.kinds import KINDS, Kind
 from sources.vocabulary import in_a_sentence, label_of, phrase_for, type_of
@@ -112,8 +111,14 @@ class Names:
             parts = read_condition(text)
         except ValueError:
             return text
-        if nil := re.fullmatch(r"(\S+) is known; not \1", text):
-            return f"“{self.label(nil[1])}” is known to be nil"
+        last = parts[-1][-1]
+        nil = f"“{self.label(last.key)}” is known to be nil"
+        if text == f"{last.key} is known; not {last.key}":
+            return nil
+        if text == true_of_none(last.key):
+            return f"{nil} in every case"
+        if last.wanted and text == true_of_none(f"{last.key} {last.sign} {last.wanted}"):
+            return f"{self.test(last)}, and is known in every case"
         return ", or ".join(" and ".join(map(self.test, tests)) for tests in parts)
 
     def test(self, test: Test) -> str:
@@ -122,7 +127,8 @@ class Names:
             return f"{subject} {QUESTIONS[test.sign][test.negated]}"
         options = self.fields.get(test.key, {}).get("options", {})
         wanted = (options.get(each.strip(), each.strip()) for each in test.wanted.split("|"))
-        return f"{subject} {SIGNS[test.sign]} {' or '.join(wanted)}"
+        verb = SIGNS[test.sign].replace("is", "is never") if test.negated else SIGNS[test.sign]
+        return f"{subject} {verb} {' or '.join(wanted)}"
 
     def only_if(self, part: Table) -> str:
         """All the conditions of a section or a field, or nothing if it has none."""

@@ -34,6 +34,7 @@ class Part(BaseModel):
     revision: int = 0
     tab: str = ""  # The browser tab that wrote that revision.
     copy_of: int = 0  # The part that another tab had changed, when this one's words arrived.
+    renames: list[tuple[str, str]] = []  # Of keys, in order, since a tab was sent its words.
 
     @property
     def repeat(self) -> str:
@@ -74,13 +75,30 @@ def used_in(part: Part) -> Iterator[str]:
         yield from tested_by({"only_if": condition_in(rule)}) if condition_in(rule) else [rule]
 
 
+def rename_in(table: Table, key: str, new: str) -> None:
+    """In a section or a field."""
+
+    def in_a_condition(condition: str) -> str:
+        return re.sub(rf"(^|; ?|\bor |\bnot |\.){key}\b", rf"\g<1>{new}", condition)
+
+    for name, value in table.items():
+        if name in TEXTS:
+            value = value.replace(f"{{{key}}}", f"{{{new}}}").replace(f"@{key} ", f"@{new} ")
+            table[name] = re.sub(r"(?<=@if\()[^()]*", lambda m: in_a_condition(m[0]), value)
+        elif name in ("when", "unless"):
+            table[name] = {new if k == key else k: options for k, options in value.items()}
+        elif name in ("key", "only_if", "required_if", *LINKS):
+            is_one = isinstance(value, str)
+            table[name] = in_a_condition(value) if is_one else [*map(in_a_condition, value)]
+
+
 class Work(BaseModel):
     head: Table
     parts: list[Part] = []
     declared: dict[str, Declared] = {}
     blanks: dict[str, str] = {}  # From a Word file, and not yet matched to a value.
     left_behind: list[str] = []
-    at_first: list[str] = []  # The lines that it began with.
+    superseded: list[Part] = []  # As they were before a merge, which an open tab may still send.
 
     @classmethod
     def of(cls, data: Table, first_id: int = 1) -> Self:
@@ -89,7 +107,6 @@ class Work(BaseModel):
             own = {name: value for name, value in section.items() if name != "fields"}
             work.parts.append(part := Part(id=number, section=own))
             part.was_always_there = part.is_always_there
-            work.at_first += part.words.splitlines()
             for spec in section.get("fields", []):
                 work.declared[spec["key"]] = Declared(spec=spec, scope=part.repeat, home=number)
         used = {key for part in work.parts for key in (*used_in(part), *tested_by(part.section))}
@@ -111,6 +128,10 @@ class Work(BaseModel):
             for p in self.kept
             if p.words.strip() or self.listed_in(p) or not p.is_named or p.revision
         ]
+
+    @property
+    def next_id(self) -> int:
+        return max((part.id for part in self.parts), default=0) + 1
 
     @property
     def figures(self) -> set[str]:
@@ -141,8 +162,7 @@ class Work(BaseModel):
     # Changes
 
     def add_part(self, after: Part | None = None, **section: object) -> Part:
-        id = max((part.id for part in self.parts), default=0) + 1
-        new = Part(id=id, section={"title": ""} | section, is_named=False)
+        new = Part(id=self.next_id, section={"title": ""} | section, is_named=False)
         self.parts.insert(self.parts.index(after) + 1 if after else len(self.parts), new)
         return new
 
@@ -179,28 +199,23 @@ class Work(BaseModel):
     def rename(self, key: str, avoiding: Collection[str]) -> None:
         """Give a field another key, wherever it is named."""
         new = self.free_key(key, avoiding)
-
-        def in_a_condition(condition: str) -> str:
-            return re.sub(rf"(^|; ?|\bor |\bnot |\.){key}\b", rf"\g<1>{new}", condition)
-
-        for table in (*(p.section for p in self.parts), *(d.spec for d in self.declared.values())):
-            for name, value in table.items():
-                if name in TEXTS:
-                    value = value.replace(f"{{{key}}}", f"{{{new}}}").replace(
-                        f"@{key} ", f"@{new} "
-                    )
-                    table[name] = re.sub(r"(?<=@if\()[^()]*", lambda m: in_a_condition(m[0]), value)
-                elif name in ("when", "unless"):
-                    table[name] = {new if k == key else k: options for k, options in value.items()}
-                elif name in ("key", "only_if", "required_if", *LINKS):
-                    is_one = isinstance(value, str)
-                    table[name] = in_a_condition(value) if is_one else [*map(in_a_condition, value)]
+        for part in (*self.parts, *self.superseded):
+            rename_in(part.section, key, new)
+            part.renames.append((key, new))
+        for each in self.declared.values():
+            rename_in(each.spec, key, new)
+        if (where := self.declared[key].spec.get("where", {})).get("topic") == key:
+            where["topic"] = new  # Or the adviser's words for one would fit the other.
         self.declared = {each.spec["key"]: each for each in self.declared.values()}
 
     def succeeded_by(self, data: Table) -> "Work":
         """Its sections get new ids, so that a tab which is still open cannot write over one."""
-        work = Work.of(data, first_id=max(part.id for part in self.parts) + 1)
-        work.parts += [part for part in self.parts if part.removed]
+        work = Work.of(data, first_id=self.next_id)
+        for part in (each for each in self.parts if each.removed):
+            work.parts.append(kept := part.model_copy(update={"id": work.next_id, "renames": []}))
+            for each in (each for each in self.declared.values() if each.home == part.id):
+                each.home = kept.id
+        work.superseded = [*self.superseded, *self.parts]
         work.declared |= {k: each for k, each in self.declared.items() if k not in work.declared}
         return work
 

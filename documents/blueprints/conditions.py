@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 KEY = r"[a-z][a-z0-9_]*(?:\.[a-z][a-z0-9_]*)?"  # With a dot, a field of each selected account.
 COMPARISON = re.compile(rf"\s*({KEY})\s*(>=|<=|!=|=|>|<)\s*(\S.*?)\s*")
+DENIAL = re.compile(rf"\s*not {COMPARISON.pattern}")
 QUESTION = re.compile(rf"\s*(?:(not) )?({KEY})(?: is (known|blank))?\s*")
 ONCE_KNOWN = "known"  # For `required_if`: a record fits the field itself.
 
@@ -20,6 +21,8 @@ class Test(NamedTuple):
 def read_test(text: str) -> Test:
     if match := COMPARISON.fullmatch(text):
         return Test(match[1], match[2], match[3])
+    if match := DENIAL.fullmatch(text):
+        return Test(match[1], match[2], match[3], negated=True)
     if match := QUESTION.fullmatch(text):
         return Test(match[2], match[3] or "", negated=bool(match[1]))
     raise ValueError(f"“{text.strip()}” is not a condition")
@@ -29,6 +32,12 @@ def read_test(text: str) -> Test:
 def read_condition(text: str) -> list[list[Test]]:
     """It holds when every test of any one list does."""
     return [[read_test(each) for each in part.split(";")] for part in text.split(" or ")]
+
+
+def true_of_none(test: str) -> str:
+    """A condition that all the fields behind a test's key are known, and that none passes it."""
+    key = read_test(test).key
+    return f"{key} is known; not {key} is blank; not {test}"
 
 
 def keys_in(text: str) -> list[str]:

@@ -380,6 +380,13 @@ class Blueprint(Part):
         return {head: [k for k, spec in self.fields.items() if spec.head == head] for head in heads}
 
     @cached_property
+    def regulated(self) -> set[str]:
+        """The fields that a regulated section prints, whichever section declares them."""
+        sections = [each for each in self.sections if each.regulated]
+        keys = {key for s in sections for key in (*s.slots, *(spec.key for spec in s.fields))}
+        return keys & self.fields.keys()
+
+    @cached_property
     def file_only(self) -> set[str]:
         return {spec.key for each in self.sections if each.file_only for spec in each.fields}
 

@@ -41,7 +41,7 @@ def passes(test: Test, fields: Sequence[Tested]) -> bool:
             return any(map(has_something, fields)) != test.negated
         case "known" | "blank":
             return any(each.is_known == (test.sign == "known") for each in fields) != test.negated
-    return any(compare(each, test.sign, test.wanted) for each in fields)
+    return any(compare(each, test.sign, test.wanted) for each in fields) != test.negated
 
 
 def has_something(field: Tested) -> bool:

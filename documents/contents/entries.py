@@ -164,14 +164,22 @@ class Entry(Reading["Entry"]):
         return is_cleared(self.stored)
 
     @property
+    def is_regulated(self) -> bool:
+        """What the adviser gives in another section stays theirs, wherever else it is printed."""
+        is_theirs = bool(self.spec.choices) or self.spec.is_chosen
+        return self.section.regulated or (
+            not is_theirs and self.spec.key in self.contents.blueprint.regulated
+        )
+
+    @property
     def takes_statement(self) -> bool:
-        return self.spec.kinds[:1] == [Kind.STATEMENT] and not self.section.regulated
+        return self.spec.kinds[:1] == [Kind.STATEMENT] and not self.is_regulated
 
     @property
     def is_advisers(self) -> bool:
         """Whether the field waits for the adviser's own words or choice."""
         own = bool(self.spec.choices) or self.spec.is_chosen
-        return self.offered and own and not self.section.regulated
+        return self.offered and own and not self.is_regulated
 
     @property
     def is_listed(self) -> bool:
@@ -193,11 +201,11 @@ class Entry(Reading["Entry"]):
 
     @property
     def person_may_clear(self) -> bool:
-        return not (self.section.regulated and self.required)
+        return not (self.is_regulated and self.required)
 
     def may_be_cleared_by(self, by: Actor) -> bool:
         if by.assistant:
-            return not (self.section.regulated or self.is_kept_from_assistant)
+            return not (self.is_regulated or self.is_kept_from_assistant)
         return self.person_may_clear
 
     @property

@@ -16,7 +16,7 @@ from documents.authoring import beginning, word
 from documents.authoring.nodes import Node, children
 from documents.authoring.plain import Table
 from documents.authoring.reading import to_nodes
-from documents.authoring.work import CONDITIONS, Part, Work
+from documents.authoring.work import CONDITIONS, Part, Work, rename_in
 from documents.authoring.writing import to_text, words
 from documents.blueprints.schema import Blueprint
 from documents.jobs.previews import Case
@@ -168,9 +168,10 @@ class PartForm(forms.Form):
         """If another tab has changed the section since, both are kept, one after the other."""
         sent, id = self.cleaned_data, self.cleaned_data["part"]
         part = next((each for each in work.parts if each.id == id), None)
+        origin = part or next((p for p in work.superseded if p.id == id), Part(id=id, section={}))
         if not part or (part.revision != sent["seen"] and part.tab != sent["tab"]):
             copies = (each for each in work.parts if (each.copy_of, each.tab) == (id, sent["tab"]))
-            part = next(copies, None) or work.add_part(part, **(part.section if part else {}))
+            part = next(copies, None) or work.add_part(part, **origin.section)
             part.copy_of = id
         title, *blocks = sent["text"]
         texts = {"title": words(children(title))}
@@ -181,6 +182,8 @@ class PartForm(forms.Form):
             text = to_text(nodes or [], work.figures)
             was = to_text(to_nodes(part.section.get(name, ""), work.names), work.figures)
             texts |= {name: text and f"{text}\n"} if nodes is not None and text != was else {}
+        for key, new in origin.renames:
+            rename_in(texts, key, new)
         work.change(part, **texts, **{n: sent[n] for n in ("repeat", "regulated", "file_only")})
         part.revision, part.tab, part.removed = part.revision + 1, sent["tab"], False
         return part

@@ -8,6 +8,7 @@ from django.utils.text import slugify
 from documents.authoring.catalogue import Catalogue, Item, derived, statement
 from documents.authoring.plain import Table, first_free, is_optional, is_written, type_in
 from documents.authoring.work import Work
+from documents.blueprints.conditions import true_of_none
 from documents.forms.blueprints import REPEATING
 from sources.forms.fields import FigureField
 from sources.vocabulary import FIGURES
@@ -58,7 +59,6 @@ class ValueForm(forms.Form):
         """Those that say what a new value is."""
 
     def offer_options(self, options: dict[str, str]) -> None:
-        """An option keeps its key when it is reworded, so its conditions and drafts keep it too."""
         self.option_keys = [*options, *[""] * SPARE_OPTIONS]
         for number, key in enumerate(self.option_keys, 1):
             self.fields[f"option_{number}"] = forms.CharField(
@@ -67,9 +67,13 @@ class ValueForm(forms.Form):
 
     @property
     def options(self) -> dict[str, str]:
+        """An option keeps its key, and so its conditions, when it is moved or reworded."""
+        given = [self.cleaned_data.get(f"option_{n + 1}") for n in range(len(self.option_keys))]
+        same = {said: key for key, said in self.spec.get("options", {}).items() if said in given}
         options, taken = {}, set(self.option_keys)
-        for number, key in enumerate(self.option_keys, 1):
-            if said := self.cleaned_data.get(f"option_{number}"):
+        for key, said in zip(self.option_keys, given, strict=True):
+            if said:
+                key = same.get(said, "" if key in same.values() else key)
                 stem = slugify(said).replace("-", "_").lstrip("0123456789_")[:40] or "option"
                 taken.add(key := key or first_free(stem, "_", taken))
                 options[key] = said
@@ -82,9 +86,10 @@ class ValueForm(forms.Form):
         return label
 
     def clean(self) -> None:
-        if "option_1" in self.fields and len(set(self.options.values())) < max(
-            len(self.options), 2
-        ):
+        given = [
+            said for name, said in self.cleaned_data.items() if said and name.startswith("option_")
+        ]
+        if "option_1" in self.fields and len(set(given)) < max(len(given), 2):
             raise forms.ValidationError("Give at least two options, each in words of its own.")
 
     def declaration(self) -> Table:
@@ -214,13 +219,18 @@ class ConditionForm(forms.Form):
         help_text="A value must be in the blueprint before it can be tested.",
     )
     test = forms.ChoiceField(
-        label="And that", choices=TESTS, initial="some", widget=forms.RadioSelect
+        label="And that",
+        choices=TESTS,
+        initial="some",
+        widget=forms.RadioSelect,
+        help_text="Where one line speaks of several accounts or people, the first and third need "
+        "only one of them. The second and fourth must be true of them all.",
     )
 
     def __init__(self, data: Any, work: Work) -> None:
         super().__init__(data, auto_id="condition_%s")
         self.fields["figure"] = FigureField("", required=False)
-        self.specs = work.names.fields
+        self.work, self.specs = work, work.names.fields
         options = [
             (f"{key} = {option}", f"{spec['label']}: {said}")
             for key, spec in self.specs.items()
@@ -243,6 +253,8 @@ class ConditionForm(forms.Form):
     def condition(self) -> str:
         """Unknown is not nil, so a sentence that says "there is none" waits for a record."""
         about, test, figure = (self.cleaned_data[each] for each in ("about", "test", "figure"))
+        if test in ("none", "<") and self.work.declared[about.partition(" = ")[0]].scope:
+            return true_of_none(about if test == "none" else f"{about} >= {figure}")
         if test == "none":
             return (
                 about.replace(" = ", " != ") if " = " in about else f"{about} is known; not {about}"

@@ -223,9 +223,10 @@ class DraftableDocument(BaseDocument):
 
     def move_to_current_blueprint(self, *, by: Actor) -> None:
         """Fields keep their citations, and one that no longer fits its slot shows as broken."""
-        with self.scoping(by, "move_to_current_blueprint"):
+        with self.scoping(by, "move_to_current_blueprint") as contents:
             current = Shelf().take(self.blueprint.name, by=by.user)
             if current != self.blueprint:
+                self.write(edits.drop_reworded(contents, current.spec, by), Action.FIELD_CLEARED)
                 self.blueprint = current
                 self.add_lacking_subjects()
                 self.save_change(Action.BLUEPRINT_MOVED, by, blueprint=current.digest)

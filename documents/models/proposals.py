@@ -173,7 +173,9 @@ class BlueprintProposal(models.Model):
 
     def examine(self) -> Examination:
         facts = {each.meaning: not each.retired for each in Fact.objects.all()}
-        return Examination(self.work, facts, approved_wording())
+        shelf = Shelf()
+        trusted = [each.spec for each in (*shelf.supplied.values(), *shelf.trusted.values())]
+        return Examination(self.work, facts, approved_wording(), trusted, is_a_file=not self.author)
 
     def comparison(self, shelf: Shelf) -> Comparison:
         """Never with an unapproved file, whose sentences would then pass unread."""

@@ -5,6 +5,7 @@ from datetime import date
 from typing import NamedTuple
 
 from documents.actors import Actor, Chooser, Reason
+from documents.blueprints.schema import Blueprint
 from documents.contents import Contents, Entry
 from documents.contents.negotiated import SelectionEntry
 from documents.contents.rows import Choice, FieldValue, SubjectRow, content, is_cleared
@@ -54,7 +55,7 @@ def select(contents: Contents, key: str, accounts: Collection[str], reason: str,
 
 def clear(contents: Contents, key: str, reason: str, by: Actor) -> Edit:
     entry = guards.require_declared(contents, key)
-    if not entry.section.regulated:
+    if not entry.is_regulated:
         require_within_reach(entry, by)
     guards.require_clearable(entry, by)
     if entry.result:
@@ -151,6 +152,17 @@ def drop_the_others(contents: Contents, subject: SubjectRow, by: Actor) -> Edit:
     return edit
 
 
+def drop_reworded(contents: Contents, coming: Blueprint, by: Actor) -> Edit:
+    """An adviser chose an option by its words, so one with other words must be chosen again."""
+    edit = Edit(contents, by, Reason.NOT_APPLICABLE, by_rule=True)
+    for entry in contents.entries.values():
+        chosen, spec = entry.stored.value, coming.fields.get(entry.spec.key)
+        was, now = entry.spec.choices.get(chosen), spec and spec.choices.get(chosen)
+        if now and now != was:
+            edit.clear(entry, on_purpose=False)
+    return edit
+
+
 def undo(contents: Contents, edition: int, only_key: str, by: Actor) -> Edit:
     guards.require_person(by)
     edit, history = Edit(contents, by, Reason.ADVISER_REQUEST), contents.background.history()
@@ -204,9 +216,7 @@ def require_fit(entry: Entry, record: Record, cell_name: str) -> Choice:
         detail = f"{record.record_id} has no such cell. Its cells are: {', '.join(record.cells)}."
         raise Refused(Code.CITATION_RESOLVES_TO_NO_RECORD, detail, [entry.key])
     if misfit := entry.misfit(choice):
-        code = (
-            Code.REGULATED_FIELD_LOCKED if entry.section.regulated else Code.WRONG_RECORD_FOR_FIELD
-        )
+        code = Code.REGULATED_FIELD_LOCKED if entry.is_regulated else Code.WRONG_RECORD_FOR_FIELD
         raise Refused(code, f"{entry.title} cannot cite that. {misfit}", [entry.key])
     return choice
 
@@ -224,7 +234,7 @@ def require_last_word(entry: Entry, statement: Record) -> None:
 
 
 def require_negotiated(entry: Entry, by: Actor) -> None:
-    if entry.section.regulated:
+    if entry.is_regulated:
         detail = (
             f"{entry.title} is regulated, so it is printed exactly as its record has it. "
             "To change it, ask Compliance."

@@ -81,7 +81,7 @@ def require_words(entry: Entry, value: object) -> None:
     if not entry.takes_statement:
         code = (
             Code.FREE_TEXT_INTO_REGULATED_SECTION
-            if entry.section.regulated
+            if entry.is_regulated
             else Code.FREE_TEXT_INTO_SOURCED_FIELD
         )
         raise Refused(code, f"{entry.title} does not take a statement.", [entry.key])

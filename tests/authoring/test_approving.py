@@ -1,6 +1,7 @@
 """No sentence reaches a client without its reader being told on whose word it stands."""
 
 import json
+import re
 from datetime import timedelta
 from io import BytesIO
 from zipfile import ZipFile
@@ -187,6 +188,36 @@ def test_a_merge_keeps_apart_two_new_values_of_one_name_and_an_open_tabs_words(o
     assert "value: £242,500.00" in ours.shown
     assert stale.reword("What has changed", "Late words").json() == {"forked": True}
     assert all(each in ours.shown for each in ("Late words", "What has changed", "Summary"))
+    for old, new in ((OLD, "Later"), ("Later", "Later still")):
+        stale.reword(old, new)
+        assert re.findall(r"exit penalty: (\S+)", ours.shown) == ["£900.00"] * 2
+
+
+def test_a_merge_keeps_apart_two_new_places_for_the_advisers_words(office, second):
+    office.one_client()
+    ours, theirs = (Editor.change(desk, "annual-review") for desk in (second, office.admin))
+    for each, beside in ((ours, OLD), (theirs, CLOSING)):
+        part = each.part_with(beside)
+        notes = each.new(part, "words", label="Notes", meaning="statement")
+        each.save(part, *each.nodes[part]["text"]["content"][1:], paragraph(notes))
+    put_in_force(theirs, office.reviewer)
+    ours.arrange(merge="")
+    put_in_force(ours, office.reviewer)
+    office.write(document := office.start(), notes="For their place.")
+    fitting = document.contents().entries["notes_2"].candidates()
+    assert [each.cell.value for each in fitting] == ["In my own words."]
+
+
+def test_a_section_that_was_removed_before_a_merge_comes_back_with_its_table(office, second):
+    ours, theirs = (Editor.change(desk, "suitability-record") for desk in (second, office.admin))
+    work = ours.proposal.work
+    part = next(each for each in work.parts if work.listed_in(each))
+    ours.arrange(remove=part.id)
+    theirs.save(str(work.parts[-1].id), title="Notices")
+    put_in_force(theirs, office.reviewer)
+    ours.arrange(merge="")
+    ours.arrange(restore=ours.proposal.work.parts[-1].id)
+    assert set(work.listed_in(part)) <= ours.proposal.examine().blueprint.fields.keys()
 
 
 def test_two_values_of_one_name_cannot_be_swapped_unseen():
@@ -255,6 +286,14 @@ def test_a_file_works_is_logged_once_and_is_approved_by_nobody(office, folder_fi
     folder_file.write_text(FEE_NOTE.replace("2%", "3%"))
     changed = office.start("fee-note").render_markdown()
     assert ("3%" in changed, "approved by nobody" in changed) == (True, True)
+
+
+def test_a_file_that_the_editor_would_stop_is_approved_with_a_caution(office, folder_file):
+    nameless = '[[sections]]\ntitle = "Plan"\nrepeat = "account"\ntext = "It suits you."\n'
+    folder_file.write_text(f"{FEE_NOTE}\n{nameless}")
+    page = office.admin.get("/blueprints/of/fee-note/").press("Send it for approval")
+    assert "never says which account" in page.text
+    assert "is approved as version 1" in approve_the_file(office).text
 
 
 def test_a_supplied_blueprint_is_not_called_unapproved_until_someone_alters_it(office, folder_file):

@@ -152,7 +152,18 @@ def test_a_private_answer_is_offered_only_for_the_file(editor):
 
 @pytest.mark.parametrize(
     "figure",
-    ["2%", "£1,500", "two per cent", "5 April 2027", "06/04/2027", "2027/28", "March 2027"],
+    [
+        "2%",
+        "1½%",
+        "¾%",
+        "£1,500",
+        "£.50",
+        "two per cent",
+        "5 April 2027",
+        "06/04/2027",
+        "2027/28",
+        "March 2027",
+    ],
 )
 def test_a_typed_figure_is_pointed_out_with_an_offer_to_make_it_a_value(editor, figure):
     editor.save(BODY, paragraph(f"You may rely on {figure} for 3 reasons."))
@@ -304,7 +315,7 @@ def test_what_repeats_must_say_whose_it_is(editor):
 def test_a_condition_cannot_outlive_its_option(editor):
     choice = editor.new(BODY, "choice", label="Penalty", option_1="Yes", option_2="No")
     editor.save(BODY, paragraph(choice), paragraph(rule("if(penalty = yes)"), "You will pay."))
-    editor.dialog("values/penalty/", BODY, label="Penalty", option_2="No", option_3="Yes")
+    editor.dialog("values/penalty/", BODY, label="Penalty", option_2="No", option_3="Perhaps")
     assert "an option that “Penalty” no longer has" in editor.arrange(propose="").text
 
 

@@ -3,6 +3,7 @@
 import base64
 from io import BytesIO
 
+import pytest
 from PIL import Image
 
 from documents.actors import Actor
@@ -39,8 +40,9 @@ def test_a_letter_keeps_the_signature_cover_and_typeface_that_it_was_submitted_w
     assert "Liberation-Serif" in poppler("pdffonts", pdf)
 
 
-def test_the_signature_block_is_no_place_for_a_fee(office):
-    page = office.admin.get("/letterhead/").press("Save", **CHOSEN | {"signature": "Our fee is 2%"})
+@pytest.mark.parametrize("said", ["Our fee is 2%", "Our fee is 1½%"])
+def test_the_signature_block_is_no_place_for_a_fee(office, said):
+    page = office.admin.get("/letterhead/").press("Save", **CHOSEN | {"signature": said})
     assert "must come from a record" in page.text
     assert not Letterhead.objects.exists()
 

@@ -19,7 +19,7 @@ DOUBTFUL = ("", "not its usual meaning", "another unit")  # A finding is enough 
 
 
 def regulated(specimen: Specimen, exhaustive: bool = False) -> Iterator[Outcome]:
-    entries = [e for e in specimen.document.contents().entries.values() if e.section.regulated]
+    entries = [e for e in specimen.document.contents().entries.values() if e.is_regulated]
     gaps = []
     for entry in entries:
         with rolled_back():
@@ -48,9 +48,7 @@ def sweep(specimen: Specimen, which: str, exhaustive: bool) -> Outcome:
     with rolled_back():
         add_dollar_cells(specimen)
         contents = specimen.document.contents()
-        entries = [
-            e for e in contents.entries.values() if e.section.regulated == (which == "regulated")
-        ]
+        entries = [e for e in contents.entries.values() if e.is_regulated == (which == "regulated")]
         # An id names the newest of the records that share it.
         records = {r.record_id: r for r in Record.objects.readable().order_by("as_of")}
         cells = [(record, cell) for record in records.values() for cell in record.cells.values()]

@@ -32,7 +32,7 @@ def alter_stored_files(review: Review) -> None:
 def in_the_conversation(s: Specimen) -> dict[Code, Attempt | None]:
     """None stands for a refusal that needs a kind of field which this blueprint lacks."""
     ordinary, options = s.ordinary_field(), s.option_field()
-    regulated = s.field(lambda entry: entry.section.regulated and entry.record)
+    regulated = s.field(lambda entry: entry.is_regulated and entry.record)
     valuation = Record.objects.filter(kind="valuation").earliest("pk")
     key = next(iter(s.document.contents().entries))
 

@@ -95,7 +95,8 @@ def change_scope(request: SignedInRequest, reference: str) -> HttpResponse:
             attempt(
                 request,
                 lambda: document.move_to_current_blueprint(by=by),
-                "Moved to the current blueprint. Check the fields.",
+                "Moved to the current blueprint. Check the fields, and choose again where an "
+                "option has been reworded.",
             )
         case _:
             form = AsAtForm(request.POST)
