@@ -36,6 +36,7 @@ CITEBOUND_FINDINGS: list[str] = [
     "documents.findings.figures.unusual_cell",
     "documents.findings.figures.holdings_unclassified",
     "documents.findings.figures.typed_figure",
+    "documents.findings.figures.typed_fact",
     "documents.findings.figures.not_available",
     "documents.findings.figures.none_held_disputed",
     "documents.findings.figures.part_of_a_class",

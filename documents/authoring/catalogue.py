@@ -213,7 +213,8 @@ class Catalogue:
         if meaning in PRIVATE and not self.part.section.get("file_only"):
             return
         own = OWN.fullmatch(meaning)
-        key, label = own[2] if own else meaning, label_of(meaning)
+        key = own[2] if own else meaning
+        label = "Account value" if meaning == "total_value" else label_of(meaning)
         spec = sourced(label, kind.name, meaning)
         one_of_several = meaning[-1].isdigit() and not own  # Such as a second objective.
         if meaning in PRIVATE or one_of_several:

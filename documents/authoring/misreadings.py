@@ -1,6 +1,7 @@
 """Lines that a blueprint may legally hold, and that would mislead a client once they are filled."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 from typing import TypeAlias
@@ -10,11 +11,14 @@ from documents.authoring.plain import is_written
 from documents.authoring.work import Part, Work
 from documents.blueprints.conditions import read_condition
 from documents.blueprints.schema import REPEATS, SLOT, Blueprint, FieldSpec
+from documents.blueprints.validation import result_type, spec_of
 from sources.kinds import Kind
+from sources.vocabulary import FIGURES
 
 Found: TypeAlias = Iterator[tuple[str, bool]]  # What to say, and whether it stops the blueprint.
 
 ANOTHER_SENTENCE = re.compile(r"[.!?]\s+\S")
+SIGNED = {"money": r"([£$€¥])[*\s]*‹{}›", "percent": r"‹{}›[*\s]*(%|per\s?cent)"}
 UNREPEATED = "“{0}” is a value for each {1}. Repeat its line, or this section, for each {1}."
 MISREPEATED = "“{0}” is a value for each {1}. Put it in a section that repeats for each {1}."
 NOT_ALONE = "“{}” is a table or a picture, so it needs a paragraph to itself."
@@ -31,6 +35,12 @@ TAKES_ITS_ROW = (
     "Whenever “{0}” is blank, that {1} would be missing with nothing said. Click it, and let the "
     "adviser say “None” or “Not available” instead."
 )
+A_DASH = (
+    "Whenever “{}” is blank, its row shows a dash, which a client may take for nil. Make it "
+    "required, and let the adviser say “None” or “Not available” where there is no record."
+)
+OWN_SIGN = "“{}” prints its own “{}”, so the letter would have two. Delete the one that is typed."
+COUNTED_TWICE = "“{}” counts “{}” twice. Make the total again, without what another part holds."
 NO_OPTION = "A condition here asks for an option that “{}” no longer has. Set it again."
 BOTH_TEXTS = "“{}” is regulated, so it must be in both of this section’s texts."
 
@@ -50,9 +60,12 @@ class Misreadings:
     def within(self, part: Part) -> Found:
         for line in part.words.splitlines():
             yield from self.in_the_line(part, line)
+            yield from ((said, True) for said in self.doubled_signs(line))
         for key, rules in slots_in(part.words):
             if key in self.blueprint.fields and (said := self.misplaced(part, key, rules)):
                 yield said, True
+            if key in self.blueprint.fields and (twice := self.counted_twice(key)):
+                yield COUNTED_TWICE.format(self.blueprint.fields[key].label, twice.label), True
         for condition in (part.section.get("only_if"), *map(condition_in, rules_in(part.words))):
             yield from ((NO_OPTION.format(label), True) for label in self.lost_options(condition))
         if beside := part.section.get("text_beside_previous"):
@@ -72,8 +85,8 @@ class Misreadings:
         is_named = any(self.blueprint.fields[key].usual_meaning == name for key in own)
         return is_named or not {"subject", "account"}.isdisjoint(keys)
 
-    def is_meant_to_go(self, part: Part, line: str, key: str) -> bool:
-        """Whether a supplied or approved blueprint already lets this line go with that value."""
+    def is_accepted(self, part: Part, line: str, key: str) -> bool:
+        """Whether a supplied or approved blueprint has this line, and lets that value be blank."""
         return any(
             may_be_blank(each.fields[key], each)
             for each in self.trusted
@@ -97,6 +110,9 @@ class Misreadings:
             elif blanks and blanks == specs and words.startswith("|"):
                 yield TAKES_ITS_ROW.format(blanks[0].label, repeat), True
         if words.startswith("|"):
+            dashes = [s for s in blanks if result_type(self.blueprint, s) in FIGURES]
+            if dashes and blanks != specs and not self.is_accepted(part, line, dashes[0].key):
+                yield A_DASH.format(dashes[0].label), False
             return
         doubtful = [s for s in specs if s in blanks or s.only_if or s.when or s.unless]
         wording = [
@@ -106,8 +122,33 @@ class Misreadings:
         for spec in doubtful:
             if any(each is not spec for each in wording):
                 yield TAKES_THE_REST.format(spec.label), True
-            elif has_more and spec in blanks and not self.is_meant_to_go(part, line, spec.key):
+            elif has_more and spec in blanks and not self.is_accepted(part, line, spec.key):
                 yield TAKES_THE_REST.format(spec.label), bool(part.section.get("regulated"))
+
+    def doubled_signs(self, line: str) -> Iterator[str]:
+        """A Word letter has "£[Value]", since a merge field is a bare number."""
+        said = as_read(line, lambda key: f"‹{key}›")
+        fields = self.blueprint.fields
+        for spec in (fields[key] for key in SLOT.findall(line) if key in fields):
+            pattern = SIGNED.get(result_type(self.blueprint, spec) or "")
+            if pattern and (found := re.search(pattern.format(spec.key), said)):
+                yield OWN_SIGN.format(spec.label, found[1])
+
+    def counted_twice(self, key: str) -> FieldSpec | None:
+        counts = Counter[str]()
+        for term, sign in self.terms(key):
+            counts[term] += sign
+        twice = (term for term, count in counts.items() if abs(count) > 1)
+        return next((spec_of(self.blueprint, term) for term in twice), None)
+
+    def terms(self, key: str, sign: int = 1) -> Iterator[tuple[str, int]]:
+        """What a total adds and takes away, through any totals within it."""
+        spec = self.blueprint.fields.get(key)
+        if spec and spec.kind == "derived" and spec.operation == "sum":
+            for keys, own in ((spec.inputs, sign), (spec.less, -sign)):
+                yield from (term for each in keys for term in self.terms(each, own))
+        else:
+            yield key, sign
 
     def misplaced(self, part: Part, key: str, rules: list[str]) -> str:
         """Several values in one place would be run together, with nothing to say whose is which."""

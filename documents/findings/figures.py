@@ -16,10 +16,10 @@ from documents.findings import Doubt
 from documents.findings.printed import by_record, by_valuation, current, figure
 from documents.findings.sums import figures
 from sources.cells import Cell, is_something, money, percent
-from sources.kinds import Kind, is_about
+from sources.kinds import KINDS, Kind, is_about
 from sources.models import Record
 from sources.sums import CostPeriod, sum_of
-from sources.vocabulary import FIGURES, YEARLY_RATES, label_of
+from sources.vocabulary import FIGURES, OWN, YEARLY_RATES, label_of
 
 
 def value_moved(contents: Contents) -> Iterator[Doubt]:
@@ -137,6 +137,22 @@ def rests_on_a_person(contents: Contents, record: Record) -> bool:
     return bool(
         record.author and is_a_providers and not (contents.blueprint.advice and has_evidence)
     )
+
+
+def typed_fact(contents: Contents) -> Iterator[Doubt]:
+    """A person typed the words of one of the firm's own facts, which read as the firm's."""
+    found = defaultdict(list)
+    for entry, record in current(contents):
+        is_words = entry.type == "text" and OWN.fullmatch(entry.stored.meaning)
+        if is_words and record.author and not KINDS[record.kind].needs_approval:
+            found[str(record.author)].append(entry)
+    for author, entries in found.items():
+        said = get_text_list([f"“{each.display}” ({each.title})" for each in entries], "and")
+        yield Doubt(
+            entries,
+            f"{author} typed {said}, and nobody has approved those words.",
+            facts=[author, *(each.display for each in entries)],
+        )
 
 
 def not_available(contents: Contents) -> Iterator[Doubt]:

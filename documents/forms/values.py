@@ -14,7 +14,9 @@ from sources.forms.fields import FigureField
 from sources.vocabulary import FIGURES
 
 SPARE_OPTIONS = 4
-OPTIONAL = "If it is left blank, the whole paragraph that holds it is left out."
+OPTIONAL = (
+    "If it is left blank, the whole paragraph that holds it is left out. A table shows a dash."
+)
 
 
 class ValueForm(forms.Form):
@@ -187,11 +189,12 @@ class ShareForm(TotalForm):
         )
 
     def clean(self) -> None:
-        for item in filter(
-            None, (self.items.get(self.cleaned_data.get(n, "")) for n in ("amount", "rate"))
-        ):
-            if item.scope not in ("", self.cleaned_data.get("scope")):
-                self.add_error("scope", f"“{item.said}” needs one for each {item.scope}.")
+        """There is one for each account, or each person, if there is of what it is made from."""
+        given = self.cleaned_data
+        for item in (self.items[given[name]] for name in ("amount", "rate") if name in given):
+            given["scope"] = given.get("scope") or item.scope
+            if item.scope not in ("", given["scope"]):
+                self.add_error(None, f"“{item.said}” needs one for each {item.scope}.")
 
     def declaration(self) -> Table:
         return derived(

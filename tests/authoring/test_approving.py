@@ -164,7 +164,9 @@ def test_two_people_are_told_of_each_other_and_neither_loses_work(editor, office
     put_in_force(editor, office.reviewer)
 
     assert "has changed since this was written" in approve(office.reviewer, waiting).text
-    second.get(waiting.get_absolute_url()).press("Take it back")
+    page = second.get(waiting.get_absolute_url())
+    assert "changed since you sent this" in page.text
+    page.press("Take it back")
     assert "Bring in its changes first" in theirs.arrange(propose="").text
     theirs.arrange(merge="")
     put_in_force(theirs, office.reviewer)

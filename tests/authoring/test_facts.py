@@ -48,6 +48,9 @@ def test_a_blank_leads_to_the_facts_form_and_its_value_is_printed(office, type, 
     page = office.adviser.open(document := office.start("note"), "fields/isa_detail/")
     form = office.adviser.get(next(each for each in page.links if "person_fact" in each))
     form.press("Save", **{f"own_{type}_isa_detail": typed})
+    doubts = [each.message for each in document.findings() if each.check == "typed_fact"]
+    quoted = f"Ada Voss typed “{typed}” (ISA detail), and nobody has approved those words."
+    assert doubts == [quoted] * (type == "text")
     assert f"It is {printed}." in office.issue(document)
     assert "typed or corrected by Ada Voss" in office.letter(document, "?copy=file")
     assert "ISA detail" in office.admin.get("/clients/CL-1/").text

@@ -6,7 +6,7 @@ import pytest
 
 from agent.tools import dispatch
 from documents.models import Shelf
-from tests.authoring.drafting import Editor, approve, paragraph, put_in_force, rule, table
+from tests.authoring.drafting import Editor, approve, paragraph, put_in_force, rule, table, text
 
 BODY = "2"  # The empty section of a new blueprint.
 ACCOUNTS = ("ISA-A", "ISA-B", "JOINT")
@@ -75,7 +75,7 @@ def test_a_value_is_regulated_wherever_a_regulated_section_prints_it(editor, off
     editor = Editor.change(office.admin, "value-note")
     editor.save(editor.part_with("Worth"), table(head[:1], row))
     page = approve(office.reviewer, editor.send())
-    assert "The regulated value “Total value” is removed." in page.text
+    assert "The regulated value “Account value” is removed." in page.text
     assert "total_value" in Shelf().named("value-note").text
 
 
@@ -88,6 +88,47 @@ def test_a_later_change_cannot_let_a_blank_take_a_regulated_warning_with_it(edit
     editor.dialog("values/exit_penalty/", BODY, label="Exit penalty", optional="on")
     assert "its whole paragraph is left out" in editor.arrange(propose="").text
     assert editor.proposal.stage == "editing"
+
+
+def test_a_total_cannot_count_the_same_money_twice(editor):
+    ids = editor.found(BODY, "each account’s value") | editor.found(BODY, "total value of all")
+    inputs = [ids["Each account’s value"], ids["The total value of all accounts"]]
+    editor.save(BODY, paragraph(editor.new(BODY, "total", label="In all", inputs=inputs)))
+    assert "“In all” counts “Account value” twice" in editor.arrange(propose="").text
+    assert editor.proposal.stage == "editing"
+
+
+@pytest.mark.parametrize(
+    ("before", "asked", "after", "sign"),
+    [("£", "value", ".", "£"), ("It is ", "platform charge", " per cent", "per cent")],
+)
+def test_a_sign_that_is_typed_beside_a_value_is_not_doubled(editor, before, asked, after, sign):
+    value = editor.value(BODY, f"the account’s {asked}")
+    editor.save(BODY, paragraph(text(before, "bold"), value, after))
+    assert f"prints its own “{sign}”" in editor.arrange(propose="").text
+    assert editor.proposal.stage == "editing"
+
+
+def test_a_dash_that_could_be_read_as_nil_is_pointed_out_to_author_and_approver(editor, office):
+    name, *values = (
+        editor.value(BODY, f"each account’s {each}") for each in ("name", "value", "exit penalty")
+    )
+    row = [paragraph(rule("account"), name), *map(paragraph, values)]
+    editor.save(BODY, table([paragraph(each) for each in ("Plan", "Worth", "Penalty")], row))
+    assert "shows a dash" not in editor.shown
+    editor.dialog("values/exit_penalty/", BODY, label="Exit penalty", optional="on")
+    assert "shows a dash" in editor.shown
+    assert "shows a dash" in office.reviewer.get(editor.send().get_absolute_url()).text
+
+
+def test_a_percentage_of_each_accounts_value_is_one_for_each_account(editor):
+    rate, amount = (
+        next(iter(editor.found(BODY, f"each account’s {each}").values()))
+        for each in ("platform charge", "value")
+    )
+    fee = editor.new(BODY, "share", label="Fee", rate=rate, amount=amount)
+    editor.save(BODY, paragraph(rule("account"), editor.value(BODY, "each account’s name"), fee))
+    assert editor.proposal.examine().blueprint.repeat_of["fee"] == "account"
 
 
 def moved_after_the_options_became(editor, office, first, second):

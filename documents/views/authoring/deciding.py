@@ -31,6 +31,7 @@ def page(request: SignedInRequest, proposal: BlueprintProposal, comment: str = "
         "is_author": proposal.author == request.user,
         "is_compliance": Role.COMPLIANCE in roles_of(request.user),
         "obstacle": obstacle,
+        "is_overtaken": proposal.is_overtaken(shelf),
         "comment": comment,
     }
     if request.headers.get("HX-Target") == "checks":
