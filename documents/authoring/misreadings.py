@@ -12,13 +12,14 @@ from documents.authoring.work import Part, Work
 from documents.blueprints.conditions import read_condition
 from documents.blueprints.schema import REPEATS, SLOT, Blueprint, FieldSpec
 from documents.blueprints.validation import result_type, spec_of
+from documents.figure_patterns import PER_CENT
 from sources.kinds import Kind
 from sources.vocabulary import FIGURES
 
 Found: TypeAlias = Iterator[tuple[str, bool]]  # What to say, and whether it stops the blueprint.
 
 ANOTHER_SENTENCE = re.compile(r"[.!?]\s+\S")
-SIGNED = {"money": r"([£$€¥])[*\s]*‹{}›", "percent": r"‹{}›[*\s]*(%|per\s?cent)"}
+TYPED_SIGN = {"money": r"([£$€¥])[*\s]*‹{}›", "percent": rf"‹{{}}›[*\s]*(%|{PER_CENT})"}
 UNREPEATED = "“{0}” is a value for each {1}. Repeat its line, or this section, for each {1}."
 MISREPEATED = "“{0}” is a value for each {1}. Put it in a section that repeats for each {1}."
 NOT_ALONE = "“{}” is a table or a picture, so it needs a paragraph to itself."
@@ -96,11 +97,13 @@ class Misreadings:
             and key in each.fields
         )
 
+    def fields_in(self, line: str) -> list[FieldSpec]:
+        fields = self.blueprint.fields
+        return [fields[key] for key in SLOT.findall(line) if key in fields]
+
     def in_the_line(self, part: Part, line: str) -> Found:
         rules, words = split_rules(line)
-        specs = [
-            self.blueprint.fields[k] for k in SLOT.findall(words) if k in self.blueprint.fields
-        ]
+        specs = self.fields_in(words)
         blanks = [spec for spec in specs if may_be_blank(spec, self.blueprint)]
         for repeat in (rule for rule in rules if rule in REPEATS):
             if part.repeat:
@@ -127,10 +130,10 @@ class Misreadings:
 
     def doubled_signs(self, line: str) -> Iterator[str]:
         """A Word letter has "£[Value]", since a merge field is a bare number."""
-        said = as_read(line, lambda key: f"‹{key}›")
-        fields = self.blueprint.fields
-        for spec in (fields[key] for key in SLOT.findall(line) if key in fields):
-            pattern = SIGNED.get(result_type(self.blueprint, spec) or "")
+        specs = self.fields_in(line)
+        said = as_read(line, lambda key: f"‹{key}›") if specs else ""
+        for spec in specs:
+            pattern = TYPED_SIGN.get(result_type(self.blueprint, spec) or "")
             if pattern and (found := re.search(pattern.format(spec.key), said)):
                 yield OWN_SIGN.format(spec.label, found[1])
 

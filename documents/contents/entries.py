@@ -164,11 +164,14 @@ class Entry(Reading["Entry"]):
         return is_cleared(self.stored)
 
     @property
+    def is_chosen_or_written(self) -> bool:
+        return bool(self.spec.choices) or self.spec.is_chosen
+
+    @property
     def is_regulated(self) -> bool:
         """What the adviser gives in another section stays theirs, wherever else it is printed."""
-        is_theirs = bool(self.spec.choices) or self.spec.is_chosen
         return self.section.regulated or (
-            not is_theirs and self.spec.key in self.contents.blueprint.regulated
+            not self.is_chosen_or_written and self.spec.key in self.contents.blueprint.regulated
         )
 
     @property
@@ -178,8 +181,7 @@ class Entry(Reading["Entry"]):
     @property
     def is_advisers(self) -> bool:
         """Whether the field waits for the adviser's own words or choice."""
-        own = bool(self.spec.choices) or self.spec.is_chosen
-        return self.offered and own and not self.is_regulated
+        return self.offered and self.is_chosen_or_written and not self.is_regulated
 
     @property
     def is_listed(self) -> bool:

@@ -16,7 +16,7 @@ from documents.findings import Doubt
 from documents.findings.printed import by_record, by_valuation, current, figure
 from documents.findings.sums import figures
 from sources.cells import Cell, is_something, money, percent
-from sources.kinds import KINDS, Kind, is_about
+from sources.kinds import Kind, is_about
 from sources.models import Record
 from sources.sums import CostPeriod, sum_of
 from sources.vocabulary import FIGURES, OWN, YEARLY_RATES, label_of
@@ -144,7 +144,7 @@ def typed_fact(contents: Contents) -> Iterator[Doubt]:
     found = defaultdict(list)
     for entry, record in current(contents):
         is_words = entry.type == "text" and OWN.fullmatch(entry.stored.meaning)
-        if is_words and record.author and not KINDS[record.kind].needs_approval:
+        if is_words and record.author:
             found[str(record.author)].append(entry)
     for author, entries in found.items():
         said = get_text_list([f"“{each.display}” ({each.title})" for each in entries], "and")

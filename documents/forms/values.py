@@ -68,9 +68,15 @@ class ValueForm(forms.Form):
             )
 
     @property
+    def option_boxes(self) -> list[str]:
+        """What was typed in each, in order."""
+        names = (name for name in self.fields if name.startswith("option_"))
+        return [self.cleaned_data.get(name, "") for name in names]
+
+    @property
     def options(self) -> dict[str, str]:
         """An option keeps its key, and so its conditions, when it is moved or reworded."""
-        given = [self.cleaned_data.get(f"option_{n + 1}") for n in range(len(self.option_keys))]
+        given = self.option_boxes
         same = {said: key for key, said in self.spec.get("options", {}).items() if said in given}
         options, taken = {}, set(self.option_keys)
         for key, said in zip(self.option_keys, given, strict=True):
@@ -88,9 +94,7 @@ class ValueForm(forms.Form):
         return label
 
     def clean(self) -> None:
-        given = [
-            said for name, said in self.cleaned_data.items() if said and name.startswith("option_")
-        ]
+        given = [said for said in self.option_boxes if said]
         if "option_1" in self.fields and len(set(given)) < max(len(given), 2):
             raise forms.ValidationError("Give at least two options, each in words of its own.")
 
@@ -189,7 +193,7 @@ class ShareForm(TotalForm):
         )
 
     def clean(self) -> None:
-        """There is one for each account, or each person, if there is of what it is made from."""
+        """A percentage of each account's value is itself one for each account."""
         given = self.cleaned_data
         for item in (self.items[given[name]] for name in ("amount", "rate") if name in given):
             given["scope"] = given.get("scope") or item.scope

@@ -112,14 +112,15 @@ class Proposals(models.QuerySet["BlueprintProposal"]):
         require_blueprint_keeper(by)
         hold_records_still()
         lock(f"blueprint:{name}")
-        if not (file := Shelf().new_files.get(name)):
+        shelf = Shelf()
+        if not (file := shelf.new_files.get(name)):
             raise Refused(Code.REVIEW_OUT_OF_DATE, "No file of that blueprint awaits approval.")
         if already := self.open().filter(author=None, proposed=file.digest).first():
             return already
         work = Work.of(tomllib.loads(file.text))
         proposal = BlueprintProposal(name=name, like=file.text, work_json=work.model_dump_json())
-        proposal.base = StoredBlueprint.keep((Shelf().in_force.get(name) or file).text)
-        proposal.put_forward(by)
+        proposal.base = StoredBlueprint.keep((shelf.in_force.get(name) or file).text)
+        proposal.put_forward(by, shelf)
         return proposal
 
 
@@ -171,9 +172,8 @@ class BlueprintProposal(models.Model):
         """As TOML: what was proposed or, while it is being written, what would be."""
         return self.proposed.text if self.proposed else as_toml(self.work.data(), self.like)
 
-    def examine(self) -> Examination:
+    def examine(self, shelf: Shelf) -> Examination:
         facts = {each.meaning: not each.retired for each in Fact.objects.all()}
-        shelf = Shelf()
         trusted = [each.spec for each in (*shelf.supplied.values(), *shelf.trusted.values())]
         return Examination(self.work, facts, approved_wording(), trusted, is_a_file=not self.author)
 
@@ -237,7 +237,7 @@ class BlueprintProposal(models.Model):
                 current = shelf.trusted.get(self.name)
                 if current and current.text == self.text and self.name not in shelf.new_files:
                     raise Refused(Code.NOT_PERMITTED, "Nothing has been changed yet.")
-                self.put_forward(by)
+                self.put_forward(by, shelf)
 
     def take_back(self, *, by: User) -> None:
         with self.locked():
@@ -348,8 +348,8 @@ class BlueprintProposal(models.Model):
         self.work = self.work.succeeded_by(merged.data)
         return merged.clashes
 
-    def put_forward(self, by: User) -> None:
-        if faults := self.examine().stopping:
+    def put_forward(self, by: User, shelf: Shelf) -> None:
+        if faults := self.examine(shelf).stopping:
             first, *others = faults
             detail = f"It cannot be sent yet. {first.said}"
             if others:

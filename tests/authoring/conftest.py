@@ -1,10 +1,15 @@
 import pytest
 
 from sources.roles import Role
-from tests.authoring.drafting import FEE_NOTE
+from tests.authoring.drafting import FEE_NOTE, Editor
 from tests.conftest import person
 from tests.truth.conftest import office  # noqa: F401
 from tests.truth.office import Desk
+
+
+@pytest.fixture
+def editor(office):  # noqa: F811
+    return Editor.begin(office.admin, "Value note")
 
 
 @pytest.fixture

@@ -6,8 +6,11 @@ import lxml.html
 from django.core.files.uploadedfile import SimpleUploadedFile
 
 from documents.authoring.nodes import node, walk
-from documents.models import BlueprintProposal
+from documents.models import BlueprintProposal, Shelf
 
+BODY = "2"  # The empty section of a new blueprint.
+OLD, NEW = "This is the yearly review of your investments.", "Here is your yearly review."
+CLOSING = "Please tell us if anything here is wrong"
 FEE_NOTE = """\
 format = 2
 id = "fee-note"
@@ -142,6 +145,14 @@ class Editor:
         assert self.proposal.stage == "waiting", page.text
         self.proposal.record_checks(self.proposal.proposed_id, list(gaps))
         return self.proposal
+
+
+def in_force(name="annual-review"):
+    return Shelf().named(name).text
+
+
+def marked(page, tag):
+    return " ".join(" ".join(page.html.xpath(f"//{tag}/text()")).split())
 
 
 def approve(desk, proposal, **values):

@@ -1,7 +1,6 @@
 """No sentence reaches a client without its reader being told on whose word it stands."""
 
 import json
-import re
 from datetime import timedelta
 from io import BytesIO
 from zipfile import ZipFile
@@ -16,13 +15,20 @@ from documents.evidence import triggers
 from documents.evidence.pack import evidence_pack
 from documents.evidence.verify import Verification
 from documents.jobs import audits
-from documents.models import BatchItem, BlueprintProposal, BlueprintVersion, Document, Shelf
-from sources.models import AuditEvent
-from tests.authoring.drafting import FEE_NOTE, Editor, approve, paragraph, put_in_force
+from documents.models import BatchItem, BlueprintVersion, Document
+from tests.authoring.drafting import (
+    CLOSING,
+    FEE_NOTE,
+    NEW,
+    OLD,
+    Editor,
+    approve,
+    in_force,
+    marked,
+    paragraph,
+    put_in_force,
+)
 from tests.reviews.factories import refused
-
-OLD, NEW = "This is the yearly review of your investments.", "Here is your yearly review."
-CLOSING = "Please tell us if anything here is wrong"
 
 
 @pytest.fixture
@@ -30,14 +36,6 @@ def editor(office):
     editor = Editor.change(office.admin, "annual-review")
     editor.reword(OLD, NEW)
     return editor
-
-
-def in_force(name="annual-review"):
-    return Shelf().named(name).text
-
-
-def marked(page, tag):
-    return " ".join(" ".join(page.html.xpath(f"//{tag}/text()")).split())
 
 
 def test_a_change_reaches_letters_only_once_it_is_approved(editor, office):
@@ -173,55 +171,6 @@ def test_two_people_are_told_of_each_other_and_neither_loses_work(editor, office
     assert (NEW in in_force(), "Call us if" in in_force()) == (True, True)
 
 
-def add_a_total(editor, beside, of):
-    part = editor.part_with(beside)
-    total = editor.new(part, "total", label="Total", inputs=editor.found(part, of)[of])
-    editor.save(part, *editor.nodes[part]["text"]["content"][1:], paragraph(f"{of}: ", total))
-
-
-def test_a_merge_keeps_apart_two_new_values_of_one_name_and_an_open_tabs_words(office, second):
-    ours, theirs = (Editor.change(desk, "annual-review") for desk in (second, office.admin))
-    add_a_total(ours, OLD, "Each account’s exit penalty")
-    add_a_total(theirs, CLOSING, "Each account’s value")
-    put_in_force(theirs, office.reviewer)
-    stale = Editor(second, second.get(ours.at))
-    ours.arrange(merge="")
-    assert "exit penalty: £900.00" in ours.shown
-    assert "value: £242,500.00" in ours.shown
-    assert stale.reword("What has changed", "Late words").json() == {"forked": True}
-    assert all(each in ours.shown for each in ("Late words", "What has changed", "Summary"))
-    for old, new in ((OLD, "Later"), ("Later", "Later still")):
-        stale.reword(old, new)
-        assert re.findall(r"exit penalty: (\S+)", ours.shown) == ["£900.00"] * 2
-
-
-def test_a_merge_keeps_apart_two_new_places_for_the_advisers_words(office, second):
-    office.one_client()
-    ours, theirs = (Editor.change(desk, "annual-review") for desk in (second, office.admin))
-    for each, beside in ((ours, OLD), (theirs, CLOSING)):
-        part = each.part_with(beside)
-        notes = each.new(part, "words", label="Notes", meaning="statement")
-        each.save(part, *each.nodes[part]["text"]["content"][1:], paragraph(notes))
-    put_in_force(theirs, office.reviewer)
-    ours.arrange(merge="")
-    put_in_force(ours, office.reviewer)
-    office.write(document := office.start(), notes="For their place.")
-    fitting = document.contents().entries["notes_2"].candidates()
-    assert [each.cell.value for each in fitting] == ["In my own words."]
-
-
-def test_a_section_that_was_removed_before_a_merge_comes_back_with_its_table(office, second):
-    ours, theirs = (Editor.change(desk, "suitability-record") for desk in (second, office.admin))
-    work = ours.proposal.work
-    part = next(each for each in work.parts if work.listed_in(each))
-    ours.arrange(remove=part.id)
-    theirs.save(str(work.parts[-1].id), title="Notices")
-    put_in_force(theirs, office.reviewer)
-    ours.arrange(merge="")
-    ours.arrange(restore=ours.proposal.work.parts[-1].id)
-    assert set(work.listed_in(part)) <= ours.proposal.examine().blueprint.fields.keys()
-
-
 def test_two_values_of_one_name_cannot_be_swapped_unseen():
     def version(said):
         fields = [{"key": k, "label": "Total", "kind": "selection"} for k in ("net", "gross")]
@@ -262,85 +211,6 @@ def test_a_retired_blueprint_starts_nothing_and_its_drafts_carry_on(office, me):
     assert OLD in office.issue(draft)
     office.admin.get("/blueprints/of/annual-review/").press("Offer it")
     assert "Annual review" in office.adviser.get("/documents/start/").text
-
-
-# Files in the folder
-
-
-def approve_the_file(office):
-    office.admin.get("/blueprints/of/fee-note/").press("Send it for approval")
-    waiting = BlueprintProposal.objects.get(stage="waiting")
-    waiting.record_checks(waiting.proposed_id, [])
-    return approve(office.reviewer, waiting, accepts="on")
-
-
-def test_a_file_works_is_logged_once_and_is_approved_by_nobody(office, folder_file):
-    office.one_client()
-    office.start("fee-note")
-    assert "our initial fee is 2%" in office.issue(document := office.start("fee-note"))
-    assert "approved by nobody" in office.letter(document, "?copy=file")
-    assert "approved by nobody" in office.reviewer.open(document, "review/").text
-    [event] = AuditEvent.objects.filter(subject="blueprint:fee-note")
-    assert (event.action, event.data) == ("blueprint_first_used", {"digest": document.blueprint_id})
-
-    approve_the_file(office)
-    assert "version 1, approved by Rhea Stone" in office.start("fee-note").render_markdown()
-    folder_file.write_text(FEE_NOTE.replace("2%", "3%"))
-    changed = office.start("fee-note").render_markdown()
-    assert ("3%" in changed, "approved by nobody" in changed) == (True, True)
-
-
-def test_a_file_that_the_editor_would_stop_is_approved_with_a_caution(office, folder_file):
-    nameless = '[[sections]]\ntitle = "Plan"\nrepeat = "account"\ntext = "It suits you."\n'
-    folder_file.write_text(f"{FEE_NOTE}\n{nameless}")
-    page = office.admin.get("/blueprints/of/fee-note/").press("Send it for approval")
-    assert "never says which account" in page.text
-    assert "is approved as version 1" in approve_the_file(office).text
-
-
-def test_a_supplied_blueprint_is_not_called_unapproved_until_someone_alters_it(office, folder_file):
-    office.one_client()
-    assert "as supplied with Citebound" in office.start().render_markdown()
-    folder_file.write_text(in_force().replace(OLD, NEW))
-    assert "approved by nobody" in office.start().render_markdown()
-
-
-def test_an_edit_of_an_unapproved_file_shows_its_approver_the_files_sentences(office, folder_file):
-    folder_file.write_text(in_force().replace(OLD, f"{OLD} We never lose money."))
-    editor = Editor.change(office.admin, "annual-review")
-    editor.reword(CLOSING, "Call us if anything is wrong")
-    assert "We never lose money." in marked(
-        office.reviewer.get(editor.send().get_absolute_url()), "ins"
-    )
-    approve(office.reviewer, editor.proposal)
-    assert "Call us if" in in_force()
-
-
-def test_a_firm_can_allow_only_approved_blueprints(office, folder_file, me):
-    office.one_client()
-    draft, waiting = office.start("fee-note"), office.start("fee-note")
-    office.submit(waiting)
-    office.admin.get("/blueprints/").press("Allow only approved")
-    page = office.reviewer.open(waiting, "review/").press("Approve", confirm="on")
-    assert "allows only approved ones" in page.text
-    with refused("approval_required"):
-        Document.objects.start("fee-note", draft.client, by=me)
-    assert "allows only approved ones" in office.submit(draft).text
-    assert "Only Compliance" in office.admin.get("/blueprints/").press("Allow unapproved").text
-    assert OLD in office.issue(office.draft())
-
-    approve_the_file(office)
-    folder_file.write_text(FEE_NOTE.replace("2%", "3%"))
-    assert "2%" in office.issue(draft)
-    assert "2%" in office.start("fee-note").render_markdown()
-
-
-def test_a_broken_file_is_shown_with_its_fault(office, folder_file):
-    folder_file.write_text(FEE_NOTE.replace("{client_name}", "{client}"))
-    assert (
-        "fee-note.toml: section “Fees”: {client} is not a field"
-        in office.admin.get("/blueprints/").text
-    )
 
 
 def test_a_firm_that_altered_a_blueprint_is_shown_what_a_release_changes(

@@ -5,18 +5,11 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from markdown_it import MarkdownIt
 
 from documents.authoring.nodes import node
-from documents.models import BlueprintProposal
+from documents.models import BlueprintProposal, Shelf
 from sources.models import AuditEvent, Client, Record
-from tests.authoring.drafting import FEE_NOTE, Editor, paragraph, put_in_force, rule, table
+from tests.authoring.drafting import BODY, FEE_NOTE, Editor, paragraph, put_in_force, rule, table
 from tests.authoring.word_files import fund_switch_letter
 from tests.truth.office import Desk
-
-BODY = "2"  # The empty section of a new blueprint.
-
-
-@pytest.fixture
-def editor(office):
-    return Editor.begin(office.admin, "Value note")
 
 
 def test_a_row_for_each_account_and_their_total_reach_a_couple(editor, office):
@@ -107,7 +100,7 @@ def test_a_removed_section_can_be_put_back_and_its_values_still_print_elsewhere(
 def test_the_advisers_words_repeat_when_their_section_does(editor, office):
     editor.save(BODY, paragraph(editor.value(BODY, "the adviser’s reason")), title="Why")
     editor.save(BODY, repeat="account")
-    assert editor.proposal.examine().blueprint.repeat_of["reason"] == "account"
+    assert editor.proposal.examine(Shelf()).blueprint.repeat_of["reason"] == "account"
 
 
 @pytest.mark.parametrize(
@@ -145,7 +138,7 @@ def test_a_private_answer_is_offered_only_for_the_file(editor):
     editor.save(BODY, repeat="person", file_only="on")
     name, health = (editor.value(BODY, f"each person’s {each}") for each in ("name", "health"))
     editor.save(BODY, paragraph(name, ": ", health))
-    assert editor.proposal.examine().stopping == []
+    assert editor.proposal.examine(Shelf()).stopping == []
     editor.save(BODY, file_only="")
     assert "It is private" in editor.shown
 
@@ -271,7 +264,7 @@ def test_a_sections_settings_never_change_what_its_fields_repeat_for(office):
     editor.save(advice, file_only="")
     assert editor.proposal.text == editor.proposal.like
     editor.dialog("condition/?whole=on", advice, about="closing_value", test="some")
-    assert editor.proposal.examine().blueprint.repeat_of["verdict"] == "account"
+    assert editor.proposal.examine(Shelf()).blueprint.repeat_of["verdict"] == "account"
 
 
 def test_a_warning_cannot_share_its_paragraph_with_what_may_be_blank(office):

@@ -16,6 +16,7 @@ from documents.authoring.reading import to_nodes
 from documents.authoring.work import Work
 from documents.authoring.writing import to_text
 from documents.blueprints.schema import SLOT
+from documents.models import Shelf
 from documents.rendering.html import to_html
 from documents.rendering.markdown import inert
 from tests.authoring.drafting import FEE_NOTE, Editor, paragraph, table, text
@@ -38,7 +39,7 @@ def test_saving_every_section_unchanged_gives_the_same_file(name, office):
     for part in editor.nodes:
         assert editor.save(part).status_code == 200
     assert editor.proposal.text == SUPPLIED[name]
-    assert editor.proposal.examine().stopping == []
+    assert editor.proposal.examine(Shelf()).stopping == []
     assert "Imogen" in editor.shown
 
 

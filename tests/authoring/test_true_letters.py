@@ -6,17 +6,20 @@ import pytest
 
 from agent.tools import dispatch
 from documents.models import Shelf
-from tests.authoring.drafting import Editor, approve, paragraph, put_in_force, rule, table, text
+from tests.authoring.drafting import (
+    BODY,
+    Editor,
+    approve,
+    paragraph,
+    put_in_force,
+    rule,
+    table,
+    text,
+)
 
-BODY = "2"  # The empty section of a new blueprint.
 ACCOUNTS = ("ISA-A", "ISA-B", "JOINT")
 SWITCH, STAY = "We advise you to switch", "We advise you to stay"
 CLAIM = "This is true of them all."
-
-
-@pytest.fixture
-def editor(office):
-    return Editor.begin(office.admin, "Value note")
 
 
 def claim_about_every_account(editor, office, value, **condition):
@@ -128,7 +131,7 @@ def test_a_percentage_of_each_accounts_value_is_one_for_each_account(editor):
     )
     fee = editor.new(BODY, "share", label="Fee", rate=rate, amount=amount)
     editor.save(BODY, paragraph(rule("account"), editor.value(BODY, "each account’s name"), fee))
-    assert editor.proposal.examine().blueprint.repeat_of["fee"] == "account"
+    assert editor.proposal.examine(Shelf()).blueprint.repeat_of["fee"] == "account"
 
 
 def moved_after_the_options_became(editor, office, first, second):

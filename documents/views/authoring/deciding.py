@@ -36,7 +36,7 @@ def page(request: SignedInRequest, proposal: BlueprintProposal, comment: str = "
     }
     if request.headers.get("HX-Target") == "checks":
         return render(request, "blueprints/checks.html", context)
-    found, old = proposal.examine(), shelf.trusted.get(proposal.name)
+    found, old = proposal.examine(shelf), shelf.trusted.get(proposal.name)
     context |= previewed(request, found.blueprint) if found.blueprint else {}
     context |= {
         "changes": proposal.comparison(shelf),

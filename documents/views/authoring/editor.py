@@ -85,7 +85,8 @@ def nodes_of(work: Work, part: Part) -> dict[str, Node]:
 
 def standing(request: SignedInRequest, proposal: BlueprintProposal) -> dict[str, Any]:
     """All that follows from the work, which is drawn again after each change."""
-    found, work, shelf = proposal.examine(), proposal.work, Shelf()
+    work, shelf = proposal.work, Shelf()
+    found = proposal.examine(shelf)
     cards = [card(work, part, found) for part in work.parts if part.removed or part in work.shown]
     shown = {each["part"].id for each in cards}
     return (previewed(request, found.blueprint) if found.blueprint else {}) | {
