@@ -24,6 +24,10 @@ class Action(StrEnum):
     BLUEPRINT_MOVED = auto()
     ASSISTANT_DIRECTED = auto()
     SUGGESTION_CONFIRMED = auto()
+    HANDED_OVER = auto()
+    HANDED_BACK = auto()
+    PASSED_ON = auto()
+    ATTESTED = auto()
     REFUSED = auto()
 
     # A document's state
@@ -66,6 +70,7 @@ class Action(StrEnum):
     RECORD_RESTATED = auto()
     RECORD_WITHDRAWN = auto()
     RECORD_RESTORED = auto()
+    FILE_OFFERED = auto()
     IMPORT_STORED = auto()
     IMPORT_UNDONE = auto()
     WORDING_PROPOSED = auto()
@@ -79,6 +84,13 @@ class Action(StrEnum):
     SOURCE_SAVED = auto()
     LAYOUT_SAVED = auto()
     LAYOUT_FORGOTTEN = auto()
+
+    # The review register
+    SERVICE_SET = auto()
+    SERVICE_ENDED = auto()
+    CONTACT_RECORDED = auto()
+    CONTACT_STRUCK_OUT = auto()
+    REGISTER_IMPORTED = auto()
 
     # Papers
     PAPER_ADDED = auto()
@@ -96,6 +108,7 @@ class Action(StrEnum):
     BLUEPRINT_RETIRED = auto()
     BLUEPRINT_BROUGHT_BACK = auto()
     BLUEPRINT_RELEASE_READ = auto()
+    CHECKLIST_SAVED = auto()
     UNAPPROVED_BARRED = auto()
     UNAPPROVED_ALLOWED = auto()
     FACT_ADDED = auto()
@@ -108,6 +121,7 @@ class Action(StrEnum):
     WITHDRAWN = auto()
     JOINED = auto()
     ROLES_CHANGED = auto()
+    PAIRINGS_CHANGED = auto()
     DEACTIVATED = auto()
     REACTIVATED = auto()
     RECOVERY_LINK_MADE = auto()
@@ -116,6 +130,7 @@ class Action(StrEnum):
 
     # The installation
     SET_UP = auto()
+    SETTING_CHANGED = auto()
     LETTERHEAD_CHANGED = auto()
     SWITCHED_ON = auto()
     SWITCHED_OFF = auto()

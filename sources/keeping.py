@@ -50,9 +50,9 @@ def save_client(client: Client, wanted: dict[Detail, Any], since: date | None, *
             create(client)
             if Role.ADVISER in roles_of(by) and not wanted.get(Detail.ADVISERS):
                 wanted = wanted | {Detail.ADVISERS: [by.pk]}
-        elif household != client.household_id and not client.may_leave_household(by):
+        elif household != client.household_id and not client.may_change_household(by):
             raise PermissionDenied(
-                "Only the household’s advisers or an admin can move a member out."
+                "Only the household’s advisers or an admin can move a member in or out."
             )
         amendment.change(client, wanted, since)
 

@@ -1,4 +1,4 @@
-"""The three roles, which are Django groups."""
+"""The four roles, which are Django groups."""
 
 from collections.abc import Callable
 from enum import StrEnum
@@ -25,11 +25,13 @@ View: TypeAlias = Callable[..., HttpResponseBase]
 
 class Role(StrEnum):
     ADVISER = "Advisers"
+    PARAPLANNER = "Paraplanners"
     COMPLIANCE = "Compliance"
     ADMIN = "Source admins"
 
 
-STAFF = (Role.ADMIN, Role.COMPLIANCE)
+STAFF = (Role.ADMIN, Role.COMPLIANCE)  # They see every client.
+PREPARERS = (Role.ADVISER, Role.PARAPLANNER)  # They see only some.
 
 
 class SignedInRequest(HttpRequest):
@@ -57,6 +59,10 @@ def roles_of(user: "User | AnonymousUser") -> set[Role]:
 def hold_roles(user: "User | AnonymousUser") -> None:
     """For the user of a request that only draws a page, which would ask half a dozen times."""
     user.held_roles = frozenset(roles_of(user))  # type: ignore[union-attr]
+
+
+def is_staff(user: "User") -> bool:
+    return not roles_of(user).isdisjoint(STAFF)
 
 
 def require_admin(user: "User") -> None:

@@ -24,7 +24,7 @@ register_converter(Reference, "reference")
 app_name = "sources"
 urlpatterns = [
     path("clients/", clients.index, name="clients"),
-    path("clients/-/new/", clients.edit, name="new_client"),
+    path("clients/-/new/", clients.new, name="new_client"),
     path("clients/-/take-on/", intake.take_on, name="take_on"),
     path("clients/-/edit/<reference:reference>/", clients.edit, name="edit_client"),
     path("clients/-/account/<reference:reference>/", clients.edit_account, name="edit_account"),

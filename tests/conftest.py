@@ -10,6 +10,7 @@ from django.utils import timezone
 
 from documents.actors import Actor
 from documents.models import Document
+from sources.models import Pairing
 from sources.roles import Role
 from tests.factories import make_client, make_draft, make_household
 
@@ -45,6 +46,14 @@ def adviser(db):
 def colleague(db):
     """An adviser who does not have this client."""
     return person("colleague", "Col Marsh", Role.ADVISER)
+
+
+@pytest.fixture
+def paraplanner(adviser):
+    """They work for the adviser, and not for the colleague."""
+    user = person("paraplanner", "Pat Quill", Role.PARAPLANNER)
+    Pairing.objects.create(paraplanner=user, adviser=adviser)
+    return user
 
 
 @pytest.fixture

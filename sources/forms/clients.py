@@ -111,7 +111,7 @@ class ClientForm(DetailsForm):
                 address=Particulars.of(client).value(client, Detail.ADDRESS),
                 household=client.household.reference if client.household else "",
             )
-            fixed = client.is_household or not client.may_leave_household(user)
+            fixed = client.is_household or not client.may_change_household(user)
             self.fields["household"].disabled = fixed
 
     def clean_household(self) -> Client | None:
@@ -119,7 +119,9 @@ class ClientForm(DetailsForm):
         if self.client.household and reference == self.client.household.reference:
             return self.client.household
         found = (
-            Client.objects.kept_by(self.user).filter(reference=reference, is_household=True).first()
+            Client.objects.placed_by(self.user)
+            .filter(reference=reference, is_household=True)
+            .first()
         )
         if reference and not found:
             raise forms.ValidationError("None of your households has this reference.")

@@ -1,6 +1,6 @@
 from sources.kinds import Kind
 from sources.models.audit import AuditEvent
-from sources.models.clients import Account, Client
+from sources.models.clients import Account, Client, Pairing
 from sources.models.clippings import Clipping
 from sources.models.details import Detail, DetailChange
 from sources.models.facts import Fact
@@ -10,6 +10,7 @@ from sources.models.papers import Paper, PaperPage, StoredPassage
 from sources.models.records import Record, Sheet
 from sources.models.registry import Source
 from sources.models.repeats import Repeat
+from sources.models.settings import Setting
 from sources.models.staging import StagedChange
 from sources.models.wording import Proposal
 
@@ -24,11 +25,13 @@ __all__ = [
     "Import",
     "Kind",
     "Layout",
+    "Pairing",
     "Paper",
     "PaperPage",
     "Proposal",
     "Record",
     "Repeat",
+    "Setting",
     "Sheet",
     "Source",
     "StagedChange",

@@ -11,17 +11,48 @@ from django.dispatch import receiver
 from django.urls import reverse
 
 from sources.models.staging import Published, Stageable
-from sources.roles import Role, User, holders_of, roles_of
+from sources.roles import Role, User, holders_of, is_staff, roles_of
+
+
+class Pairing(models.Model):
+    """A paraplanner works for an adviser."""
+
+    paraplanner = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, related_name="+")
+    adviser = models.ForeignKey(
+        settings.AUTH_USER_MODEL, models.PROTECT, related_name="paraplanners"
+    )
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["paraplanner", "adviser"], name="paired_once")
+        ]
+
+
+def advisers_behind(user: User) -> list[int]:
+    """The ids of those whose clients this person works on: their own, and as a paraplanner."""
+    roles = roles_of(user)
+    served = holders_of(Role.ADVISER).filter(paraplanners__paraplanner=user.pk)
+    return [
+        *[user.pk] * (Role.ADVISER in roles),
+        *(served.values_list("pk", flat=True) if Role.PARAPLANNER in roles else []),
+    ]
 
 
 class ClientQuerySet(models.QuerySet["Client"]):
-    def advised_by(self, user: User) -> "ClientQuerySet":
-        """The user's own clients, and the members of their households."""
-        if Role.ADVISER not in roles_of(user):
+    def of_advisers(self, ids: list[int]) -> "ClientQuerySet":
+        """Their own clients, and the members of their households."""
+        if not ids:
             return self.none()
-        own = Client.advisers.through.objects.filter(user=user).values("client")
+        own = Client.advisers.through.objects.filter(user__in=ids).values("client")
         members = Client.objects.filter(household__in=own).values("pk")
         return self.filter(pk__in=own.union(members))
+
+    def advised_by(self, user: User) -> "ClientQuerySet":
+        return self.of_advisers([user.pk] * (Role.ADVISER in roles_of(user)))
+
+    def prepared_by(self, user: User) -> "ClientQuerySet":
+        """The clients whose drafts this person may work on, as adviser or as paraplanner."""
+        return self.of_advisers(advisers_behind(user))
 
     def in_use(self) -> "ClientQuerySet":
         return self.filter(put_away=False)
@@ -37,12 +68,14 @@ class ClientQuerySet(models.QuerySet["Client"]):
 
     def kept_by(self, user: User) -> "ClientQuerySet":
         """The clients whose details and records this person may enter."""
+        return self if Role.ADMIN in roles_of(user) else self.prepared_by(user)
+
+    def placed_by(self, user: User) -> "ClientQuerySet":
+        """Those whom this person may move between households, which changes who sees them."""
         return self if Role.ADMIN in roles_of(user) else self.advised_by(user)
 
     def visible_to(self, user: User) -> "ClientQuerySet":
-        if roles_of(user) & {Role.COMPLIANCE, Role.ADMIN}:
-            return self
-        return self.advised_by(user)
+        return self if is_staff(user) else self.prepared_by(user)
 
 
 class Client(Stageable):
@@ -69,10 +102,16 @@ class Client(Stageable):
     def is_advised_by(self, user: User) -> bool:
         return Client.objects.advised_by(user).filter(pk=self.pk).exists()
 
-    def may_leave_household(self, user: User) -> bool:
-        """Taking a member out stops the household's documents, so only its keepers may."""
-        kept = Client.objects.kept_by(user)
-        return self.household_id is None or kept.filter(pk=self.household_id).exists()
+    def is_prepared_by(self, user: User) -> bool:
+        return Client.objects.prepared_by(user).filter(pk=self.pk).exists()
+
+    def working_advisers(self) -> "models.QuerySet[User]":
+        theirs = Client.advisers.through.objects.filter(client__in=[self.pk, self.household_id])
+        return holders_of(Role.ADVISER).filter(pk__in=theirs.values("user")).order_by("pk")
+
+    def may_change_household(self, user: User) -> bool:
+        """Taking a member out stops the household's documents, so only its advisers may."""
+        return Client.objects.placed_by(user).filter(pk=self.household_id or self.pk).exists()
 
     def with_members(self) -> ClientQuerySet:
         return Client.objects.filter(Q(pk=self.pk) | Q(household=self))

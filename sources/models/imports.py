@@ -43,6 +43,11 @@ class Import(models.Model):
     via = models.CharField(max_length=200, blank=True)  # The command line, or a token's name.
     feed = models.CharField(max_length=100, blank=True, db_index=True)
     created = models.DateTimeField(default=timezone.now)
+    # The adviser or paraplanner who uploaded it for an admin to confirm, and what they said of it.
+    offered_by = models.ForeignKey(
+        settings.AUTH_USER_MODEL, models.PROTECT, null=True, related_name="+"
+    )
+    offer_note = models.TextField(blank=True)
 
     # Goes up with each change of answers or state, so that a stale page or worker is noticed.
     revision = models.PositiveIntegerField(default=0)

@@ -20,7 +20,7 @@ from sources.models.clients import Account, Client
 from sources.models.files import StoredFile
 from sources.models.registry import Source
 from sources.models.staging import Published, Stageable
-from sources.roles import Role, User, roles_of
+from sources.roles import User, is_staff, roles_of
 from sources.vocabulary import OWN, PRIVATE, label_of
 
 INCIDENTAL = {
@@ -89,9 +89,9 @@ class RecordQuerySet(models.QuerySet["Record"]):
         return self.select_related("source", "sheet", "client", "account", "author")
 
     def visible_to(self, user: User) -> "RecordQuerySet":
-        if roles_of(user) & {Role.COMPLIANCE, Role.ADMIN}:
+        if is_staff(user):
             return self
-        clients = Client.objects.advised_by(user)
+        clients = Client.objects.prepared_by(user)
         accounts = Account.objects.filter(owners__in=clients)
         firm = Q(client=None, account=None) if roles_of(user) else Q(pk=None)
         return self.filter(Q(client__in=clients) | Q(client=None, account__in=accounts) | firm)

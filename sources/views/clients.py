@@ -2,6 +2,7 @@ from django.contrib import messages
 from django.core.exceptions import ValidationError
 from django.db.models import F, Max, Q, QuerySet
 from django.http import Http404, HttpResponse
+from django.http.response import HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect, render
 from django.template.defaultfilters import pluralize
 from django.urls import reverse
@@ -18,13 +19,14 @@ from sources.forms.typed import form_class_for, form_titles
 from sources.kinds import Kind, whole_of
 from sources.models import Account, Client, Detail, DetailChange, Fact, Record
 from sources.paging import page_of
-from sources.roles import Role, SignedInRequest, User, roles_of
+from sources.roles import Role, SignedInRequest, User, is_staff, roles_of
 from sources.search import search
 from sources.views.shared import (
     errors_on,
     for_admins,
     for_everyone,
     for_keepers,
+    for_taking_on,
     form_page,
     go_on,
     next_url,
@@ -55,7 +57,7 @@ def accounts_of(client: Client) -> QuerySet[Account]:
 def history_of(client: Client, accounts: list[Account], user: User) -> list[Told]:
     """The latest changes. An adviser is not told whose an account was, or what they called it."""
     changes = DetailChange.objects.filter(Q(client=client) | Q(account__in=accounts))
-    if roles_of(user) <= {Role.ADVISER}:
+    if not is_staff(user):
         changes = changes.exclude(detail__in=[Detail.OWNERS, Detail.LABEL, Detail.HOUSEHOLD])
     changes = changes.exclude(before=F("after")).select_related("account", "by", "batch")
     return told(changes.reverse()[:MOST_CHANGES])
@@ -94,6 +96,11 @@ def detail(request: SignedInRequest, reference: str) -> HttpResponse:
         "forms": form_titles(),
     }
     return render(request, "sources/client.html", context)
+
+
+@for_taking_on
+def new(request: SignedInRequest) -> HttpResponseBase:
+    return edit(request)
 
 
 @for_keepers

@@ -15,7 +15,7 @@ from sources.forms.typed import form_class_for
 from sources.kinds import RecordKind
 from sources.models import Fact, Proposal, Record
 from sources.models.records import CellReader
-from sources.roles import Role, SignedInRequest, require_admin, roles_of
+from sources.roles import Role, SignedInRequest, is_staff, require_admin, roles_of
 from sources.views.shared import for_everyone, for_staff, posted
 from sources.vocabulary import FIGURES, label_of, type_of
 
@@ -28,10 +28,10 @@ def firm_kinds() -> dict[str, RecordKind]:
 @for_everyone
 def index(request: SignedInRequest) -> HttpResponse:
     kinds, roles = firm_kinds(), roles_of(request.user)
-    is_staff = bool(roles - {Role.ADVISER})
+    may_propose = is_staff(request.user)
     records = Record.objects.current().filter(kind__in=kinds).readable().order_by("as_of")
     newest = {(each.kind, each.record_id): each for each in records}.values()
-    waiting = list(Proposal.objects.waiting().filter(kind__in=kinds)) if is_staff else []
+    waiting = list(Proposal.objects.waiting().filter(kind__in=kinds)) if may_propose else []
     tables = [
         {
             "kind": kind,
@@ -42,7 +42,7 @@ def index(request: SignedInRequest) -> HttpResponse:
                 if record.kind == name and (cells := row_of(kind, record))
             ],
             "waiting": [each for each in waiting if each.kind == name],
-            "may_add": is_staff if kind.needs_approval else Role.ADMIN in roles,
+            "may_add": may_propose if kind.needs_approval else Role.ADMIN in roles,
         }
         for name, kind in kinds.items()
     ]

@@ -4,10 +4,10 @@ from django.shortcuts import redirect, render
 
 from sources.forms.intake import Intake
 from sources.roles import SignedInRequest
-from sources.views.shared import errors_on, for_keepers, posted
+from sources.views.shared import errors_on, for_taking_on, posted
 
 
-@for_keepers
+@for_taking_on
 def take_on(request: SignedInRequest) -> HttpResponse:
     """A new client or couple, with their facts and their plans."""
     intake = Intake(*posted(request), request.user)

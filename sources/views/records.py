@@ -13,7 +13,7 @@ from sources.forms.records import CorrectionForm, ReasonForm
 from sources.kinds import KINDS, Kind, kind_choices
 from sources.models import Client, Paper, Record, Source
 from sources.paging import page_of
-from sources.roles import Role, SignedInRequest, roles_of
+from sources.roles import Role, SignedInRequest, User, is_staff, roles_of
 from sources.search import search
 from sources.views.shared import (
     download,
@@ -86,10 +86,10 @@ def versions_of(record: Record, *, all_owners: bool) -> list[dict[str, Any]]:
     return versions
 
 
-def may_download(record: Record, roles: set[Role]) -> bool:
+def may_download(record: Record, user: User) -> bool:
     """An imported file may hold other advisers' clients, and a paper the rest of a household."""
     sheet = None if record.is_from_a_paper else record.sheet
-    return bool(sheet and sheet.original_id and (not sheet.kind or roles - {Role.ADVISER}))
+    return bool(sheet and sheet.original_id and (not sheet.kind or is_staff(user)))
 
 
 @for_everyone
@@ -109,13 +109,13 @@ def detail(request: SignedInRequest, pk: int) -> HttpResponse:
         else visible.filter(accounts=record.account)
         if record.account
         else [],
-        "versions": versions_of(record, all_owners=bool(roles - {Role.ADVISER})),
+        "versions": versions_of(record, all_owners=is_staff(request.user)),
         "other_dates": others.exclude(pk=pk).order_by("-as_of")[:24],
         "page": page_of(request, positions, {"id": "record_id", "date": "as_of", "kind": "kind"}),
         "is_admin": Role.ADMIN in roles,
         "correctable": KINDS[record.kind].is_correctable,
         "cited": [record.pk],
-        "may_download": may_download(record, roles),
+        "may_download": may_download(record, request.user),
         "paper": Paper.objects.visible_to(request.user).filter(sheet=record.sheet_id).first(),
     }
     return render(request, "sources/record.html", context)
@@ -124,9 +124,7 @@ def detail(request: SignedInRequest, pk: int) -> HttpResponse:
 @for_everyone
 def original(request: SignedInRequest, pk: int) -> FileResponse:
     record = get_object_or_404(Record.objects.visible_to(request.user), pk=pk)
-    if not (
-        record.sheet and record.sheet.original and may_download(record, roles_of(request.user))
-    ):
+    if not (record.sheet and record.sheet.original and may_download(record, request.user)):
         raise Http404
     return download(request, record.sheet.original)
 

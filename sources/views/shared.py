@@ -11,11 +11,12 @@ from django.utils.http import url_has_allowed_host_and_scheme
 
 from sources.actions import Action
 from sources.models import AuditEvent, Record, StoredFile
-from sources.roles import STAFF, Role, SignedInRequest, role_required
+from sources.roles import PREPARERS, STAFF, Role, SignedInRequest, role_required
 from sources.signals import entered
 
 for_admins = role_required(Role.ADMIN)
-for_keepers = role_required(Role.ADMIN, Role.ADVISER)
+for_keepers = role_required(Role.ADMIN, *PREPARERS)
+for_taking_on = role_required(Role.ADMIN, Role.ADVISER)
 for_staff = role_required(*STAFF)
 for_everyone = role_required(*Role)
 

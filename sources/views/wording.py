@@ -24,7 +24,7 @@ from sources.models import Proposal, Record
 from sources.models.records import CellReader
 from sources.models.wording import version_mark
 from sources.paging import page_of
-from sources.roles import Role, SignedInRequest, role_required, roles_of
+from sources.roles import Role, SignedInRequest, is_staff, role_required, roles_of
 from sources.search import search
 from sources.views.shared import (
     download,
@@ -66,12 +66,14 @@ def index(request: SignedInRequest) -> HttpResponse:
     )
     newest = wording.exclude(Exists(later)).readable()
     newest = search(request, newest, "record_id", "packed_cells")
-    is_staff = bool(roles_of(request.user) - {Role.ADVISER})
+    may_propose = is_staff(request.user)
     returned = Proposal.objects.filter(state=Proposal.State.RETURNED, author=request.user)
     redone = Proposal.objects.filter(record_id=OuterRef("record_id"), pk__gt=OuterRef("pk"))
     proposals = Proposal.objects.waiting() | returned.exclude(Exists(redone))
     shown = (
-        list(proposals.select_related("author", "sheet").order_by("pk")[:100]) if is_staff else []
+        list(proposals.select_related("author", "sheet").order_by("pk")[:100])
+        if may_propose
+        else []
     )
     approved = Record.objects.current().filter(kind__in={each.kind for each in shown})
     in_force = approved.filter(record_id__in=[each.record_id for each in shown]).readable()
@@ -93,7 +95,7 @@ def index(request: SignedInRequest) -> HttpResponse:
         "may_approve": any(each["may_tick"] for each in waiting),
         "page": page_of(request, newest, {"id": "record_id", "date": "as_of"}),
         "proposals": waiting,
-        "is_staff": is_staff,
+        "is_staff": may_propose,
         "samples": Role.ADMIN in roles_of(request.user) and any(samples_lacking()[1].values()),
         "is_admin": Role.ADMIN in roles_of(request.user),
     }
@@ -159,7 +161,7 @@ def versions(request: SignedInRequest, pk: int) -> HttpResponse:
         "versions": [compared(new, old) for new, old in pairwise([*records, None]) if new],
         "cited": [each.pk for each in records],
         "approvals": approvals.select_related("author", "decided_by", "sheet").order_by("-pk"),
-        "is_staff": bool(roles_of(request.user) - {Role.ADVISER}),
+        "is_staff": is_staff(request.user),
     }
     return render(request, "sources/wording_versions.html", context)
 
