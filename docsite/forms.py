@@ -7,12 +7,15 @@ from django.contrib.auth.forms import BaseUserCreationForm
 
 from docsite.models import User
 from docsite.models.tokens import Scope, pushable_sources, scopes_for
+from sources.forms.clients import advisers_field
+from sources.forms.fields import EditForm
 from sources.models import Source
 from sources.roles import Role, holders_of
 from sources.secret_files import new_secret
 
 ROLES = {
     Role.ADVISER.value: "Adviser: prepares documents for their own clients",
+    Role.PARAPLANNER.value: "Paraplanner: prepares drafts for named advisers to attest and sign",
     Role.COMPLIANCE.value: "Compliance: reviews and approves other people’s documents",
     Role.ADMIN.value: "Admin: imports records, assigns clients and manages people",
 }
@@ -55,7 +58,9 @@ class FirstRunForm(JoinForm):
     email = email_field()
     roles = roles_field(
         label="You will be an admin. Do you have another role?",
-        choices={role: label for role, label in ROLES.items() if role != Role.ADMIN},
+        choices={
+            role: label for role, label in ROLES.items() if role in (Role.ADVISER, Role.COMPLIANCE)
+        },
         required=False,
     )
 
@@ -75,6 +80,17 @@ class RolesForm(forms.Form):
     seen = forms.MultipleChoiceField(
         choices=ROLES, required=False, widget=forms.MultipleHiddenInput
     )
+
+
+class PairingsForm(EditForm):
+    advisers = advisers_field(
+        label="They work for", help_text="They see these advisers’ clients, and no others."
+    )
+
+    def __init__(self, *args: Any, paraplanner: User, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.auto_id = "pairings-%s"
+        self.watch(advisers=paraplanner.works_for)
 
 
 class HandOverForm(forms.Form):

@@ -1,4 +1,4 @@
-"""The links across the top of every page, and where each role starts."""
+"""The links across the top of every page."""
 
 from dataclasses import dataclass
 from typing import Any
@@ -6,25 +6,25 @@ from typing import Any
 from django.http import HttpRequest
 from django.urls import reverse
 
-from sources.roles import Role, User, roles_of
+from sources.roles import PREPARERS, STAFF, Role, roles_of
 
-LANDING_PAGES = {
-    Role.ADVISER: "documents:list",
-    Role.COMPLIANCE: "documents:queue",
-    Role.ADMIN: "sources:imports",
-}
+EVERYONE = set(Role)
 LINKS: list[tuple[str, str, set[Role]]] = [
-    ("Documents", "documents:list", {Role.ADVISER, Role.COMPLIANCE}),
+    ("Today", "home", EVERYONE),
+    ("Documents", "documents:list", {*PREPARERS, Role.COMPLIANCE}),
     ("Review queue", "documents:queue", {Role.COMPLIANCE}),
+    ("Imports", "sources:imports", {Role.ADMIN}),
+    ("Register", "documents:register", EVERYONE),
+    ("Reports", "documents:reports", {Role.COMPLIANCE}),
+    ("Clients", "sources:clients", EVERYONE),
     ("Restatements", "documents:flags", {Role.COMPLIANCE}),
     ("Audit log", "documents:log", {Role.COMPLIANCE}),
-    ("Check a file", "documents:check_file", {Role.ADVISER, Role.COMPLIANCE}),
-    ("Imports", "sources:imports", {Role.ADMIN}),
-    ("Clients", "sources:clients", {Role.ADVISER, Role.COMPLIANCE, Role.ADMIN}),
-    ("Records", "sources:records", {Role.COMPLIANCE, Role.ADMIN}),
-    ("Wording", "sources:wording", {Role.ADVISER, Role.COMPLIANCE, Role.ADMIN}),
-    ("Blueprints", "documents:blueprints", {Role.COMPLIANCE, Role.ADMIN}),
-    ("Firm’s records", "sources:firm", {Role.ADVISER, Role.COMPLIANCE, Role.ADMIN}),
+    ("Check a file", "documents:check_file", {*PREPARERS, Role.COMPLIANCE}),
+    ("Records", "sources:records", {*STAFF}),
+    ("Wording", "sources:wording", EVERYONE),
+    ("Blueprints", "documents:blueprints", {*STAFF}),
+    ("Checklists", "documents:checklists", {Role.COMPLIANCE}),
+    ("Firm’s records", "sources:firm", EVERYONE),
     ("People", "people", {Role.ADMIN}),
     ("Letterhead", "documents:letterhead", {Role.ADMIN}),
     ("Seal and delivery", "documents:outgoing", {Role.ADMIN}),
@@ -39,17 +39,11 @@ class Link:
     current: bool
 
 
-def landing_page(user: User) -> str | None:
-    roles = roles_of(user)
-    return next((page for role, page in LANDING_PAGES.items() if role in roles), None)
-
-
 def links_for(request: HttpRequest) -> list[Link]:
     roles = roles_of(request.user)
     urls = {label: reverse(name) for label, name, allowed in LINKS if roles & allowed}
-    nearest = max(
-        (url for url in urls.values() if request.path.startswith(url)), key=len, default=""
-    )
+    above = (url for url in urls.values() if request.path.startswith(url) and url != "/")
+    nearest = max(above, key=len, default=request.path)
     return [Link(label, url, url == nearest) for label, url in urls.items()]
 
 

@@ -32,6 +32,7 @@ urlpatterns = [
     path("people/invite/", people.invite, name="invite"),
     path("people/invitations/<int:pk>/withdraw/", people.withdraw_invitation, name="uninvite"),
     path("people/<int:pk>/", people.person, name="person"),
+    path("people/<int:pk>/works-for/", people.pairings, name="pairings"),
     path("people/<int:pk>/hand-over/", people.hand_over, name="hand_over"),
     path("people/<int:pk>/deactivate/", people.set_active, {"active": False}, name="deactivate"),
     path("people/<int:pk>/reactivate/", people.set_active, {"active": True}, name="reactivate"),

@@ -26,6 +26,7 @@ class DocumentsConfig(AppConfig):
         from documents import checks  # noqa: F401
         from documents.blueprints.slots import fault_in_wording
         from documents.evidence import triggers
+        from documents.jobs.counting import count_earlier_reviews
         from documents.models import Shelf
         from documents.models.proposals import names_meaning
         from documents.views.drafting.supplying import fill_on_return
@@ -39,6 +40,7 @@ class DocumentsConfig(AppConfig):
         entered.connect(fill_on_return)
         pre_migrate.connect(triggers.before_migrating, sender=self)
         post_migrate.connect(triggers.install, sender=self)
+        post_migrate.connect(count_earlier_reviews, sender=self)
         post_save.connect(notice_change, sender="sources.AuditEvent")
 
 

@@ -46,3 +46,39 @@ class Typeface(models.TextChoices):
     SERIF = "serif", "Traditional (serif)"
     ROUND = "round", "Wide and clear (sans serif)"
     BOOK = "book", "Bookish (serif)"
+
+
+class Grade(models.TextChoices):
+    """What a reviewer makes of the advice."""
+
+    SUITABLE = "suitable"
+    TO_IMPROVE = "to_improve", "Suitable, with points to improve"
+    UNCLEAR = "unclear", "Unclear: the file does not show it"
+    UNSUITABLE = "unsuitable"
+
+
+class ReturnReason(models.TextChoices):
+    CLIENT_FACTS = "client_facts", "The client’s facts are missing or out of date"
+    RISK = "risk", "The advice does not fit their risk or capacity for loss"
+    REASONS = "reasons", "The reasons are thin, or are not this client’s"
+    DRAWBACKS = "drawbacks", "Drawbacks or alternatives are missing"
+    COSTS = "costs", "Costs are missing, unclear or not justified"
+    WRONG_RECORD = "wrong_record", "A value cites the wrong record"
+    WORDING = "wording", "The letter is unclear, or has slips"
+    OTHER = "other", "Another reason"
+
+
+class Answer(models.TextChoices):
+    YES = "yes"
+    NO = "no"
+    NOT_APPLICABLE = "not_applicable", "Does not apply"
+
+
+class Step(models.TextChoices):
+    """What the register can be told about a client's review."""
+
+    INVITED = "invited"
+    HELD = "held"
+    DECLINED = "declined"
+    NO_REPLY = "no_reply", "No reply"
+    ELSEWHERE = "elsewhere", "Reviewed outside Citebound"

@@ -8,7 +8,7 @@ from django.db import transaction
 from django.urls import reverse
 from django.utils import timezone
 
-from documents.jobs import audits, batches, deliveries, restatements
+from documents.jobs import audits, batches, counting, deliveries, digests, restatements
 from documents.models import BatchItem, Delivery, Export, Review, Typesetting
 from documents.output import mail, seal
 from sources.actions import Action
@@ -60,6 +60,8 @@ def sweep() -> None:
     warn_about_the_seal()
     restatements.follow_changes()
     restatements.recheck()
+    counting.follow_the_calendar()
+    digests.send_digests()
 
 
 def warn_about_the_seal() -> None:

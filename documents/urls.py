@@ -8,6 +8,7 @@ urlpatterns = [
     path("", include("documents.views.drafting.urls")),
     path("", include("documents.views.reviewing.urls")),
     path("", include("documents.views.issuing.urls")),
+    path("", include("documents.views.overseeing.urls")),
     path("", include("documents.views.proving.urls")),
     path("", include("documents.views.administering.urls")),
     path("blueprints/", include("documents.views.authoring.urls")),

@@ -45,3 +45,18 @@ def page_of(request: HttpRequest, rows: QuerySet[M], sorts: Mapping[str, str]) -
     if asked.startswith("-"):
         rows = rows.reverse()
     return Pages(rows, number).get_page(number)
+
+
+class Count:
+    """How many rows there are, as far as is worth counting."""
+
+    MOST = 200
+
+    def __init__(self, rows: QuerySet[M]) -> None:
+        self.found = rows.order_by().values("pk")[: self.MOST + 1].count()
+
+    def __bool__(self) -> bool:
+        return self.found > 0
+
+    def __str__(self) -> str:
+        return f"more than {self.MOST}" if self.found > self.MOST else str(self.found)

@@ -14,7 +14,7 @@ from sources.models.papers import PaperQuerySet
 
 
 def require_may_direct(document: Document, by: Actor) -> None:
-    guards.require_adviser(document.client, by)
+    guards.require_preparer(document.client, by)
     require_switched_on()
 
 

@@ -79,7 +79,7 @@ class Offer(models.Model):
     def settle(self, outcome: Outcome, by: Actor, was: Outcome = Outcome.WAITING) -> bool:
         """False for the second half of a double click."""
         guards.require_person(by)
-        guards.require_adviser(self.document.client, by)
+        guards.require_preparer(self.document.client, by)
         ours = self.on(self.document).filter(pk=self.pk, outcome=was)
         return bool(ours.update(outcome=outcome, decided_by=by.user))
 

@@ -133,7 +133,7 @@ class Turn(models.Model):
         return not set(foreign) <= set(self.known_foreign)
 
     def stop(self, *, by: User) -> None:
-        guards.require_adviser(self.document.client, Actor(by))
+        guards.require_preparer(self.document.client, Actor(by))
         Turn.objects.filter(pk=self.pk).end(Problem.STOPPED)
 
     def retry(self, *, by: User) -> None:

@@ -27,7 +27,7 @@ from documents.refusals import PageOutOfDate, Refused
 from documents.states import State
 from documents.views.common import document_for
 from sources.nudging import nudge
-from sources.roles import Role, SignedInRequest, role_required
+from sources.roles import PREPARERS, Role, SignedInRequest, role_required
 
 LATEST_TURNS = 15
 # Just after Send, a poll waits for a change. Later ones answer at once, and so hold no thread.
@@ -38,13 +38,13 @@ SLOW_START = timedelta(seconds=10)
 
 
 @require_GET
-@role_required(Role.ADVISER, Role.COMPLIANCE)
+@role_required(*PREPARERS, Role.COMPLIANCE)
 def panel(request: SignedInRequest, reference: str) -> HttpResponse:
     return show(request, document_for(request, reference))
 
 
 @require_GET
-@role_required(Role.ADVISER, Role.COMPLIANCE)
+@role_required(*PREPARERS, Role.COMPLIANCE)
 def progress(request: SignedInRequest, reference: str, turn_id: int) -> HttpResponse:
     document = document_for(request, reference)
     turns = Turn.objects.filter(document=document, pk=turn_id)
@@ -71,7 +71,7 @@ def wait_while(condition: Callable[[], bool]) -> None:
 
 
 @require_POST
-@role_required(Role.ADVISER)
+@role_required(*PREPARERS)
 def send(request: SignedInRequest, reference: str) -> HttpResponse:
     document, form = document_for(request, reference), MessageForm(request.POST)
     with noting_problems() as context:
@@ -83,7 +83,7 @@ def send(request: SignedInRequest, reference: str) -> HttpResponse:
 
 
 @require_POST
-@role_required(Role.ADVISER)
+@role_required(*PREPARERS)
 def stop(request: SignedInRequest, reference: str, turn_id: int) -> HttpResponse:
     document = document_for(request, reference)
     with noting_problems() as context:
@@ -92,7 +92,7 @@ def stop(request: SignedInRequest, reference: str, turn_id: int) -> HttpResponse
 
 
 @require_POST
-@role_required(Role.ADVISER)
+@role_required(*PREPARERS)
 def retry(request: SignedInRequest, reference: str, turn_id: int) -> HttpResponse:
     document = document_for(request, reference)
     with noting_problems() as context:
@@ -102,7 +102,7 @@ def retry(request: SignedInRequest, reference: str, turn_id: int) -> HttpRespons
 
 
 @require_POST
-@role_required(Role.ADVISER)
+@role_required(*PREPARERS)
 def undo(request: SignedInRequest, reference: str) -> HttpResponse:
     document, form = document_for(request, reference), UndoForm(request.POST)
     with noting_problems() as context:
@@ -114,7 +114,7 @@ def undo(request: SignedInRequest, reference: str) -> HttpResponse:
 
 
 @require_POST
-@role_required(Role.ADVISER)
+@role_required(*PREPARERS)
 def dismiss_concern(request: SignedInRequest, reference: str, pk: int) -> HttpResponse:
     document = document_for(request, reference)
     with noting_problems() as context:
@@ -123,7 +123,7 @@ def dismiss_concern(request: SignedInRequest, reference: str, pk: int) -> HttpRe
 
 
 @require_GET
-@role_required(Role.ADVISER, Role.COMPLIANCE)
+@role_required(*PREPARERS, Role.COMPLIANCE)
 def whole_conversation(request: SignedInRequest, reference: str) -> HttpResponse:
     document = document_for(request, reference)
     page = Paginator(with_replies(document).order_by("pk"), 50).get_page(request.GET.get("page"))
@@ -149,7 +149,7 @@ def show(
     exchanges = transcript(document, latest[:LATEST_TURNS][::-1])
     # Read last, so that the fields are redrawn for every change that the transcript shows.
     document.refresh_from_db(fields=["edition", "state"])
-    advises = document.client.is_advised_by(request.user)
+    advises = document.client.is_prepared_by(request.user)
     can_edit = advises and document.state == State.DRAFT
     context = {
         "document": document,

@@ -20,12 +20,12 @@ from documents.views.common import announce, attempt, document_for, not_taken
 from documents.views.drafting.addresses import writing_url
 from sources.forms.papers import NONE, SpotForm
 from sources.papers.clipping import lacking
-from sources.roles import Role, SignedInRequest, role_required
+from sources.roles import PREPARERS, SignedInRequest, role_required
 from sources.views.shared import errors_on
 
 
 @require_GET
-@role_required(Role.ADVISER)
+@role_required(*PREPARERS)
 def index(request: SignedInRequest, reference: str) -> HttpResponse:
     document = document_for(request, reference)
     return page(request, document, CardRequest.read(request.GET)["card"])
@@ -35,7 +35,7 @@ def page(
     request: SignedInRequest, document: Document, wanted: int | None, form: SpotForm | None = None
 ) -> HttpResponse:
     """The card that is wanted or else the next, with any that disagree with it."""
-    if document.state != State.DRAFT or not document.client.is_advised_by(request.user):
+    if document.state != State.DRAFT or not document.client.is_prepared_by(request.user):
         return redirect(document)
     contents = document.contents()
     cards = cards_for(document, contents)
@@ -72,7 +72,7 @@ def form_for(card: Card, data: Any = None) -> SpotForm | None:
 
 
 @require_POST
-@role_required(Role.ADVISER)
+@role_required(*PREPARERS)
 def decide(request: SignedInRequest, reference: str, pk: int) -> HttpResponse:
     document, by = document_for(request, reference), Actor(request.user)
     suggestion, asked = (

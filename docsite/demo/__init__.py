@@ -4,8 +4,8 @@ from django.contrib.auth.models import Group
 from django.db import transaction
 
 from agent.models import Switch
-from docsite.demo import advice, files, papers, work
-from docsite.demo.files import FIRM
+from docsite.demo import advice, files, history, papers, work
+from docsite.demo.files import FIRM, store
 from docsite.models import User
 from documents.blueprints import SAMPLE_WORDING
 from documents.models import Letterhead
@@ -41,6 +41,8 @@ def load() -> list[User]:
     people["adviser"].clients.add(*Client.objects.filter(is_household=True))
     advice.draft_reports()
     papers.add_papers(Client.objects.get(reference="HH-1003"), people["adviser"])
+    people["paraplanner"].set_advisers([people["adviser"]], by=people["admin"])
+    history.live_the_year(people)
     Switch.share(True, by=people["admin"])
     return list(people.values())
 
@@ -52,9 +54,3 @@ def person(username: str, name: str, role: str) -> User:
     if created:
         user.groups.add(Group.objects.get(name=role))
     return user
-
-
-def store(name: str, content: bytes, admin: User) -> None:
-    result = import_file(content, name, Options(), by=admin, trust_approval=True)
-    if not result.ok:
-        raise ValueError(f"The demo’s {name} did not import: {' '.join(result.problems)}")

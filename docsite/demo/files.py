@@ -11,6 +11,9 @@ from typing import Any
 
 from django.utils import timezone
 
+from docsite.models import User
+from sources.importing import Options, import_file
+
 FIRM = tomllib.loads(files("docsite.demo").joinpath("firm.toml").read_text("utf-8"))
 COST_RATES = {
     "service_one_off": "0",
@@ -46,22 +49,22 @@ def year_of_files(years_ago: int) -> Iterator[tuple[str, bytes]]:
         rows: Rows = defaultdict(list)
         for reference, account in FIRM["accounts"].items():
             if account["provider"] == provider:
-                for name, row in account_rows(reference, account, day, years_ago):
+                for name, row in account_rows(reference, account, FIRM["clients"], day, years_ago):
                     rows[name].append({"account": reference} | row)
         yield as_file(provider.lower(), platform["source"], day, rows)
     yield as_file(
         "fact-finds",
         "advice-factfind",
         days_ago(20 + 365 * years_ago),
-        {"responses": list(answers(years_ago))},
+        {"responses": list(answers(FIRM["clients"], years_ago))},
     )
 
 
 def account_rows(
-    reference: str, account: dict[str, Any], day: date, years_ago: int
+    reference: str, account: dict[str, Any], clients: dict[str, Any], day: date, years_ago: int
 ) -> Iterator[tuple[str, dict[str, Any]]]:
     for owner in account["owners"]:
-        client = FIRM["clients"][owner]
+        client = clients[owner]
         household = client.get("household", "")
         yield (
             "clients",
@@ -92,7 +95,7 @@ def account_rows(
         },
     )
 
-    weights = FIRM["mixes"][FIRM["clients"][account["owners"][-1]]["risk"]]
+    weights = FIRM["mixes"][clients[account["owners"][-1]]["risk"]]
     values = [per_cent(invested, weight) for weight in weights]
     values[0] += invested - sum(values)
     for number, (fund, value, weight) in enumerate(
@@ -147,8 +150,8 @@ def account_rows(
     )
 
 
-def answers(years_ago: int) -> Iterator[dict[str, Any]]:
-    for reference, client in FIRM["clients"].items():
+def answers(clients: dict[str, Any], years_ago: int) -> Iterator[dict[str, Any]]:
+    for reference, client in clients.items():
         risk = client.get("risk_last_year", client["risk"]) if years_ago else client["risk"]
         given = {
             "circumstances": client["circumstances"],
@@ -165,3 +168,9 @@ def answers(years_ago: int) -> Iterator[dict[str, Any]]:
                 "field": question,
                 "value": value,
             }
+
+
+def store(name: str, content: bytes, admin: User) -> None:
+    result = import_file(content, name, Options(), by=admin, trust_approval=True)
+    if not result.ok:
+        raise ValueError(f"The demo’s {name} did not import: {' '.join(result.problems)}")

@@ -52,8 +52,11 @@ def start(blueprint: str, reference: str, as_at: date | None = None) -> Document
 
 def review_for(reference: str, as_at: date) -> Document:
     document = start("annual-review", reference, as_at)
-    by = Actor(document.adviser)
-    written: dict[str, str | date] = {"next_review": as_at + timedelta(days=365)}
+    return write_review(document, as_at + timedelta(days=365), Actor(document.adviser))
+
+
+def write_review(document: Document, next_review: date, by: Actor) -> Document:
+    written: dict[str, str | date] = {"next_review": next_review}
     for account in document.contents().subjects_of("account"):
         document.choose_option(
             f"verdict@{account.reference}", "still_suitable", Reason.ADVISER_REQUEST, by=by

@@ -13,7 +13,7 @@ from django.utils import timezone
 
 from sources.actions import Action
 from sources.locks import lock
-from sources.models import AuditEvent
+from sources.models import AuditEvent, Pairing
 from sources.roles import Role, roles_of
 
 
@@ -33,6 +33,11 @@ class User(AbstractUser):
         """The roles given, even to a leaver. `roles_of` says which are in force."""
         names = {group.name for group in self.groups.all()}
         return [role.value for role in Role if role in names]
+
+    @property
+    def works_for(self) -> list[int]:
+        """The ids of a paraplanner's advisers."""
+        return sorted(Pairing.objects.filter(paraplanner=self).values_list("adviser", flat=True))
 
     @transaction.atomic
     def join(self, roles: Collection[str], *, invited_by: "User | None") -> None:
@@ -55,6 +60,16 @@ class User(AbstractUser):
         self.groups.add(*Group.objects.filter(name__in=roles))
         self.check_that_an_admin_remains()
         self.log(Action.ROLES_CHANGED, by, before=before, after=self.roles)
+
+    @transaction.atomic
+    def set_advisers(self, advisers: Collection["User"], *, by: "User") -> None:
+        """Say whom a paraplanner works for."""
+        act_as_admin(by)
+        before, after = self.works_for, sorted({each.pk for each in advisers} - {self.pk})
+        if before != after:
+            Pairing.objects.filter(paraplanner=self).delete()
+            Pairing.objects.bulk_create(Pairing(paraplanner=self, adviser_id=pk) for pk in after)
+            self.log(Action.PAIRINGS_CHANGED, by, before=before, after=after)
 
     @transaction.atomic
     def set_active(self, active: bool, *, by: "User") -> None:

@@ -1,16 +1,27 @@
 from allauth.mfa.utils import is_mfa_enabled
 from django.http import HttpResponse
-from django.shortcuts import redirect, render
+from django.shortcuts import render
 
-from docsite.navigation import landing_page
-from sources.roles import SignedInRequest
+from docsite.models.tokens import scopes_for
+from documents.oversight.piles import piles_for
+from sources.models.clients import advisers_behind
+from sources.roles import SignedInRequest, roles_of
 
 
 def home(request: SignedInRequest) -> HttpResponse:
-    if page := landing_page(request.user):
-        return redirect(page)
-    return render(request, "docsite/no_role.html")
+    if not (roles := roles_of(request.user)):
+        return render(request, "docsite/no_role.html")
+    context = {
+        "piles": piles_for(request.user),
+        "roles": roles,
+        "prepares": bool(advisers_behind(request.user)),
+    }
+    return render(request, "docsite/today.html", context)
 
 
 def account(request: SignedInRequest) -> HttpResponse:
-    return render(request, "docsite/account.html", {"has_two_factor": is_mfa_enabled(request.user)})
+    context = {
+        "has_two_factor": is_mfa_enabled(request.user),
+        "has_tokens": scopes_for(request.user),
+    }
+    return render(request, "docsite/account.html", context)

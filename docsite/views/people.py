@@ -15,13 +15,14 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.template.defaultfilters import pluralize
 from django.template.loader import render_to_string
 from django.urls import reverse
+from django.utils.text import get_text_list
 from django.views.decorators.http import require_POST
 
-from docsite.forms import HandOverForm, InviteForm, RolesForm
+from docsite.forms import HandOverForm, InviteForm, PairingsForm, RolesForm
 from docsite.models import Invitation, User
 from sources import keeping
 from sources.locks import lock
-from sources.models import AuditEvent
+from sources.models import AuditEvent, Pairing
 from sources.paging import page_of
 from sources.roles import Role, SignedInRequest, holders_of, role_required, roles_of
 from sources.search import search
@@ -49,6 +50,9 @@ def people(request: SignedInRequest) -> HttpResponse:
         "page": page_of(request, rows.prefetch_related("groups"), sorts),
         "invitations": Invitation.objects.order_by("email"),
         "approval_is_possible": approval_is_possible(),
+        "unpaired": holders_of(Role.PARAPLANNER).exclude(
+            pk__in=Pairing.objects.filter(adviser__is_active=True).values("paraplanner")
+        ),
     }
     return render(request, "docsite/people.html", context)
 
@@ -64,6 +68,9 @@ def person(request: SignedInRequest, pk: int) -> HttpResponse:
             messages.error(request, error.message)
             return redirect("person", pk)
         messages.success(request, f"{person}’s roles are now: {', '.join(person.roles) or 'none'}.")
+        if Role.PARAPLANNER in person.roles and not person.works_for:
+            messages.info(request, "Now say whom they work for.")
+            return redirect("person", pk)
         return redirect("people" if roles_of(request.user) >= {Role.ADMIN} else "home")
     events = AuditEvent.objects.filter(subject=f"user:{pk}").select_related("user")
     context = {
@@ -72,8 +79,23 @@ def person(request: SignedInRequest, pk: int) -> HttpResponse:
         "events": events.order_by("-sequence")[:50],
         "page": page_of(request, person.clients.in_use(), {"name": "name"}),
         "hand_over": HandOverForm(leaver=person),
+        "pairings": Role.PARAPLANNER in person.roles and PairingsForm(paraplanner=person),
     }
     return render(request, "docsite/person.html", context)
+
+
+@role_required(Role.ADMIN)
+@require_POST
+def pairings(request: SignedInRequest, pk: int) -> HttpResponse:
+    person = get_object_or_404(User, pk=pk)
+    form = PairingsForm(request.POST, paraplanner=person)
+    if form.is_valid():
+        person.set_advisers(advisers := form.cleaned_data["advisers"], by=request.user)
+        names = get_text_list([str(each) for each in advisers], "and") or "nobody"
+        messages.success(request, f"{person} now works for {names}.")
+    else:
+        messages.error(request, " ".join(str(errors[0]) for errors in form.errors.values()))
+    return redirect("person", pk)
 
 
 @role_required(Role.ADMIN)

@@ -9,11 +9,11 @@ from django.views.decorators.http import require_POST
 from docsite.forms import TokenForm
 from docsite.models import Token
 from sources.paging import page_of
-from sources.roles import Role, SignedInRequest, role_required
+from sources.roles import STAFF, Role, SignedInRequest, role_required
 from sources.search import search
 
 
-@role_required(*Role)
+@role_required(Role.ADVISER, *STAFF)
 def tokens(request: SignedInRequest) -> HttpResponse:
     rows = search(request, Token.objects.visible_to(request.user), "name")
     sorts = {"made": "-created_at", "name": "name", "used": "last_used_at"}
@@ -21,7 +21,7 @@ def tokens(request: SignedInRequest) -> HttpResponse:
     return render(request, "docsite/tokens.html", {"page": page})
 
 
-@role_required(*Role)
+@role_required(Role.ADVISER, *STAFF)
 def new_token(request: SignedInRequest) -> HttpResponse:
     form = TokenForm(request.POST or None, user=request.user)
     secret = None
@@ -33,7 +33,7 @@ def new_token(request: SignedInRequest) -> HttpResponse:
     return render(request, "docsite/new_token.html", {"form": form, "secret": secret})
 
 
-@role_required(*Role)
+@role_required(Role.ADVISER, *STAFF)
 @require_POST
 def revoke_token(request: SignedInRequest, pk: int) -> HttpResponse:
     token = get_object_or_404(Token.objects.visible_to(request.user), pk=pk)

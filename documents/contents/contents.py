@@ -8,7 +8,14 @@ from documents.contents.entries import Entry
 from documents.contents.memory import remembered
 from documents.contents.negotiated import NegotiatedEntry, SelectionEntry
 from documents.contents.outline import Outline
-from documents.contents.rows import Background, DocumentRow, Fault, FieldRow, SubjectRow
+from documents.contents.rows import (
+    AttestationRow,
+    Background,
+    DocumentRow,
+    Fault,
+    FieldRow,
+    SubjectRow,
+)
 from documents.contents.sourced import SourcedEntry
 from documents.contents.tables import LinesEntry, TableEntry
 from sources.kinds import KINDS, Kind
@@ -179,6 +186,19 @@ class Contents(Outline[Entry]):
     @property
     def papers(self) -> list[Paper]:
         return list(dict.fromkeys(each.paper for each in self.clippings))
+
+    @remembered
+    def attestations(self) -> list[AttestationRow]:
+        return self.background.attestations()
+
+    def attestation_of(self, statement: Record) -> AttestationRow | None:
+        covering = (each for each in self.attestations if statement.pk in each.values.values())
+        return max(covering, key=lambda each: each.edition, default=None)
+
+    def is_signers(self, statement: Record) -> bool:
+        """Whether the adviser who signs wrote this statement, or has attested it since."""
+        attestation = self.attestation_of(statement)
+        return self.document.adviser_id in (statement.author_id, attestation and attestation.by_id)
 
     def lacking(self) -> dict[str, list[str]]:
         """The required blanks, by who can supply them."""

@@ -90,11 +90,20 @@ class DocumentRow(Protocol):
     version: int
     edition: int
     printed: list[str]
+    prepared: int | None
 
     @property
     def chain(self) -> str: ...
     @property
     def dated(self) -> date: ...
+
+
+class AttestationRow(Protocol):
+    edition: int
+    values: Any
+    by_id: int
+    by_name: str
+    at: datetime
 
 
 class SubjectRow(Protocol):
@@ -233,6 +242,9 @@ class Background(Protocol):
 
     def authors(self) -> list[tuple[str, int | None, str, int]]:
         """The key, the record's id, the value and the person's id for each of those changes."""
+
+    def attestations(self) -> list[AttestationRow]:
+        """Oldest first."""
 
     def ever_cited(self) -> list[Record]: ...
 

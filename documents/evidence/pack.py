@@ -81,6 +81,9 @@ def members(document: Document, issued: list[Review]) -> dict[str, bytes]:
     reviews = list(document.reviews.prefetch_related("acceptances"))
     trail = list(events.select_related("user"))
     found["reviews.json"] = as_json([decision(review) for review in reviews])
+    columns = ("edition", "values", "declaration", "by_name", "at")
+    if attestations := list(document.attestations.values(*columns)):
+        found["attestations.json"] = as_json(attestations)
     found["audit-trail.json"] = as_json(
         [e.content | {"digest": e.digest, "user_name": e.user and str(e.user)} for e in trail]
     )
@@ -168,6 +171,12 @@ def decision(review: Review) -> dict[str, Any]:
     return {name: getattr(review, name) for name in columns} | {
         "accepted": list(
             review.acceptances.values("finding_id", "message", "reason", "by_name", "at")
+        ),
+        "file_checks": list(
+            review.file_checks.values(
+                *("digest", "decision", "checklist", "answers", "grade", "reasons", "note"),
+                *("by_name", "at"),
+            )
         ),
         "sent_back": list(SendBack.objects.filter(review=review).values("reason", "by_name", "at")),
         "sent": list(review.sendings.values("sent_on", "method")),

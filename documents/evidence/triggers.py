@@ -5,7 +5,21 @@ from typing import Any
 
 from django.db import DEFAULT_DB_ALIAS, connections, transaction
 
-from documents.models import Acceptance, Export, Field, Flag, Issue, Review, SendBack, Sending
+from documents.models import (
+    Acceptance,
+    Attestation,
+    Checklist,
+    Contact,
+    Export,
+    Field,
+    FileCheck,
+    Flag,
+    Issue,
+    Review,
+    SendBack,
+    Sending,
+    ServiceTerms,
+)
 from documents.models.blueprints import BlueprintVersion, StoredBlueprint
 from sources.models import AuditEvent, Clipping, DetailChange, PaperPage, Record, StoredPassage
 
@@ -28,7 +42,12 @@ GUARDED: dict[Any, dict[str, str]] = {
     BlueprintVersion: {},
     Review: {"UPDATE": f"{DECIDED} OR {REFROZEN}"},
     Acceptance: {},
+    Attestation: {},
     Export: {},
+    Checklist: {},
+    FileCheck: {},
+    ServiceTerms: {},
+    Contact: {},
     Issue: {},
     SendBack: {},
     Sending: {},

@@ -13,14 +13,19 @@ from documents.blueprints import digest_of as digest_of_text
 from documents.evidence import triggers
 from documents.models import (
     Acceptance,
+    Attestation,
+    Checklist,
+    Contact,
     Document,
     Export,
     Field,
+    FileCheck,
     Flag,
     Issue,
     Review,
     SendBack,
     Sending,
+    ServiceTerms,
 )
 from documents.models.blueprints import BlueprintVersion, StoredBlueprint
 from documents.output.files import sha256_of
@@ -41,6 +46,10 @@ from sources.models import (
 from sources.models.audit import Voucher, voucher
 
 Heads = dict[str, list[Any]]  # {subject: [sequence, digest]}
+ALWAYS_VOUCHED = (
+    *(Acceptance, Attestation, Checklist, Contact, Export, FileCheck),
+    *(Issue, SendBack, Sending, ServiceTerms),
+)
 
 
 def vouched_tables() -> list[QuerySet[Any]]:
@@ -56,7 +65,7 @@ def vouched_tables() -> list[QuerySet[Any]]:
         PaperPage.objects.all(),
         StoredPassage.objects.all(),
         Clipping.objects.exclude(record=None),
-        *(model._default_manager.all() for model in (Acceptance, Export, Issue, SendBack, Sending)),
+        *(model._default_manager.all() for model in ALWAYS_VOUCHED),
     ]
 
 

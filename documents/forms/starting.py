@@ -18,6 +18,7 @@ from sources.request_forms import ListField, LookupField, RequestForm
 
 class ListFilter(RequestForm):
     state = forms.ChoiceField(choices=State)
+    work = forms.CharField()
 
 
 class StartRequest(RequestForm):

@@ -93,7 +93,9 @@ def recent_batches(adviser: User) -> QuerySet[Batch]:
 
 
 def drafts_of(adviser: User) -> DocumentQuerySet:
-    return Document.objects.filter(client__in=Client.objects.advised_by(adviser), state=State.DRAFT)
+    return Document.objects.filter(
+        client__in=Client.objects.prepared_by(adviser), state=State.DRAFT
+    )
 
 
 def drafts_with_old_wording(adviser: User) -> int:

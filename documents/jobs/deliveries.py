@@ -10,7 +10,7 @@ from django.utils import timezone
 from documents.actors import Actor
 from documents.jobs import restatements
 from documents.models.exports import Delivery
-from documents.output import destinations, mail
+from documents.output import destinations
 from documents.output.destinations import Parcel
 from documents.output.seal import SealFailed
 from documents.refusals import Refused
@@ -67,5 +67,3 @@ def finish(delivery: Delivery, status: Status, problem: str = "") -> None:
     document, by = delivery.review.document, delivery.requested_by
     details = {"key": str(delivery.key), "attempt": delivery.attempts, "problem": problem}
     document.log(Action.DELIVERY_FAILED if problem else Action.DELIVERED, Actor(by), **details)
-    if status == Status.FAILED and by.is_active:
-        mail.tell([by], f"{document} could not be delivered", document.get_absolute_url())

@@ -8,12 +8,9 @@ from typing import Any
 
 from django.db import transaction
 from django.db.models import Max, Q, QuerySet
-from django.urls import reverse
 
 from documents.models import Bookmark, Document, Field, Flag, Subject
 from documents.models.document import DocumentQuerySet
-from documents.output import mail
-from documents.rules.independence import eligible_reviewers
 from documents.states import SUBMITTED, ReviewStatus, State
 from sources.actions import Action
 from sources.kinds import Kind
@@ -120,10 +117,7 @@ def follow(document: Document) -> None:
     if review := document.last_issued():
         issued = document.as_issued(review)
         Flag.objects.close_superseded_by(review)
-        if Flag.objects.keep_up(review, issued.faults):
-            news = f"{document} was issued, and a source has been restated"
-            mail.tell(eligible_reviewers(issued), news, reverse("documents:flags"))
+        Flag.objects.keep_up(review, issued.faults)
     waiting = document.state in (State.IN_REVIEW, State.APPROVED)
     if waiting and not document.is_being_delivered and document.contents().faults:
         document.end_review(Action.SENT_BACK, ReviewStatus.RESTATED, None)
-        document.tell_advisers("is back with you, because a source was restated")

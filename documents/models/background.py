@@ -8,7 +8,16 @@ from typing import Any
 
 from django.db.models import QuerySet
 
-from documents.contents.rows import DocumentRow, FieldRow, HistoryRow, Previous, Superseded, Valued
+from documents.contents.rows import (
+    AttestationRow,
+    DocumentRow,
+    FieldRow,
+    HistoryRow,
+    Previous,
+    Superseded,
+    Valued,
+)
+from documents.models.attestations import Attestation
 from documents.models.blueprints import Warrant
 from documents.models.fields import Field, as_of_edition
 from documents.models.letterhead import Letterhead
@@ -74,6 +83,13 @@ class StoredBackground:
 
     def authors(self) -> list[tuple[str, int | None, str, int]]:
         return list(self.changes.values_list("key", "record", "value", "history_user"))
+
+    def attestations(self) -> list[AttestationRow]:
+        if self.document.prepared is None:
+            return []
+        return list(
+            Attestation.objects.filter(document=self.pk, edition__lte=self.document.edition)
+        )
 
     def ever_cited(self) -> list[Record]:
         return list(Record.objects.filter(pk__in=self.changes.values("record")))

@@ -40,6 +40,14 @@ class BaseDocument(models.Model):
     printed = models.JSONField(default=list)
     changed_at = models.DateTimeField(default=timezone.now, db_index=True)
 
+    # The last edition that a paraplanner made, or at which it passed to another adviser.
+    prepared = models.PositiveIntegerField(null=True)
+    # Who has been handed the draft, and what they were told.
+    holder = models.ForeignKey(
+        settings.AUTH_USER_MODEL, models.PROTECT, null=True, related_name="+"
+    )
+    holder_note = models.TextField(blank=True)
+
     fields: "models.Manager[Field]"
     subjects: "models.Manager[Subject]"
     reviews: ReviewManager
@@ -115,7 +123,7 @@ class BaseDocument(models.Model):
         """Change state. Call it with the lock held, once the guards have passed."""
         before, after = TRANSITIONS[action]
         assert self.state in before, f"A document that is {self.state} cannot be {action}."
-        self.state = after
+        self.state, self.holder, self.holder_note = after, None, ""
         if after not in SUBMITTED:
             self.printed = []
         self.save_change(action, by, **data)

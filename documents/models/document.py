@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import date
+from typing import Any
 
 from django.db import models, transaction
 from django.db.models import OuterRef, Q
@@ -16,32 +17,32 @@ from documents.contents import Contents
 from documents.findings import Finding, findings_in
 from documents.models.base import RELATED
 from documents.models.blueprints import Numbering, StoredBlueprint
-from documents.models.drafts import DraftableDocument
 from documents.models.exports import Delivery, Export, Issue, Sending
 from documents.models.fields import Field, Subject
 from documents.models.flags import Flag, Referral
 from documents.models.issued import IssuedVersion, scope_of
+from documents.models.register import Service
 from documents.models.reviews import Review
 from documents.models.shelf import Shelf
-from documents.output import destinations, mail
+from documents.models.signing import SignableDocument
+from documents.output import destinations
 from documents.output.files import Released
 from documents.refusals import Code, Refused
 from documents.rendering.pieces import Pieces
-from documents.rules import freezing, guards, readiness, scope
+from documents.rules import freezing, guards, readiness, scope, signing
 from documents.rules.gate import Gate, require_listed, require_own_values, require_reader
-from documents.rules.independence import eligible_reviewers
 from documents.states import SUBMITTED, TRANSITIONS, ReviewStatus, State
 from sources.actions import Action
 from sources.locks import hold_records_still
 from sources.models import Client
-from sources.roles import Role, User, holders_of, roles_of
+from sources.roles import Role, User, roles_of
 
 
 class DocumentQuerySet(models.QuerySet["Document"]):
     def visible_to(self, user: User) -> "DocumentQuerySet":
         if Role.COMPLIANCE in roles_of(user):
             return self
-        return self.filter(client__in=Client.objects.advised_by(user))
+        return self.filter(client__in=Client.objects.prepared_by(user))
 
     def readable(self) -> "DocumentQuerySet":
         return self.select_related(*RELATED)
@@ -79,7 +80,7 @@ class DocumentQuerySet(models.QuerySet["Document"]):
     ) -> "Document":
         """Start a draft. A review rolls forward from the client's last issued one."""
         hold_records_still()
-        guards.require_adviser(client, by)
+        guards.require_preparer(client, by)
         if client.put_away:
             raise Refused(
                 Code.NOT_PERMITTED, f"{client} has been put away. An admin can bring them back."
@@ -89,12 +90,15 @@ class DocumentQuerySet(models.QuerySet["Document"]):
         scope.require_plausible(as_at)
         same_kind = {"document__client": client, "document__blueprint__name": blueprint}
         earlier = Review.objects.issued_up_to(as_at, **same_kind) if stored.spec.looks_back else []
+        signer = signing.first_signer(client, by.user)
         document = self.create(
             reference=Numbering.next_reference(stored.spec.prefix),
             client=client,
             blueprint=stored,
             as_at=as_at,
-            adviser=by.user,
+            adviser=signer,
+            holder=None if signer == by.user else by.user,
+            prepared=None if signer == by.user else 0,
             previous_id=earlier[-1].document_id if earlier else None,
         )
         document.add_lacking_subjects()
@@ -102,7 +106,7 @@ class DocumentQuerySet(models.QuerySet["Document"]):
         return document
 
 
-class Document(DraftableDocument):
+class Document(SignableDocument):
     objects = DocumentQuerySet.as_manager()
 
     def __str__(self) -> str:
@@ -181,7 +185,7 @@ class Document(DraftableDocument):
         with self.advising(by, "submit"):
             guards.require_draft(self)
             guards.require_fresh_page(self, by, self.contents)
-            if not (self.adviser.is_active and self.client.is_advised_by(self.adviser)):
+            if not signing.has_its_signer(self):
                 self.adviser = by.user  # Someone who no longer has the client cannot sign.
             self.changed_at = timezone.now()  # This dates the letter.
             contents = self.contents()
@@ -198,7 +202,6 @@ class Document(DraftableDocument):
             )
             self.printed = [line["key"] for line in frozen["lines"]]
             self.move(Action.SUBMITTED, by, review=review.number, digest=review.digest)
-            self.tell_reviewers(contents, "is waiting for review")
             return review
 
     def reopen(self, *, by: Actor) -> None:
@@ -248,7 +251,6 @@ class Document(DraftableDocument):
             readiness.require_nothing_blocking(findings_in(contents))
             if Referral.objects.get_or_create(review=review)[1]:
                 review.log(Action.REFERRED, by)
-                self.tell_reviewers(contents, "has a new finding to review")
 
     def record_sending(self, sent_on: date, method: str, *, by: Actor) -> Sending:
         """Record when and how the last issued version went to the client."""
@@ -359,6 +361,9 @@ class Document(DraftableDocument):
         issue = Issue.objects.create(review=review, by=by.user)
         self.move(Action.ISSUED, by, review=review.number, vouch_for=[issue])
         Flag.objects.close_superseded_by(review)
+        if self.blueprint.spec.looks_back:
+            people = self.subjects.filter(kind="person").values_list("client", flat=True)
+            Service.objects.work_out({self.client_id, *filter(None, people)})
 
     def go_back_to(self, frozen: freezing.Frozen, by: Actor) -> None:
         """Make the rows those of an issued version again, for any later one to start from."""
@@ -372,7 +377,12 @@ class Document(DraftableDocument):
         self.as_at, self.version, self.printed = issued.as_at, issued.version, issued.printed
 
     def end_review(
-        self, action: Action, status: ReviewStatus, by: Actor | None, *said: models.Model
+        self,
+        action: Action,
+        status: ReviewStatus,
+        by: Actor | None,
+        *said: models.Model,
+        **data: Any,
     ) -> None:
         """An approved review is left as it is. It stops standing when its document moves on."""
         if self.is_being_delivered:
@@ -382,18 +392,7 @@ class Document(DraftableDocument):
             review.end(status, by)
         self.drop_referral()
         written = Field.history.filter(document=self.pk, edition=self.edition + 1)
-        self.move(action, by, vouch_for=[*ended, *said, written])
+        self.move(action, by, vouch_for=[*ended, *said, written], **data)
 
     def drop_referral(self) -> bool:
         return Referral.objects.filter(review__document=self).delete()[0] > 0
-
-    def tell_reviewers(self, contents: Contents, news: str) -> None:
-        path = reverse("documents:review", args=[self.reference])
-        mail.tell(eligible_reviewers(contents), f"{self} {news}", path)
-
-    def tell_advisers(self, news: str) -> None:
-        """Mail the document's own adviser or, if they no longer have the client, those who do."""
-        theirs = Q(clients=self.client_id) | Q(clients__members=self.client_id)
-        advisers = list(holders_of(Role.ADVISER).filter(theirs).distinct())
-        own = [adviser for adviser in advisers if adviser.pk == self.adviser_id]
-        mail.tell(own or advisers, f"{self} {news}", self.get_absolute_url())

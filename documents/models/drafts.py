@@ -237,11 +237,16 @@ class DraftableDocument(BaseDocument):
     def drafting(
         self, by: Actor, attempted: str, *, writes_records: bool = False
     ) -> Iterator[Contents]:
-        """`locked`, for an adviser's change to a draft."""
+        """`locked`, for a change to a draft. What a paraplanner changes must be attested."""
         with self.locked(by, attempted, writes_records=writes_records):
-            guards.require_adviser(self.client, by)
+            if not (is_adviser := self.client.is_advised_by(by.user)):
+                guards.require_preparer(self.client, by)
             guards.require_draft(self)
+            before = self.edition
             yield self.contents()
+            if self.edition != before and not is_adviser:
+                self.prepared = self.edition
+                self.save(update_fields=["prepared"])
 
     @contextmanager
     def scoping(self, by: Actor, attempted: str) -> Iterator[Contents]:

@@ -20,8 +20,8 @@ if TYPE_CHECKING:
 class Flags(models.Manager["Flag"]):
     """Call these with the document's lock held."""
 
-    def keep_up(self, review: "Review", faults: list[Fault]) -> bool:
-        """Keep one open flag, holding the faults that nobody has decided. True if any is new."""
+    def keep_up(self, review: "Review", faults: list[Fault]) -> None:
+        """Keep one open flag, holding the faults that nobody has decided."""
         flags = list(self.filter(review=review))
         decided = [each for flag in flags if flag.decided_by_id for each in flag.differences]
         waiting = unlisted([fault._asdict() for fault in faults], decided)
@@ -30,14 +30,12 @@ class Flags(models.Manager["Flag"]):
         ]
         for each in repeats:
             each.close(Flag.Outcome.SUPERSEDED, "An earlier flag says the same.")
-        is_news = bool(unlisted(waiting, flag.differences))
         if flag.pk and not waiting:
             flag.close(Flag.Outcome.REVERSED, "The change has been put back.")
         elif waiting != flag.differences:
             flag.differences = waiting
             flag.save()
             review.log(Action.FLAGGED, None, flag=flag.pk, fields=[e["key"] for e in waiting])
-        return is_news
 
     def close_superseded_by(self, review: "Review") -> None:
         earlier = self.filter(review__document=review.document_id, review__number__lt=review.number)
@@ -95,8 +93,6 @@ class Flag(models.Model):
             self.decided_at = timezone.now()
             self.save()
             document.log(Action.FLAG_DECIDED, by, flag=self.pk, outcome=outcome, vouch_for=[self])
-            if outcome == self.Outcome.CORRECTION:
-                document.tell_advisers("needs a correction")
 
     def close(self, outcome: Outcome, reason: str) -> None:
         """There is nothing left to decide."""

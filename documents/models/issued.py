@@ -27,6 +27,7 @@ class IssuedVersion:
     version: int
     edition: int
     printed: list[str]
+    prepared: int | None
     dated: date
     state: str = State.ISSUED
 
@@ -44,6 +45,7 @@ class IssuedVersion:
             version=frozen["version"],
             edition=frozen["edition"],
             printed=[line["key"] for line in frozen["lines"]],
+            prepared=document.prepared,
             dated=date.fromisoformat(frozen.get("dated", frozen["as_at"])),
         )
 

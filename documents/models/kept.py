@@ -20,6 +20,7 @@ class Box(StrEnum):
     COMMENT = "comment"
     FINDING = "finding"
     RETURN = "return"
+    CHECK = "check"  # About a review, by its digest.
 
 
 class KeptQuerySet(models.QuerySet["KeptWords"]):

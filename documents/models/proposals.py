@@ -1,7 +1,7 @@
 """One person's change to a blueprint, from its first edit to a second person's approval."""
 
 import tomllib
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cached_property
 from typing import Any
@@ -24,7 +24,6 @@ from documents.authoring.plain import first_free
 from documents.authoring.work import Work
 from documents.models.blueprints import BlueprintVersion, StoredBlueprint
 from documents.models.shelf import Shelf, log
-from documents.output import mail
 from documents.refusals import Code, Refused
 from documents.rules.guards import require_blueprint_keeper, require_compliance
 from sources.actions import Action
@@ -32,7 +31,7 @@ from sources.kinds import Kind
 from sources.locks import hold_records_still, lock
 from sources.models import Fact, Record
 from sources.nudging import nudge
-from sources.roles import Role, User, holders_of
+from sources.roles import User
 
 CHECK_BLUEPRINT = "documents.tasks.check_blueprint"
 
@@ -266,11 +265,6 @@ class BlueprintProposal(models.Model):
             self.gaps = gaps
             self.save()
             log(self.name, Action.BLUEPRINT_CHECKED, None, digest=digest, gaps=len(gaps))
-            if gaps:
-                self.tell([self.author], "was stopped by the checks")
-            else:
-                others = [each for each in holders_of(Role.COMPLIANCE) if each != self.author]
-                self.tell(others, "is waiting for approval")
 
     def require_approvable(self, by: User, shelf: Shelf) -> None:
         require_compliance(Actor(by))
@@ -314,7 +308,6 @@ class BlueprintProposal(models.Model):
             self.save()
             approved, number = Action.BLUEPRINT_APPROVED, version.number
             log(self.name, approved, by, digest=digest, number=number, vouch_for=[version])
-            self.tell([self.author], "is approved")
             return version
 
     def send_back(self, comment: str, *, by: User) -> None:
@@ -325,7 +318,6 @@ class BlueprintProposal(models.Model):
             if not comment.strip():
                 raise Refused(Code.OVERWRITE_WITHOUT_REASON, "Say what should change.")
             self.end_waiting(by, comment)
-            self.tell([self.author], "is returned")
 
     # The steps that those share
 
@@ -367,7 +359,3 @@ class BlueprintProposal(models.Model):
         self.stage = Stage.EDITING if self.author else Stage.DISCARDED
         self.proposed, self.decided_by, self.comment = None, by, comment
         self.save()
-
-    def tell(self, people: Iterable[User | None], news: str) -> None:
-        subject = f"A change to the blueprint {self.name} {news}"
-        mail.tell(filter(None, people), subject, self.get_absolute_url())

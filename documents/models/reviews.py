@@ -15,10 +15,15 @@ from django.utils import timezone
 from documents.actors import Actor
 from documents.contents import Contents
 from documents.findings import Finding, findings_in
+from documents.models import measures
+from documents.models.attestations import Attestation
 from documents.models.exports import Typesetting
+from documents.models.file_checks import Checklist, FileCheck, is_compulsory
+from documents.models.flags import Referral
 from documents.output.pdf import Approval
 from documents.refusals import Code, PageOutOfDate, Refused
-from documents.rules import decisions, guards, readiness
+from documents.rules import decisions, file_check, guards, readiness
+from documents.rules.file_check import UNCHECKED, Assessment
 from documents.rules.freezing import Frozen, digest_of
 from documents.rules.gate import require_own_values
 from documents.rules.independence import own_uploads, require_independent
@@ -41,6 +46,11 @@ class ReviewManager(models.Manager["Review"]):
     def get_queryset(self) -> models.QuerySet["Review"]:
         # Lists and the gate have no use for the frozen text, and it is large.
         return super().get_queryset().defer("frozen")
+
+    def waiting(self) -> models.QuerySet["Review"]:
+        """Those that are open, or are back in the queue for a new finding."""
+        referred = list(Referral.objects.values_list("review", flat=True))
+        return self.filter(Q(status=ReviewStatus.OPEN) | Q(pk__in=referred))
 
     def issued(self) -> models.QuerySet["Review"]:
         return self.filter(issue__isnull=False)
@@ -124,6 +134,10 @@ class Review(models.Model):
         said = getattr(self, "sent_back", None)
         return said and ChangesAsked(said.by_name, said.at, said.reason)
 
+    @property
+    def reasons_for_return(self) -> list[str]:
+        return [reason for each in self.file_checks.all() for reason in each.reasons_in_words]
+
     def was_just_decided(self, status: ReviewStatus, words: str, user: User) -> bool:
         """Whether the last thing done to the document was this same decision."""
         decisions = [(self.status, self.comment, self.decided_by_id)]
@@ -136,6 +150,10 @@ class Review(models.Model):
     def contents(self) -> Contents:
         """What says whose each frozen value is: the issued version, or else the document."""
         return self.document.as_issued(self) if self.is_issued else self.document.contents()
+
+    def attestation(self) -> Attestation | None:
+        """The last before it was submitted, if others had prepared it."""
+        return self.document.attestations.filter(at__lte=self.submitted_at).last()
 
     def accepted_ids(self) -> set[str]:
         return set(self.acceptances.values_list("finding_id", flat=True))
@@ -189,10 +207,19 @@ class Review(models.Model):
             finding = decisions.require_acceptable(findings, finding_id)
             self.record_acceptance(finding, decisions.require_acceptance_reason(reason), by)
             left = {each.id for each in findings} - self.accepted_ids()
-            if not left and self.document.drop_referral():
-                self.document.tell_advisers("can now be issued")
+            if not left:
+                self.document.drop_referral()
+            if self.status == ReviewStatus.APPROVED:
+                measures.count(self)
 
-    def approve(self, digest: str, *, by: Actor, accepted: Mapping[str, str] | None = None) -> None:
+    def approve(
+        self,
+        digest: str,
+        *,
+        by: Actor,
+        accepted: Mapping[str, str] | None = None,
+        check: Assessment = UNCHECKED,
+    ) -> None:
         """Confirm having read the Provenance section of the version that has this digest."""
         with self.reviewing(digest, by, "approve") as contents:
             readiness.require_allowed_blueprint(contents)
@@ -203,18 +230,20 @@ class Review(models.Model):
             for finding, reason in decisions.with_reasons(findings, reasons):
                 self.record_acceptance(finding, reason, by)
             readiness.require_accepted(findings, self.accepted_ids())
+            checklist = self.checklist_for(check)
+            file_check.require_fit_to_approve(check, checklist.questions, is_compulsory())
             self.end(
                 ReviewStatus.APPROVED,
                 by,
                 confirmation=decisions.CONFIRMATION,
                 own_uploads=own_uploads(contents, by.user),
             )
-            self.document.move(
-                Action.APPROVED, by, review=self.number, digest=digest, vouch_for=[self]
-            )
+            kept = self.keep_check(check, checklist, ReviewStatus.APPROVED, by)
+            said = {"review": self.number, "digest": digest, **check.codes}
+            self.document.move(Action.APPROVED, by, vouch_for=[self, *kept], **said)
+            measures.count(self)
             Typesetting.objects.create(review=self)
             nudge("documents.tasks.typeset", self.pk)
-            self.document.tell_advisers("has been approved")
 
     def new_letterhead_words(self) -> list[str]:
         """The signature block or footer, which an admin types, if the last approval lacked it."""
@@ -235,6 +264,7 @@ class Review(models.Model):
         *,
         by: Actor,
         on_fields: Mapping[str, str] | None = None,
+        check: Assessment = UNCHECKED,
     ) -> None:
         """`on_fields` has any comments on fields that are not saved yet."""
         with self.reviewing(digest, by, "return_to_adviser") as contents:
@@ -242,25 +272,36 @@ class Review(models.Model):
                 self.record_comment(contents, key, words, by)
             if comment.strip() or not self.field_comments:
                 comment = guards.require_note(comment, "a comment that says what to change")
+            checklist = self.checklist_for(check)
+            file_check.require_fit_to_return(check, is_compulsory())
             self.end(ReviewStatus.RETURNED, by, comment=comment.strip())
-            self.document.move(Action.RETURNED, by, review=self.number, vouch_for=[self])
-            self.document.tell_advisers("has been returned to you")
+            kept = self.keep_check(check, checklist, ReviewStatus.RETURNED, by)
+            said = {"review": self.number, **check.codes}
+            self.document.move(Action.RETURNED, by, vouch_for=[self, *kept], **said)
+            measures.count(self)
 
-    def send_back(self, digest: str, reason: str = "", *, by: Actor) -> None:
+    def send_back(
+        self, digest: str, reason: str = "", *, by: Actor, check: Assessment = UNCHECKED
+    ) -> None:
         """End an approval that has not been issued, as when a new finding cannot be accepted."""
         with self.reviewing(digest, by, "send_back", State.APPROVED):
             if self.document.state != State.APPROVED:
                 raise Refused(
                     Code.APPROVAL_REQUIRED, "It is not approved. Return it with a comment."
                 )
+            checklist = self.checklist_for(check)
+            file_check.require_fit_to_return(check, is_compulsory(), graded=False)
             said = SendBack.objects.create(
                 review=self,
                 reason=reason and guards.require_note(reason, "a reason"),
                 by=by.user,
                 by_name=str(by.user),
             )
-            self.document.end_review(Action.SENT_BACK, ReviewStatus.RETURNED, by, said)
-            self.document.tell_advisers("is no longer approved, and is back with you")
+            kept = self.keep_check(check, checklist, ReviewStatus.RETURNED, by)
+            self.document.end_review(
+                Action.SENT_BACK, ReviewStatus.RETURNED, by, said, *kept, **check.codes
+            )
+            measures.count(self)
 
     def read_copy(self, copy: str, *, by: Actor) -> Frozen:
         """Show an approved copy in the page. No file leaves, so nothing is issued."""
@@ -287,6 +328,21 @@ class Review(models.Model):
             contents = document.contents()
             require_independent(contents, by)
             yield contents
+
+    def checklist_for(self, check: Assessment) -> Checklist:
+        checklist = Checklist.objects.in_force(self.document.blueprint.spec)
+        file_check.require_valid(check, checklist.number, checklist.questions)
+        return checklist
+
+    def keep_check(
+        self, check: Assessment, checklist: Checklist, decision: ReviewStatus, by: Actor
+    ) -> list[FileCheck]:
+        """The rows for the decision's event to vouch for: none, if the reviewer said nothing."""
+        if check.is_empty:
+            return []
+        columns = file_check.as_columns(check, checklist.questions)
+        columns |= {"digest": self.digest, "decision": decision, "checklist": checklist.number}
+        return [self.file_checks.create(**columns, by=by.user, by_name=str(by.user))]
 
     def record_comment(self, contents: Contents, field_key: str, comment: str, by: Actor) -> None:
         key = guards.require_declared(contents, field_key).key

@@ -1,4 +1,4 @@
-"""Telling people that there is work for them. A message holds a reference and a link, no more."""
+"""A warning that cannot wait for someone to open a page. It holds a link, and no client data."""
 
 import logging
 from collections.abc import Iterable
@@ -19,7 +19,7 @@ def tell(people: Iterable[User], subject: str, path: str) -> None:
     def send() -> None:
         try:
             send_mass_mail(messages)
-        except (OSError, ValueError):  # The work is on their home page all the same.
+        except (OSError, ValueError):  # Their pages show it all the same.
             logger.exception("Mail could not be sent.")
 
     if messages:

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator
 from datetime import UTC, date
+from typing import cast
 
 from django.template.defaultfilters import pluralize
 from django.utils.text import Truncator, get_text_list
@@ -11,6 +12,7 @@ from documents.contents import Contents, Entry
 from documents.contents.revisions import revisions
 from documents.rendering.markdown import code, escape, table
 from documents.rendering.pieces import Pieces, built_in, of_field, table_of
+from documents.states import State
 from sources.cells import BLANK, day
 from sources.installed import FIRM_RECORDS
 from sources.kinds import KINDS, Kind
@@ -35,9 +37,10 @@ def origin(entry: Entry) -> str:
         notes.append("approved by Compliance")
     elif clipping := entry.clipping:
         notes.append(clipping.in_words)
+    elif record.author and record.kind == Kind.STATEMENT:
+        notes.append(attested_by(cast(Contents, entry.contents), record))
     elif record.author:
-        verb = "attested" if record.kind == Kind.STATEMENT else "typed or corrected"
-        notes.append(f"{verb} by {record.author}")
+        notes.append(f"typed or corrected by {record.author}")
     elif record.sheet and record.sheet.via.startswith("API token "):
         notes.append(f"sent by {record.sheet.via}")
     if len(parts := entry.stored.parts or []) > 1:
@@ -45,6 +48,16 @@ def origin(entry: Entry) -> str:
     if rows := entry.cited_records[1:]:
         notes.append(", ".join(dict.fromkeys(f"{row.record_id}{typed_by(row)}" for row in rows)))
     return entry.citation + (f" ({'; '.join(notes)})" if notes else "")
+
+
+def attested_by(contents: Contents, statement: Record) -> str:
+    document, attestation = contents.document, contents.attestation_of(statement)
+    is_prepared = document.state == State.DRAFT and document.prepared is not None
+    if is_prepared and not contents.is_signers(statement):
+        return f"drafted by {statement.author}, and not yet attested"
+    if attestation and attestation.by_id != statement.author_id:
+        return f"drafted by {statement.author}, attested by {attestation.by_name}"
+    return f"attested by {statement.author}"
 
 
 def typed_by(record: Record) -> str:
@@ -121,6 +134,9 @@ def revision_history(contents: Contents) -> Iterator[str]:
             for r in revisions(contents)
         ],
     )
+    for each in contents.attestations:
+        when = f"{each.at.astimezone(UTC):%Y-%m-%d %H:%M}"
+        yield escape(f"{each.by_name} read and attested the statements and verdicts at {when} UTC.")
 
 
 def source_for_client(contents: Contents, record: Record) -> str:
@@ -137,7 +153,7 @@ def plain_sources(contents: Contents) -> Iterator[str]:
     authors = set()
     for record, entry in {r: e for e in contents.for_client for r in e.cited_records}.items():
         if record.kind == Kind.STATEMENT:
-            authors |= {str(record.author)} if entry.stored.meaning != "salutation" else set()
+            authors |= {record.author} if entry.stored.meaning != "salutation" else set()
         elif what := KINDS[record.kind].for_clients:
             found[what][source_for_client(contents, record)].add(record.as_of)
     lines = [
@@ -150,9 +166,13 @@ def plain_sources(contents: Contents) -> Iterator[str]:
         for what, sources in found.items()
     ]
     if authors:
-        lines.append(
-            f"- **Advice and reasons:** written by {escape(get_text_list(sorted(authors), 'and'))}."
+        signer, names = (
+            contents.document.adviser,
+            get_text_list(sorted({*map(str, authors)}), "and"),
         )
+        is_adopted = contents.document.prepared is not None and authors != {signer}
+        adopted = f", and checked and adopted by {signer}" * is_adopted
+        lines.append(f"- **Advice and reasons:** written by {escape(names + adopted)}.")
     given = [
         e
         for e in contents.for_client

@@ -21,6 +21,15 @@ def require_adviser(client: Client, by: Actor) -> None:
         )
 
 
+def require_preparer(client: Client, by: Actor) -> None:
+    if not client.is_prepared_by(by.user):
+        raise Refused(
+            Code.NOT_PERMITTED,
+            "Only this client’s advisers and their paraplanners can do that. "
+            "An admin assigns them.",
+        )
+
+
 def require_person(by: Actor, fields: tuple[str, ...] = ()) -> None:
     if by.assistant:
         raise Refused(

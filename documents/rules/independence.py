@@ -40,9 +40,11 @@ OF_NO_DOCUMENT = [
     Action.BLUEPRINT_APPROVED,
     Action.BLUEPRINT_PROPOSED,
     Action.BLUEPRINT_RETURNED,
+    Action.CHECKLIST_SAVED,
     Action.JOINED,
     Action.LIST_DOWNLOADED,
     Action.ORIGINAL_DOWNLOADED,
+    Action.SETTING_CHANGED,
     Action.TOKEN_MADE,
     Action.WORDING_APPROVED,
     Action.WORDING_PROPOSED,
@@ -161,7 +163,8 @@ def may_have_had_a_hand(user: User) -> bool:
 def own_uploads(contents: Contents, user: User) -> list[str]:
     """The values that come from files which this person uploaded."""
     imports = {record.batch_id for record in client_records(contents)}
-    theirs = set(Import.objects.filter(pk__in=imports, by=user).values_list("pk", flat=True))
+    uploaded = Import.objects.filter(Q(by=user) | Q(offered_by=user), pk__in=imports)
+    theirs = set(uploaded.values_list("pk", flat=True))
     return [
         entry.title
         for entry in contents.shown

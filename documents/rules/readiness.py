@@ -6,6 +6,7 @@ from documents.contents import Contents
 from documents.contents.rows import Fault
 from documents.findings import Finding, findings_in
 from documents.refusals import Code, Refused
+from documents.rules.signing import require_attested
 
 
 def require_filled(contents: Contents) -> None:
@@ -68,6 +69,7 @@ def require_submittable(contents: Contents, findings: list[Finding] | None = Non
     require_filled(contents)
     require_whole_citations(contents)
     require_nothing_blocking(findings := findings_in(contents) if findings is None else findings)
+    require_attested(contents)
     return findings
 
 

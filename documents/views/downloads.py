@@ -1,6 +1,6 @@
 """Answers that are files."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import TypeVar
 
 from django.contrib import messages
@@ -36,7 +36,14 @@ def spreadsheet(
         limit = f"{spreadsheets.MOST_ROWS:,}"
         messages.error(request, f"That is {count:,} rows. Narrow it to {limit} or fewer.")
         return redirect(f"{reverse(f'documents:{name}')}?{request.GET.urlencode()}")
-    content = spreadsheets.workbook(head, map(cells, rows.iterator()))
+    sheet = spreadsheets.Sheet(head, map(cells, rows.iterator()))
+    return workbook(request, name, {"Sheet1": sheet})
+
+
+def workbook(
+    request: SignedInRequest, name: str, sheets: Mapping[str, spreadsheets.Sheet]
+) -> HttpResponse:
+    content, count = spreadsheets.workbook(sheets)
     AuditEvent.objects.log(
         "spreadsheets", Action.LIST_DOWNLOADED, request.user, list=name, rows=count
     )

@@ -10,13 +10,20 @@ from django.views.decorators.http import require_POST
 from documents.contents import Contents
 from documents.contents.contents import Block
 from documents.forms.drafting import KeepRequest, SectionRequest, SeenRequest
+from documents.forms.file_checks import QUESTION
 from documents.forms.sections import SectionForm, Typed
 from documents.models import Document, KeptWords
 from documents.models.kept import Box, KeptQuerySet
 from documents.views.common import document_for
 from sources.roles import SignedInRequest
 
-WORDS_IN = {Box.NOTE: "note", Box.COMMENT: "comment", Box.FINDING: "reason", Box.RETURN: "comment"}
+WORDS_IN = {
+    Box.NOTE: "note",
+    Box.COMMENT: "comment",
+    Box.FINDING: "reason",
+    Box.RETURN: "comment",
+    Box.CHECK: "note",
+}
 LONGEST_KEY = 200
 
 
@@ -40,6 +47,9 @@ def keep(request: SignedInRequest, reference: str) -> HttpResponse:
         keep_section(request, document, document.contents(), about)
     else:
         keep_box(request, document, Box(box), about)
+    if "stay" in request.POST:  # A press of the button, and not the page's own keeping.
+        messages.success(request, "Your answers are kept. They are recorded with your decision.")
+        return redirect("documents:review", reference)
     return HttpResponse(status=204)
 
 
@@ -47,7 +57,9 @@ def keep_box(request: SignedInRequest, document: Document, box: Box, about: str 
     asked, about = KeepRequest.read(request.POST), about[:LONGEST_KEY]
     words = asked[WORDS_IN[box]]
     controls = {name: [asked[name]] for name in ("stock_reason", "was") if asked[name]}
-    if words.split() != asked["was"].split() or asked["stock_reason"]:
+    ticked = [n for n in request.POST if n in ("grade", "reasons") or n.startswith(QUESTION)]
+    controls |= {name: request.POST.getlist(name) for name in ticked if name.isprintable()}
+    if words.split() != asked["was"].split() or asked["stock_reason"] or ticked:
         row = KeptWords(box=box, about=about, words=words, controls=controls)
         row.keep(document, request.user)
     else:

@@ -12,6 +12,7 @@ from sources.importing.dialogue import ROLES, Options
 from sources.importing.formats.text_files import ENCODINGS
 from sources.importing.horizons import read_horizon
 from sources.importing.jobs import advance
+from sources.importing.plain import PlainFile, PlainRow
 from sources.importing.result import Result
 from sources.importing.run import import_file
 from sources.importing.store.queueing import clear_abandoned, someone_is_writing
@@ -26,6 +27,8 @@ __all__ = [
     "SIGNS",
     "BadValue",
     "Options",
+    "PlainFile",
+    "PlainRow",
     "Result",
     "Undoing",
     "advance",

@@ -10,10 +10,12 @@ from agent.audit.sandbox import rolled_back
 from agent.audit.specimen import WHY, Specimen
 from agent.tools import dispatch
 from documents.actors import Actor
+from documents.choices import Grade
 from documents.contents import Contents, Entry
 from documents.findings import Doubt
 from documents.models import Review
 from documents.refusals import Code, Refused
+from documents.rules.file_check import Assessment
 from sources.models import Record
 
 Attempt = Callable[[], object]
@@ -90,6 +92,17 @@ def on_the_way_out(s: Specimen) -> dict[Code, Attempt | None]:
         with override_settings(CITEBOUND_FINDINGS=[f"{__name__}.planted_doubt"]):
             approve(reviewer)
 
+    def submit_unattested() -> object:
+        document.client.advisers.add(s.stranger)
+        document.pass_to(s.stranger, by=s.me)
+        return document.submit(by=s.me)
+
+    def approve_as_unsuitable() -> None:
+        review = document.submit(by=s.me)
+        accepted = {each.id: "For the audit" for each in document.findings()}
+        check = Assessment(grade=Grade.UNSUITABLE)
+        review.approve(review.digest, by=reviewer, accepted=accepted, check=check)
+
     def export() -> object:
         return document.export("file", "md", by=s.me)
 
@@ -101,7 +114,9 @@ def on_the_way_out(s: Specimen) -> dict[Code, Attempt | None]:
 
     return {
         Code.REQUIRED_FIELDS_BLANK: submit_a_blank_draft if s.field(lambda e: e.required) else None,
+        Code.ATTESTATION_REQUIRED: submit_unattested,
         Code.FINDINGS_UNRESOLVED: approve_over_a_finding,
+        Code.FILE_CHECK_INCOMPLETE: approve_as_unsuitable,
         Code.REVIEWER_NOT_INDEPENDENT: lambda: approve(s.me),
         Code.REVIEW_OUT_OF_DATE: lambda: approve(reviewer, "0" * 64),
         Code.APPROVAL_REQUIRED: export,

@@ -9,6 +9,7 @@ from django.shortcuts import render
 
 from documents.contents import Contents
 from documents.models import Document, KeptWords
+from documents.rules import signing
 from documents.states import State
 from documents.views.drafting.to_do import ToDo
 from documents.views.kept_words import kept_for
@@ -37,9 +38,22 @@ class Frame:
     def is_mine(self) -> bool:
         return self.document.client.is_advised_by(self.request.user)
 
+    @cached_property
+    def prepares(self) -> bool:
+        return self.is_mine or self.document.client.is_prepared_by(self.request.user)
+
     @property
     def editable(self) -> bool:
-        return self.is_mine and self.document.state == State.DRAFT
+        return self.prepares and self.document.state == State.DRAFT
+
+    @cached_property
+    def has_its_signer(self) -> bool:
+        is_me = self.is_mine and self.document.adviser_id == self.request.user.pk
+        return is_me or signing.has_its_signer(self.document)
+
+    @cached_property
+    def awaits_attesting(self) -> bool:
+        return signing.awaits_attesting(self.contents)
 
     @cached_property
     def letterhead(self) -> dict[str, str]:
@@ -59,6 +73,7 @@ class Frame:
         return {
             "document": self.document,
             "contents": self.contents,
+            "frame": self,
             "is_mine": self.is_mine,
             "editable": self.editable,
         }

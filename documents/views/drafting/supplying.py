@@ -99,7 +99,7 @@ def fill_on_return(
     with suppress(Http404):  # The form was reached from some other page.
         route = resolve(address.path)
         document = document_for(request, route.kwargs.get("reference", ""))
-        if not (document.state == State.DRAFT and document.client.is_advised_by(request.user)):
+        if not (document.state == State.DRAFT and document.client.is_prepared_by(request.user)):
             return
         [key, *_] = parse_qs(address.query).get("field") or [
             unquote(address.fragment).removeprefix("field-")

@@ -62,7 +62,7 @@ class ToDo:
 
     def is_changed_since_review(self) -> bool:
         events = AuditEvent.objects.filter(subject=self.document.chain).exclude(
-            action__in=ONLOOKING
+            action__in=[*ONLOOKING, Action.HANDED_BACK, Action.HANDED_OVER]
         )
         return events.latest("sequence").action != Action.SUBMITTED
 

@@ -5,6 +5,7 @@ from django.http import HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST
 
+from documents.actors import Actor
 from documents.forms.issuing import SendingForm
 from documents.models import Document
 from documents.refusals import Refused
@@ -19,17 +20,23 @@ from sources.roles import SignedInRequest
 @require_POST
 def submit(request: SignedInRequest, reference: str) -> HttpResponse:
     document = document_for(request, reference)
-    by, kept = actor(request), kept_for(request, document).by_place()
-    if (
-        kept
-        and document.state == State.DRAFT
-        and (typed := unattested(contents := document.contents(), kept))
-    ):
-        said = "It was not submitted, because you have changes here that would not be in it."
-        messages.error(request, f"{said} Attest or discard them first.")
-        return redirect(writing_url(contents, typed[0]))
+    unsaved = back_to_unsaved_words(request, document, "submitted")
+    return unsaved or submit_once(request, document, actor(request))
 
-    def submit_once() -> None:
+
+def back_to_unsaved_words(
+    request: SignedInRequest, document: Document, done: str
+) -> HttpResponse | None:
+    kept = kept_for(request, document).by_place() if document.state == State.DRAFT else {}
+    if kept and (typed := unattested(contents := document.contents(), kept)):
+        said = f"It was not {done}, because you have changes here that would not be in it."
+        messages.error(request, f"{said} Save or discard them first.")
+        return redirect(writing_url(contents, typed[0]))
+    return None
+
+
+def submit_once(request: SignedInRequest, document: Document, by: Actor) -> HttpResponse:
+    def submit() -> None:
         try:
             document.submit(by=by)
         except Refused:
@@ -38,7 +45,7 @@ def submit(request: SignedInRequest, reference: str) -> HttpResponse:
             if not (review and review.submitted_by == by.user and by.seen == document.edition - 1):
                 raise
 
-    attempt(request, submit_once, "Submitted. Its fields are locked while Compliance reviews it.")
+    attempt(request, submit, "Submitted. Its fields are locked while Compliance reviews it.")
     return redirect(document)
 
 

@@ -1,8 +1,10 @@
 from django.urls import include, path, re_path
 
-from documents.views.issuing import exports, submitting
+from documents.views.issuing import exports, signing, submitting
 
 one_document = [
+    path("hand/", signing.hand, name="hand"),
+    path("attest/", signing.attest, name="attest"),
     path("submit/", submitting.submit, name="submit"),
     path("reopen/", submitting.reopen, name="reopen"),
     path("cancel/", submitting.cancel, name="cancel"),

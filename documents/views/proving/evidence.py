@@ -20,7 +20,7 @@ from documents.views.common import document_for, refused
 from documents.views.downloads import attachment, spreadsheet
 from sources.models import AuditEvent
 from sources.paging import page_of
-from sources.roles import Role, SignedInRequest, role_required
+from sources.roles import PREPARERS, Role, SignedInRequest, role_required
 
 
 def events(form: LogFilter) -> QuerySet[AuditEvent]:
@@ -60,7 +60,7 @@ def log_spreadsheet(request: SignedInRequest) -> HttpResponse:
     )
 
 
-@role_required(Role.ADVISER, Role.COMPLIANCE)
+@role_required(*PREPARERS, Role.COMPLIANCE)
 def check_file(request: SignedInRequest) -> HttpResponse:
     posted = request.method == "POST"
     form = CheckFileForm(request.POST, request.FILES) if posted else CheckFileForm()

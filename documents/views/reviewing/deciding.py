@@ -18,6 +18,7 @@ from documents.refusals import PageOutOfDate, Refused
 from documents.states import ReviewStatus
 from documents.views.common import attempt, document_for
 from documents.views.kept_words import keep_box, kept_for
+from documents.views.reviewing.file_checks import assessment_sent
 from sources.roles import Role, SignedInRequest, role_required
 
 
@@ -140,7 +141,8 @@ def approve(request: SignedInRequest, reference: str) -> HttpResponse:
 
     def approve_once() -> None:
         with once(review, digest, by, ReviewStatus.APPROVED):
-            review.approve(digest, by=by)
+            review.approve(digest, by=by, check=assessment_sent(request, review))
+            kept_for(request, review.document).discard(Box.CHECK, [digest])
 
     done = f"{review.document} is approved, and its adviser can now issue it."
     return redirect("documents:queue") if attempt(request, approve_once, done) else back(review)
@@ -158,15 +160,17 @@ def return_to_adviser(request: SignedInRequest, reference: str) -> HttpResponse:
 
     def return_once() -> None:
         with once(review, digest, by, ReviewStatus.RETURNED, text):
+            check = assessment_sent(request, review)
             if "end_approval" in request.POST:
-                review.send_back(digest, text, by=by)
+                review.send_back(digest, text, by=by, check=check)
             else:
                 for row in unsaved:
                     require_same_comment(
                         review, row.about, "".join(row.controls.get("was", [])), row.words
                     )
-                review.return_to_adviser(digest, text, by=by, on_fields=on_fields)
+                review.return_to_adviser(digest, text, by=by, on_fields=on_fields, check=check)
                 kept.discard(Box.COMMENT, on_fields)
+            kept.discard(Box.CHECK, [digest])
 
     done = f"{review.document} is back with its adviser."
     is_done = attempt_with_words(request, review, Box.RETURN, "", return_once, done)

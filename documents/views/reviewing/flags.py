@@ -32,7 +32,7 @@ def affected(request: SignedInRequest) -> HttpResponse:
         documents.readable()
         .with_alarms()
         .annotate(
-            is_mine=Exists(Client.objects.advised_by(request.user).filter(pk=OuterRef("client"))),
+            is_mine=Exists(Client.objects.prepared_by(request.user).filter(pk=OuterRef("client"))),
         )
     )
     context = {

@@ -1,11 +1,11 @@
 """The review queue."""
 
-from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.db.models import Exists, OuterRef, QuerySet
 from django.http import HttpResponse
 from django.shortcuts import render
 
 from documents.forms.reviewing import QueueFilter
-from documents.models import Flag, Referral, Review, StoredBlueprint
+from documents.models import Flag, Review, StoredBlueprint
 from documents.rules.independence import hands_in, may_have_had_a_hand
 from documents.states import ReviewStatus
 from documents.views.downloads import spreadsheet
@@ -35,20 +35,17 @@ SEARCHED = (
 
 
 def filtered(request: SignedInRequest) -> QuerySet[Review]:
-    reviews = Review.objects.select_related(
+    asked, waiting = QueueFilter.read(request.GET), Review.objects.waiting()
+    views = {
+        "unclaimed": waiting.filter(claimed_by=None),
+        "mine": waiting.filter(claimed_by=request.user),
+        "approved": Review.objects.filter(status=ReviewStatus.APPROVED),
+        "returned": Review.objects.filter(status=ReviewStatus.RETURNED),
+        "all": Review.objects.all(),
+    }
+    reviews = views.get(asked["view"], waiting).select_related(
         "document__client", "document__blueprint", "submitted_by", "claimed_by", "referral", "issue"
     )
-    referred = list(Referral.objects.values_list("review", flat=True))
-    waiting = Q(status=ReviewStatus.OPEN) | Q(pk__in=referred)
-    views = {
-        "unclaimed": waiting & Q(claimed_by=None),
-        "mine": waiting & Q(claimed_by=request.user),
-        "approved": Q(status=ReviewStatus.APPROVED),
-        "returned": Q(status=ReviewStatus.RETURNED),
-        "all": Q(),
-    }
-    asked = QueueFilter.read(request.GET)
-    reviews = reviews.filter(views.get(asked["view"], waiting))
     if asked["kind"]:
         reviews = reviews.filter(document__blueprint__name=asked["kind"])
     return search(request, reviews, *SEARCHED)

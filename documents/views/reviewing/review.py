@@ -23,6 +23,7 @@ from documents.rules.independence import hands_in, own_uploads
 from documents.states import ReviewStatus, State
 from documents.views.common import document_for, refused
 from documents.views.kept_words import kept_for
+from documents.views.reviewing.file_checks import beside_the_letter
 from documents.views.reviewing.marked_letter import (
     Note,
     earlier_comments,
@@ -108,6 +109,7 @@ class Sitting:
             *((Box.COMMENT, key) for key in self.frozen_lines if self.may_decide),
             *((Box.FINDING, id) for id in waiting),
             *[(Box.RETURN, "")] * self.may_act,
+            *[(Box.CHECK, self.review.digest)] * self.may_decide,
         }
         theirs = (row for place, row in self.kept.items() if place not in boxes)
         return [row for row in theirs if row.words and row.box not in (Box.FIELD, Box.NOTE)]
@@ -158,6 +160,8 @@ def review_page(request: SignedInRequest, review: Review) -> HttpResponse:
         "has_no_origins": "origins" not in printout,
         "confirmation": decisions.CONFIRMATION,
     }
+    context["attestation"] = review.attestation()
+    context |= beside_the_letter(request, review) if sitting.may_act else {}
     context |= marked_letter(review, frozen, contents, baseline, notes(request, context))
     return render(request, "reviews/review.html", context)
 

@@ -1,6 +1,6 @@
 from django.urls import include, path
 
-from documents.views.reviewing import deciding, flags, queue, review
+from documents.views.reviewing import deciding, file_checks, flags, queue, review
 
 one_document = [
     path("review/", review.review, name="review"),
@@ -15,6 +15,8 @@ one_document = [
 urlpatterns = [
     path("queue/", queue.queue, name="queue"),
     path("queue.xlsx", queue.queue_spreadsheet, name="queue_spreadsheet"),
+    path("checklists/", file_checks.checklists, name="checklists"),
+    path("checklists/<slug:name>/", file_checks.checklist, name="checklist"),
     path("restatements/", flags.flags, name="flags"),
     path("restatements/<int:pk>/decide/", flags.decide_flag, name="decide_flag"),
     path("restatements/affected/", flags.affected, name="affected"),

@@ -8,12 +8,13 @@ from django.shortcuts import get_object_or_404, render
 
 from documents.forms.starting import ListFilter
 from documents.jobs.batches import drafts_of, drafts_with_old_wording, recent_batches
-from documents.models import Document, Review
+from documents.models import Document, Review, Service
 from documents.models.document import DocumentQuerySet
+from documents.oversight.piles import WORK
 from documents.states import State
 from sources.models import Client
 from sources.paging import page_of
-from sources.roles import Role, SignedInRequest, role_required, roles_of
+from sources.roles import PREPARERS, Role, SignedInRequest, role_required, roles_of
 from sources.search import search, search_text
 
 SORTS = {
@@ -29,24 +30,29 @@ def as_rows(found: DocumentQuerySet) -> DocumentQuerySet:
         "reviews",
         Review.objects.select_related("sent_back").only("document", "status", "sent_back__id"),
     )
-    return found.with_alarms().prefetch_related("client", "blueprint", "adviser", reviews)
+    return found.with_alarms().prefetch_related("client", "blueprint", "adviser", "holder", reviews)
 
 
-@role_required(Role.ADVISER, Role.COMPLIANCE)
+@role_required(*PREPARERS, Role.COMPLIANCE)
 def documents(request: SignedInRequest) -> HttpResponse:
     found = Document.objects.visible_to(request.user)
     found = search(request, found, "reference", "client__name", "client__reference")
-    state = ListFilter.read(request.GET)["state"]
+    asked = ListFilter.read(request.GET)
+    state, work = asked["state"], WORK.get(asked["work"])
+    if work:  # The piles are of one's own clients, even for someone who sees everybody's.
+        own = found.filter(client__in=Client.objects.prepared_by(request.user))
+        found = work[1](own, request.user)
     found = found.filter(state=state) if state else found.exclude(state=State.CANCELLED)
-    is_adviser = Role.ADVISER in roles_of(request.user)
+    prepares = not roles_of(request.user).isdisjoint(PREPARERS)
     context = {
         "page": page_of(request, as_rows(found), SORTS),
         "states": State.choices,
-        "filtered": bool(search_text(request) or state),
-        "is_adviser": is_adviser,
-        "old_wording": drafts_with_old_wording(request.user) if is_adviser else 0,
-        "older": drafts_of(request.user).on_older_blueprints().count() if is_adviser else 0,
-        "batches": recent_batches(request.user) if is_adviser else [],
+        "filtered": bool(search_text(request) or state or work),
+        "piles": [(key, title) for key, (title, _) in WORK.items()],
+        "prepares": prepares,
+        "old_wording": drafts_with_old_wording(request.user) if prepares else 0,
+        "older": drafts_of(request.user).on_older_blueprints().count() if prepares else 0,
+        "batches": recent_batches(request.user) if prepares else [],
         "key": uuid4(),
     }
     return render(request, "documents/list.html", context)
@@ -60,6 +66,7 @@ def of_client(request: SignedInRequest, reference: str) -> HttpResponse:
     context = {
         "client": client,
         "documents": as_rows(found).order_by("-pk")[:50],
-        "may_start": client.is_advised_by(request.user),
+        "service": Service.objects.filter(client=client).select_related("terms").first(),
+        "may_start": client.is_prepared_by(request.user),
     }
     return render(request, "documents/of_client.html", context)

@@ -18,15 +18,15 @@ from documents.views.common import progress
 from sources.models import Client
 from sources.paging import page_of
 from sources.request_forms import ListField
-from sources.roles import Role, SignedInRequest, role_required
+from sources.roles import PREPARERS, SignedInRequest, role_required
 from sources.search import search
 
 
-@role_required(Role.ADVISER)
+@role_required(*PREPARERS)
 def start(request: SignedInRequest) -> HttpResponse:
     if request.POST.keys() & {"find", "page"}:
         return keeping_choices(request)
-    mine, asked = Client.objects.advised_by(request.user).in_use(), StartRequest.read(request.GET)
+    mine, asked = Client.objects.prepared_by(request.user).in_use(), StartRequest.read(request.GET)
     matching = search(request, mine, "name", "reference")
     if asked["client"]:
         matching = matching.filter(reference=asked["client"])
@@ -79,17 +79,17 @@ def started(
 
 
 @require_POST
-@role_required(Role.ADVISER)
+@role_required(*PREPARERS)
 def refresh(request: SignedInRequest) -> HttpResponse:
     key, moves = OnceRequest.read(request.POST)["key"], "move" in request.POST
     return redirect(batches.refresh_drafts(request.user, key, moves=moves))
 
 
-@role_required(Role.ADVISER)
+@role_required(*PREPARERS)
 def batch(request: SignedInRequest, pk: int) -> HttpResponse:
     batch = get_object_or_404(Batch, pk=pk, adviser=request.user)
     counts = batch.items.aggregate(total=Count("pk"), finished=Count("pk", filter=Q(done=True)))
-    items = batch.items.filter(done=True, client__in=Client.objects.advised_by(request.user))
+    items = batch.items.filter(done=True, client__in=Client.objects.prepared_by(request.user))
     if not (batch.blueprint or batch.moves):
         items = items.exclude(changed=0, problem="")
     page = page_of(request, items.select_related("client", "document"), {"client": "client__name"})

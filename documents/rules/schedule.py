@@ -1,0 +1,197 @@
+"""When a client's reviews fell due, and what came of each. It is worked out afresh each time."""
+
+from calendar import monthrange
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from datetime import date
+from itertools import takewhile
+from typing import TypeAlias
+
+from documents.choices import Step
+
+
+@dataclass(frozen=True)
+class Terms:
+    on: date
+    months: int  # None are owed from a date whose interval is 0.
+    fee: str = ""
+
+
+@dataclass(frozen=True)
+class Note:
+    on: date
+    step: str
+    by_name: str = ""
+
+
+@dataclass(frozen=True)
+class Letter:
+    """An issued review, at its as-at date. One from outside Citebound has no reference."""
+
+    on: date
+    issued_on: date
+    reference: str = ""
+    review_id: int | None = None
+    promised: date | None = None  # The date that it gave for the next review.
+    met_on: date | None = None
+    by_name: str = ""  # Who recorded one from outside.
+
+
+Event: TypeAlias = Terms | Note | Letter
+
+
+def add_months(day: date, months: int) -> date:
+    year, month = divmod(day.year * 12 + day.month - 1 + months, 12)
+    return date(year, month + 1, min(day.day, monthrange(year, month + 1)[1]))
+
+
+def due_after(last: Letter | date, months: int) -> date:
+    """An interval later, or sooner if the client was told so."""
+    if isinstance(last, date):
+        return add_months(last, months)
+    usual = add_months(last.on, months)
+    return last.promised if last.promised and last.on < last.promised < usual else usual
+
+
+def day_of(last: Letter | date) -> date:
+    return last.on if isinstance(last, Letter) else last
+
+
+def halfway(first: date, last: date) -> date:
+    return first + (last - first) / 2
+
+
+@dataclass
+class Owed:
+    """One review that the client was, or will be, owed."""
+
+    due_on: date
+    follows: Letter | date
+    terms: Terms
+    notes: list[Note] = field(default_factory=list)
+    letters: list[Letter] = field(default_factory=list)
+
+    def days_of(self, *steps: str) -> list[date]:
+        return [each.on for each in self.notes if each.step in steps]
+
+    @property
+    def outcome(self) -> str:
+        """Nothing while it is open. A fresh invitation does not take back an answer."""
+        if self.letters or self.days_of(Step.HELD):
+            return Step.HELD
+        return next((each.step for each in self.notes[::-1] if each.step != Step.INVITED), "")
+
+    @property
+    def is_promised(self) -> bool:
+        """Whether the last letter's own date for it is sooner than the interval's."""
+        last = self.follows
+        usual = add_months(day_of(last), self.terms.months)
+        return isinstance(last, Letter) and last.promised == self.due_on < usual
+
+    @property
+    def lacks_its_letter(self) -> bool:
+        return self.outcome == Step.HELD and not self.letters
+
+    @property
+    def leads(self) -> Letter | date:
+        """What the next review is counted from."""
+        if self.letters:
+            return self.letters[-1]
+        return min(self.days_of(Step.HELD), default=self.due_on)
+
+    @property
+    def done_on(self) -> date:
+        """After this day, an invitation or an answer is about the next review."""
+        days = [*self.days_of(Step.HELD), *(each.issued_on for each in self.letters)]
+        return max(days, default=date.max)
+
+
+class Schedule:
+    def __init__(self, events: Iterable[Event], today: date) -> None:
+        self.owed: list[Owed] = []
+        self.terms: Terms | None = None  # None while they are on no service.
+        self.began_on = date.min
+        self.last_letter: Letter | None = None
+        for event in sorted(events, key=lambda each: (each.on, place_in_its_day(each))):
+            self.roll_to(event.on)
+            if isinstance(event, Terms):
+                self.change_terms(event)
+            elif isinstance(event, Letter):
+                self.add_letter(event)
+            elif self.terms:
+                self.add_note(event)
+        self.roll_to(today)
+
+    @property
+    def coming(self) -> Owed:
+        assert self.terms
+        follows = self.owed[-1].leads
+        return Owed(max(due_after(follows, self.terms.months), self.terms.on), follows, self.terms)
+
+    @property
+    def rolls_on(self) -> date | None:
+        """When the next review takes over: on its date, or halfway there once this is done."""
+        if not self.terms:
+            return None
+        last, coming = self.owed[-1], self.coming
+        return halfway(day_of(last.leads), coming.due_on) if last.outcome else coming.due_on
+
+    @property
+    def every(self) -> list[Owed]:
+        """With the next one, once the last is done."""
+        return [*self.owed, self.coming] if self.terms and self.owed[-1].outcome else self.owed
+
+    @property
+    def next(self) -> Owed | None:
+        """The review to attend to: one whose letter is missing, or the first still open."""
+        if not self.terms:
+            return None
+        if self.owed[-1].lacks_its_letter:
+            return self.owed[-1]
+        still_open = takewhile(lambda each: not each.outcome, reversed(self.every))
+        return [each for each in still_open if each.due_on >= self.began_on][-1]
+
+    @property
+    def latest(self) -> Letter | Note | None:
+        """The last review, or a refusal or a silence since."""
+        unheld = (each for each in self.owed if each.outcome in (Step.DECLINED, Step.NO_REPLY))
+        answers = [note for each in unheld for note in each.notes if note.step != Step.INVITED]
+        found: list[Letter | Note] = [*answers[::-1], *filter(None, [self.last_letter])]
+        return max(found, key=lambda each: each.on, default=None)
+
+    def roll_to(self, day: date) -> None:
+        while self.rolls_on and day >= self.rolls_on:
+            self.owed.append(self.coming)
+
+    def change_terms(self, terms: Terms) -> None:
+        follows: Letter | date | None = None
+        notes: list[Note] = []
+        if not self.terms:
+            self.began_on, follows = terms.on, self.last_letter or terms.on
+        elif not self.owed[-1].outcome and self.owed[-1].due_on >= terms.on:
+            not_yet_due = self.owed.pop()
+            follows, notes = not_yet_due.follows, not_yet_due.notes
+        self.terms = terms if terms.months else None
+        if self.terms and follows:
+            due_on = max(due_after(follows, terms.months), terms.on)
+            self.owed.append(Owed(due_on, follows, terms, notes))
+
+    def add_letter(self, letter: Letter) -> None:
+        self.last_letter = letter
+        if self.terms:
+            last = self.owed[-1]
+            if not last.letters and letter.on < halfway(day_of(last.follows), last.due_on):
+                last.due_on = letter.on  # It was brought forward.
+            last.letters.append(letter)
+
+    def add_note(self, note: Note) -> None:
+        if note.step != Step.HELD and note.on > self.owed[-1].done_on:
+            self.owed.append(self.coming)
+        self.owed[-1].notes.append(note)
+
+
+def place_in_its_day(event: Event) -> int:
+    """A review from outside Citebound starts the count, and so comes before that day's terms."""
+    if isinstance(event, Letter):
+        return 3 if event.reference else 0
+    return 1 if isinstance(event, Terms) else 2

@@ -1,0 +1,1 @@
+"""The review register, and Compliance's reports."""
