@@ -7,6 +7,7 @@ from django import forms
 from django.core.files.uploadedfile import UploadedFile
 from django.core.validators import MaxValueValidator, MinValueValidator
 
+from documents.evidence.log.phrases import PHRASES
 from documents.output.pdf import CHECK_CODE_LENGTH
 
 LARGEST_FILE_MB = 50
@@ -57,3 +58,10 @@ class LogFilter(forms.Form):
     action = forms.CharField(required=False, max_length=50)
     since = forms.DateField(label="From", required=False, validators=PLAUSIBLE)
     until = forms.DateField(label="To", required=False, validators=PLAUSIBLE)
+
+    def clean_action(self) -> str:
+        """An address that was saved when this was typed may say "Sent back"."""
+        action: str = self.cleaned_data["action"].lower().replace(" ", "_")
+        if action and action not in PHRASES:
+            raise forms.ValidationError("Choose an action from the list.")
+        return action

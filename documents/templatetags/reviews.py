@@ -5,7 +5,6 @@ from typing import Any
 
 from django import template
 from django.utils import timezone
-from django.utils.text import Truncator
 
 from documents.blueprints import slots
 from documents.contents import Contents
@@ -115,15 +114,6 @@ def is_admin(user: User) -> bool:
 @register.filter
 def in_words(code: str) -> str:
     return code.replace("_", " ").capitalize()
-
-
-@register.filter
-def details(event: AuditEvent) -> str:
-    def short(value: object) -> str:
-        text = ", ".join(map(str, value)) if isinstance(value, list) else str(value)
-        return Truncator(text).chars(48)
-
-    return " · ".join(f"{key} {short(value)}" for key, value in event.data.items() if value)
 
 
 @register.filter

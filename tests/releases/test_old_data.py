@@ -25,6 +25,14 @@ for document in Document.objects.order_by("reference"):
 print(browser.get("/documents/DOC-COST-00001/export.pdf").content[:5])
 print("£725,000.00" in Document.objects.get(client__reference="HH-1001").render_markdown())
 """
+READ_THE_LOG = """
+from documents.evidence.log.lines import lines_of
+from sources.models import AuditEvent
+
+lines = lines_of(AuditEvent.objects.all())
+print(all(line.topic.url for line in lines))
+print(*(line.details[0] for line in lines if line.what == "Corrected a record"))
+"""
 DECIDE_WHAT_WAITS = """
 from django.test import Client
 from docsite.models import User
@@ -109,6 +117,7 @@ def test_a_releases_data_migrates_opens_and_verifies(path, tmp_path):
         # The id of a finding that was never submitted is stored nowhere, so it may change.
         assert checks(now[reference]) == checks(then)
     assert site.python(OPEN_EVERYTHING) == AS_RELEASED
+    assert site.python(READ_THE_LOG) == "True\nAdvice fee changed from 0.50% to 0.45%"
     assert site.python(DECIDE_WHAT_WAITS).splitlines() == [
         "DOC-REVW-00003 True True draft",
         "DOC-SUIT-00001 True True approved",
