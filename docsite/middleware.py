@@ -6,7 +6,6 @@ from typing import Any, BinaryIO, TypeAlias, cast
 from urllib.parse import urlsplit
 
 from allauth.mfa.utils import is_mfa_enabled
-from django.conf import settings
 from django.contrib import messages
 from django.contrib.auth.middleware import LoginRequiredMiddleware
 from django.contrib.auth.views import redirect_to_login
@@ -19,7 +18,9 @@ from django.utils.cache import add_never_cache_headers
 from django_htmx.http import HttpResponseClientRedirect
 
 from docsite.installation.services import readiness
+from sources.models import Setting
 from sources.roles import hold_roles
+from sources.settable import TWO_FACTOR
 
 Handler: TypeAlias = Callable[[HttpRequest], HttpResponseBase]
 
@@ -121,4 +122,4 @@ class SignInRequired(LoginRequiredMiddleware):
         return HttpResponseClientRedirect(response["Location"]) if from_htmx else response
 
     def lacks_second_factor(self, request: HttpRequest) -> bool:
-        return bool(settings.CITEBOUND_REQUIRE_TWO_FACTOR) and not is_mfa_enabled(request.user)
+        return bool(Setting.objects.value(TWO_FACTOR)) and not is_mfa_enabled(request.user)

@@ -8,9 +8,11 @@ from allauth.account.adapter import DefaultAccountAdapter
 from allauth.account.forms import LoginForm
 from allauth.mfa.adapter import DefaultMFAAdapter
 from cryptography.fernet import Fernet
-from django.conf import settings
 from django.http import HttpRequest
 from django.utils.crypto import salted_hmac
+
+from sources.models import Setting
+from sources.settable import TWO_FACTOR
 
 logger = logging.getLogger(__name__)
 
@@ -52,4 +54,4 @@ class TwoFactorAdapter(DefaultMFAAdapter):  # type: ignore[misc]
         return Fernet(base64.urlsafe_b64encode(key))
 
     def can_delete_authenticator(self, authenticator: Any) -> bool:
-        return not settings.CITEBOUND_REQUIRE_TWO_FACTOR
+        return not Setting.objects.value(TWO_FACTOR)

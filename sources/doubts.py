@@ -1,14 +1,14 @@
 """Values that are seldom right. An import and a typed form doubt the same ones."""
 
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from decimal import Decimal
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from django.conf import settings
 from django.utils import timezone
 
 from sources.cells import Cell, display, lines_in, money
 from sources.kinds import RecordKind
+from sources.settable import MOST_CHARGE
 from sources.sums import (
     COST_LINES,
     Breakdown,
@@ -44,11 +44,11 @@ class Doubt(NamedTuple):
     possible: bool = True  # It can be true, so a person may confirm it.
 
 
-def doubts_about(cells: Iterable[Cell]) -> Iterator[Doubt]:
-    """What looks wrong in one record."""
+def doubts_about(cells: Iterable[Cell], in_force: Mapping[str, Any]) -> Iterator[Doubt]:
+    """What looks wrong in one record. The settings are handed in, as this knows no database."""
     known = {cell.meaning: cell for cell in cells if cell.value}
     for meaning, cell in known.items():
-        why, possible = fault_in(cell)
+        why, possible = fault_in(cell, in_force)
         if why:
             yield Doubt(meaning, f"{label_of(meaning)} is {cell.display}, {why}.", possible)
     total, cash = (amount_in(known.get(meaning)) for meaning in ("total_value", "cash"))
@@ -118,18 +118,20 @@ def doubts_about_costs(period: CostPeriod[R]) -> Iterator[Doubt]:
             yield Doubt("total_cost", text)
 
 
-def fault_in(cell: Cell) -> tuple[str, bool]:
+def fault_in(cell: Cell, in_force: Mapping[str, Any]) -> tuple[str, bool]:
     """What is odd about a value, if anything, and whether it could be true all the same."""
-    value, usual = cell.value or "", settings.CITEBOUND_CHARGE_MAX_PERCENT
+    value = cell.value or ""
     if cell.meaning in ALREADY_PAST and value > timezone.localdate().isoformat():
         return "which is in the future", False
     if cell.meaning in NEVER_NEGATIVE and Decimal(value) < 0:
         return "which is less than nothing", cell.meaning in MAY_BE_NEGATIVE
     if cell.meaning in RATES and Decimal(value) >= 100:
         return "which would take all of the money in a year", False
-    if cell.meaning in RATES and Decimal(value) > Decimal(str(usual)):
+    if cell.meaning in RATES and Decimal(value) > Decimal(str(usual := in_force[MOST_CHARGE])):
         return f"above the usual {usual:g}% a year", True
-    if cell.meaning == "initial_fee" and Decimal(value) > Decimal(str(usual)):
+    if cell.meaning == "initial_fee" and Decimal(value) > Decimal(
+        str(usual := in_force[MOST_CHARGE])
+    ):
         return f"above the usual {usual:g}%", Decimal(value) < 100
     if cell.meaning in RETURNS and Decimal(value) < -100:
         return "which is a loss of more than everything", False

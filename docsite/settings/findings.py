@@ -75,6 +75,7 @@ CITEBOUND_FINDINGS: list[str] = [
     *env.list("CITEBOUND_EXTRA_FINDINGS", default=[]),
 ]
 
+# Compliance can set the rest on a page, so read them through `Setting.objects`.
 CITEBOUND_DATE_TOLERANCE_DAYS = env.int("CITEBOUND_DATE_TOLERANCE_DAYS", 7)
 CITEBOUND_VALUATION_MAX_DAYS = env.int("CITEBOUND_VALUATION_MAX_DAYS", 90)
 CITEBOUND_RISK_PROFILE_MAX_DAYS = env.int("CITEBOUND_RISK_PROFILE_MAX_DAYS", 365)

@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from datetime import date
 from itertools import combinations
 
-from django.conf import settings
 from django.utils import timezone
 
 from documents.contents import Contents, Entry
@@ -12,7 +11,8 @@ from documents.contents.cited import CitedEntry
 from documents.contents.rows import Choice
 from documents.contents.sourced import SourcedEntry
 from documents.findings import Doubt
-from documents.findings.printed import beyond, by_record, by_valuation, current
+from documents.findings.printed import by_record, by_valuation, current
+from documents.findings.thresholds import beyond, threshold
 from sources.cells import day
 from sources.kinds import KINDS, Kind, whole_of
 from sources.models import Record
@@ -102,9 +102,9 @@ def age(contents: Contents, then: date) -> int:
 
 def valuation_old(contents: Contents) -> Iterator[Doubt]:
     """A valuation is too old."""
-    limit = settings.CITEBOUND_VALUATION_MAX_DAYS
+    limit = threshold(contents, "CITEBOUND_VALUATION_MAX_DAYS")
     for valuation, entries in by_valuation(contents).items():
-        if beyond(days := age(contents, valuation.as_of), limit):
+        if beyond(contents, days := age(contents, valuation.as_of), limit):
             yield Doubt(
                 entries,
                 f"The valuation of {valuation.account} is {days} days old "
@@ -115,9 +115,11 @@ def valuation_old(contents: Contents) -> Iterator[Doubt]:
 
 def risk_profile_old(contents: Contents) -> Iterator[Doubt]:
     """A risk profile is too old."""
-    limit = settings.CITEBOUND_RISK_PROFILE_MAX_DAYS
+    limit = threshold(contents, "CITEBOUND_RISK_PROFILE_MAX_DAYS")
     for entry, record in current(contents):
-        if entry.stored.meaning == "risk_profile" and beyond(age(contents, record.as_of), limit):
+        if entry.stored.meaning == "risk_profile" and beyond(
+            contents, age(contents, record.as_of), limit
+        ):
             yield Doubt(
                 [entry],
                 f"{entry.title} is {age(contents, record.as_of)} days old ({day(record.as_of)}). "
@@ -128,9 +130,9 @@ def risk_profile_old(contents: Contents) -> Iterator[Doubt]:
 
 def period_old(contents: Contents) -> Iterator[Doubt]:
     """Costs, or money in and out, are for a period that ended long ago."""
-    limit = settings.CITEBOUND_PERIOD_MAX_DAYS
+    limit = threshold(contents, "CITEBOUND_PERIOD_MAX_DAYS")
     for record, entries in by_record(contents, *period_kinds()).items():
-        if beyond(age(contents, record.as_of), limit):
+        if beyond(contents, age(contents, record.as_of), limit):
             what = (
                 "money in and out"
                 if record.kind == Kind.MOVEMENT
@@ -165,7 +167,7 @@ def periods_differ(contents: Contents) -> Iterator[Doubt]:
     for one, other in combinations(cited, 2):
         if one.account_id != other.account_id or one.kind == other.kind:
             continue
-        if not same_period(one, other):
+        if not same_period(contents, one, other):
             yield Doubt(
                 cited[one] + cited[other],
                 f"The costs of {one.account} and its money in and out cover different periods.",
@@ -178,7 +180,7 @@ def benchmark_period_differs(contents: Contents) -> Iterator[Doubt]:
     returns = [(e, r) for e, r in current(contents) if e.stored.meaning == "return"]
     for entry, record in current(contents):
         for other, period in returns if entry.stored.meaning == "benchmark_return" else ():
-            if other.subject is entry.subject and not same_period(record, period):
+            if other.subject is entry.subject and not same_period(contents, record, period):
                 message = f"{entry.title} and {other.title} cover different periods."
                 yield Doubt([entry, other], message, facts=[])
 
@@ -187,17 +189,17 @@ def ends_of(one: Record, other: Record) -> list[tuple[str | None, str | None]]:
     return [(one.value_of(m), other.value_of(m)) for m in ("period_start", "period_end")]
 
 
-def same_period(one: Record, other: Record) -> bool:
+def same_period(contents: Contents, one: Record, other: Record) -> bool:
     ends = ends_of(one, other)
     gaps = [date.fromisoformat(a) - date.fromisoformat(b) for a, b in ends if a and b]
-    return not any(beyond(abs(gap.days)) for gap in gaps)
+    return not any(beyond(contents, abs(gap.days)) for gap in gaps)
 
 
 def dated_after_as_at(contents: Contents) -> Iterator[Doubt]:
     """A cited record is dated after the document's as-at date."""
     cited = by_valuation(contents) | by_record(contents, *dated_kinds("person", "account"))
     for record, entries in cited.items():
-        if beyond(-age(contents, record.as_of)):
+        if beyond(contents, -age(contents, record.as_of)):
             yield Doubt(
                 entries,
                 f"{named(record)} is dated "
@@ -239,7 +241,7 @@ def valuation_dates_differ(contents: Contents) -> Iterator[Doubt]:
     if len({valuation.account_id for valuation in ordered}) < 2:
         return
     first, last = ordered[0], ordered[-1]
-    if beyond((last.as_of - first.as_of).days):
+    if beyond(contents, (last.as_of - first.as_of).days):
         yield Doubt(
             cited[first] + cited[last],
             f"The accounts are valued on different dates, from {day(first.as_of)} "

@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from datetime import date
 from decimal import Decimal
 
-from django.conf import settings
 from django.utils.text import get_text_list
 
 from documents.blueprints.schema import SLOT
@@ -15,6 +14,7 @@ from documents.figure_patterns import AMOUNT_OR_RATE
 from documents.findings import Doubt
 from documents.findings.printed import by_record, by_valuation, current, figure, is_a_providers
 from documents.findings.sums import figures
+from documents.findings.thresholds import threshold
 from sources.cells import Cell, is_something, money, percent
 from sources.kinds import Kind
 from sources.models import Clipping, Record
@@ -32,7 +32,7 @@ def value_moved(contents: Contents) -> Iterator[Doubt]:
             continue
         paid_in = net_money_in(contents, valuation, date.fromisoformat(before["as_of"]))
         move = (Decimal(total.value) - then - paid_in) * 100 / abs(then)
-        if abs(move) > settings.CITEBOUND_VALUE_MOVE_MAX_PERCENT:
+        if abs(move) > threshold(contents, "CITEBOUND_VALUE_MOVE_MAX_PERCENT"):
             yield Doubt(
                 entries,
                 f"{valuation.account} has {'risen' if move > 0 else 'fallen'} by "
@@ -56,7 +56,8 @@ def net_money_in(contents: Contents, valuation: Record, since: date) -> Decimal:
 
 def charge_implausible(contents: Contents) -> Iterator[Doubt]:
     """A yearly charge is too large or too small: often a fraction taken for a percentage."""
-    low, high = settings.CITEBOUND_CHARGE_MIN_PERCENT, settings.CITEBOUND_CHARGE_MAX_PERCENT
+    low = threshold(contents, "CITEBOUND_CHARGE_MIN_PERCENT")
+    high = threshold(contents, "CITEBOUND_CHARGE_MAX_PERCENT")
     for entry, record in current(contents):
         if (
             (record.kind == Kind.CHARGE or entry.stored.meaning in YEARLY_RATES)

@@ -4,8 +4,6 @@ import re
 from collections import defaultdict
 from decimal import Decimal
 
-from django.conf import settings
-
 from documents.contents import Contents, Entry
 from sources.kinds import Kind, is_about
 from sources.models import Record
@@ -48,10 +46,6 @@ def is_a_providers(record: Record) -> bool:
 def figure(record: Record, meaning: str) -> Decimal | None:
     value = record.value_of(meaning)
     return Decimal(value) if value else None
-
-
-def beyond(days: int, limit: int = 0) -> bool:
-    return bool(days > limit + settings.CITEBOUND_DATE_TOLERANCE_DAYS)
 
 
 def phrases(text: str) -> set[tuple[str, ...]]:

@@ -20,7 +20,7 @@ from sources.forms.fields import DayField, EditForm, UploadField, field_for, pro
 from sources.importing import limits
 from sources.installed import INSTALLED
 from sources.kinds import KINDS, Kind
-from sources.models import Proposal, Record, Source
+from sources.models import Proposal, Record, Setting, Source
 from sources.sums import (
     CostPeriod,
     CostRecord,
@@ -131,7 +131,8 @@ class CorrectionForm(DoubtingForm, ReasonForm):
         if self.cleaned_data.get("seen") != self.record.version:
             return  # A stale page is refused for that, whatever it says.
         changes, since = self.changes(), self.cleaned_data.get("since")
-        if since and (late := list(doubts_about([Cell.typed("as_of", since)]))):
+        in_force = Setting.objects.in_force()
+        if since and (late := list(doubts_about([Cell.typed("as_of", since)], in_force))):
             yield "since", late[0]
             since = None
         cells = self.once_saved(since)
@@ -147,7 +148,8 @@ class CorrectionForm(DoubtingForm, ReasonForm):
         """A newer record's period ends on `since`. `typed` are the meanings that were changed."""
         record = self.record
         ending = Cell.typed("period_end", since or record.as_of)
-        yield from doubts_about([*cells.values(), *[ending] * KINDS[record.kind].is_over_a_period])
+        dated = [*cells.values(), *[ending] * KINDS[record.kind].is_over_a_period]
+        yield from doubts_about(dated, Setting.objects.in_force())
         if record.kind == Kind.VALUATION and since:
             yield from doubts_about_valuation(cells.values(), [])
         if record.kind == Kind.COST:

@@ -17,7 +17,7 @@ from sources.forms.checking import DoubtingForm, EvidenceForm
 from sources.forms.fields import DayField, UploadField, field_for, prose, typed_cell
 from sources.installed import FIRM_RECORDS
 from sources.kinds import KINDS, Kind, RecordKind, id_part
-from sources.models import Account, Client, Fact, Record
+from sources.models import Account, Client, Fact, Record, Setting
 from sources.risk_scale import Scale
 from sources.sums import (
     COST_LINES,
@@ -154,7 +154,7 @@ class RecordForm(DoubtingForm, EvidenceForm):
 
     def doubts(self) -> Iterator[tuple[str | None, Doubt]]:
         cells = self.cells(*(name for name in self.fields if name in MEANINGS))
-        return ((doubt.meaning, doubt) for doubt in doubts_about(cells))
+        return ((doubt.meaning, doubt) for doubt in doubts_about(cells, Setting.objects.in_force()))
 
 
 class LinesForm(RecordForm):

@@ -16,7 +16,7 @@ from sources.importing.store.plan import make_plan
 from sources.importing.store.queueing import Interrupted, turn_to_write
 from sources.importing.store.repeats import is_retry
 from sources.importing.store.writer import Progress, Writer
-from sources.models import Import, StoredFile
+from sources.models import Import, Setting, StoredFile
 from sources.models.files import plain_name
 from sources.roles import User
 
@@ -39,14 +39,14 @@ def preview(
     in_browser: bool = False,
 ) -> Result:
     """Take the file through each stage, as far as it can go, and store nothing."""
-    before = imports_published()
+    before, in_force = imports_published(), Setting.objects.in_force()
     dialogue = Dialogue(replace(options, currency=options.currency.upper()), in_browser)
     result = read_until_settled(data, plain_name(file_name), dialogue)
-    result.changes = changes_since_last(result.drafts) if in_browser else {}
+    result.changes = changes_since_last(result.drafts, in_force) if in_browser else {}
     if not result.drafted or result.dialogue.stuck:
         return result
     plan = make_plan(result.drafted, trust_approval=trust_approval, can_ask=can_ask)
-    confirm_values(result.drafts, plan.dialogue)
+    confirm_values(result.drafts, in_force, plan.dialogue)
     if in_browser:
         confirm_totals(result.drafted, result.changes, plan.dialogue)
     else:

@@ -20,7 +20,7 @@ from sources.entering import require_keeper
 from sources.installed import PAPERS
 from sources.kinds import KINDS
 from sources.locks import lock_records_for_change
-from sources.models import Account, AuditEvent, Clipping, Paper, Record
+from sources.models import Account, AuditEvent, Clipping, Paper, Record, Setting
 from sources.models.clippings import ClippingQuerySet
 from sources.papers.doubting import doubts_about_clipping
 from sources.papers.spots import none_of, target_of
@@ -132,7 +132,8 @@ def likely_date(paper: Paper) -> date | None:
 
 def store(paper: Paper, target: Target, cells: list[Cell], old: Record | None, by: User) -> Record:
     kind, values = KINDS[target.kind], {cell.meaning: cell.value for cell in cells}
-    impossible = [each.text for each in doubts_about(cells) if not each.possible]
+    doubts = doubts_about(cells, Setting.objects.in_force())
+    impossible = [each.text for each in doubts if not each.possible]
     if faults := [*faults_in(kind, cells), *impossible]:
         raise ValidationError(faults)
     as_of = date.fromisoformat(values.get(kind.dated_by) or str(paper.dated))

@@ -8,7 +8,7 @@ from sources.cells import is_something, plain_words
 from sources.details.circles import Circle
 from sources.doubts import Doubt, doubts_about
 from sources.kinds import Kind
-from sources.models import Account, Clipping
+from sources.models import Account, Clipping, Setting
 from sources.models.details import Party
 from sources.papers.spots import DENIAL, target_of
 from sources.papers.targets import targets_in
@@ -34,7 +34,7 @@ def doubts_about_clipping(clipping: Clipping) -> list[Doubt]:
         return [Doubt(clipping.meaning, text, possible=False)]
     texts = (*someone_elses(clipping), *lost_words(clipping))
     return [
-        *doubts_about([clipping.cell]),
+        *doubts_about([clipping.cell], Setting.objects.in_force()),
         *misreadings(clipping),
         *(Doubt(clipping.meaning, text) for text in texts),
     ]

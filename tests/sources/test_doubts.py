@@ -5,12 +5,15 @@ import pytest
 from sources.cells import Cell
 from sources.doubts import doubts_about
 from sources.importing import read_horizon
+from sources.models import Setting
 from tests.factories import days_ago
+
+USUAL = {"CITEBOUND_CHARGE_MAX_PERCENT": 5}
 
 
 def doubted(**values):
     cells = [Cell.typed(meaning, value, "GBP") for meaning, value in values.items()]
-    return [(doubt.meaning, doubt.possible) for doubt in doubts_about(cells)]
+    return [(doubt.meaning, doubt.possible) for doubt in doubts_about(cells, USUAL)]
 
 
 @pytest.mark.parametrize(
@@ -54,12 +57,12 @@ def test_cash_above_the_total_is_doubted_once_rounding_cannot_explain_it():
 
 
 def test_a_missing_value_is_not_doubted():
-    assert list(doubts_about([Cell("Fee", "n/a", None, "advice_fee")])) == []
+    assert list(doubts_about([Cell("Fee", "n/a", None, "advice_fee")], USUAL)) == []
 
 
-def test_the_firm_sets_the_usual_charge(settings):
+def test_the_firm_sets_the_usual_charge(db, settings):
     settings.CITEBOUND_CHARGE_MAX_PERCENT = 2.5
-    [doubt] = doubts_about([Cell.typed("advice_fee", "3")])
+    [doubt] = doubts_about([Cell.typed("advice_fee", "3")], Setting.objects.in_force())
     assert doubt.text == "Advice fee is 3.00%, above the usual 2.5% a year."
 
 

@@ -5,16 +5,15 @@ from dataclasses import dataclass
 from decimal import Decimal
 from functools import wraps
 
-from django.conf import settings
-
 from documents.contents import Contents, Entry
 from documents.contents.rows import SubjectRow
 from documents.findings import Check, Doubt
+from documents.findings.thresholds import threshold
 
 
 def checks_advice(contents: Contents) -> bool:
     """The firm's switch for other blueprints never reaches a version that is already submitted."""
-    if contents.blueprint.advice or not settings.CITEBOUND_ADVICE_FINDINGS_EVERYWHERE:
+    if contents.blueprint.advice or not threshold(contents, "CITEBOUND_ADVICE_FINDINGS_EVERYWHERE"):
         return contents.blueprint.advice
     return not contents.document.printed or contents.background.advice_was_checked()
 

@@ -4,14 +4,13 @@ from collections.abc import Iterator
 from decimal import Decimal
 from itertools import product
 
-from django.conf import settings
-
 from documents.contents import Contents, Entry
 from documents.contents.derived import unknown_charges
 from documents.findings import Doubt
 from documents.findings.advice import about_advice, given, number, recommendations
 from documents.findings.dates import age
-from documents.findings.printed import beyond, by_record
+from documents.findings.printed import by_record
+from documents.findings.thresholds import beyond, threshold
 from sources.cells import day, hundredths, is_something, plain_words
 from sources.kinds import KINDS, Kind
 from sources.sums import amount_in
@@ -67,7 +66,7 @@ def penalty_uncounted(contents: Contents) -> Iterator[Doubt]:
 @about_advice
 def costs_rise(contents: Contents) -> Iterator[Doubt]:
     """Yearly charges rise by more than the firm's margin. Rates, since a top-up adds money too."""
-    margin = settings.CITEBOUND_COST_RISE_MAX_POINTS
+    margin = threshold(contents, "CITEBOUND_COST_RISE_MAX_POINTS")
     for advice in recommendations(contents):
         today, after = advice.one("rate_today"), advice.one("rate_after", "new_rate")
         if today and after and number(after) - number(today) > Decimal(str(margin)):
@@ -99,10 +98,10 @@ def papers_differ(contents: Contents) -> Iterator[Doubt]:
         ]
         for key, meaning, ours in pairs:
             if ours and (paper := advice.one(key)):
-                yield from difference(paper, meaning, ours)
+                yield from difference(contents, paper, meaning, ours)
         for ours in advice.all("from_plans.transfer_value"):
             for stated in given(contents, "stated_transfer_value", ours.subject):
-                yield from difference(stated, "transfer_value", ours)
+                yield from difference(contents, stated, "transfer_value", ours)
 
 
 @about_advice
@@ -121,12 +120,13 @@ def illustration_of_another_plan(contents: Contents) -> Iterator[Doubt]:
                 )
 
 
-def difference(paper: Entry, meaning: str, ours: Entry) -> Iterator[Doubt]:
+def difference(contents: Contents, paper: Entry, meaning: str, ours: Entry) -> Iterator[Doubt]:
     """Values move from day to day, so an amount has a margin. A rate has none."""
     record = paper.record
     if not (record and (cell := record.cell_meaning(meaning))):
         return
-    margin = Decimal(str(settings.CITEBOUND_ILLUSTRATION_MARGIN_PERCENT)) * (cell.type == "money")
+    allowed = threshold(contents, "CITEBOUND_ILLUSTRATION_MARGIN_PERCENT")
+    margin = Decimal(str(allowed)) * (cell.type == "money")
     gap = abs((amount_in(cell) or 0) - number(ours))
     gap = hundredths(gap) if cell.type == "money" else gap
     if cell.unit != ours.unit or gap > abs(number(ours)) * margin / 100:
@@ -146,9 +146,9 @@ def difference(paper: Entry, meaning: str, ours: Entry) -> Iterator[Doubt]:
 @about_advice
 def quote_old(contents: Contents) -> Iterator[Doubt]:
     """A plan's terms or an illustration is too old to rely on."""
-    limit = settings.CITEBOUND_QUOTE_MAX_DAYS
+    limit = threshold(contents, "CITEBOUND_QUOTE_MAX_DAYS")
     for record, entries in by_record(contents, Kind.PLAN_TERMS, Kind.ILLUSTRATION).items():
-        if beyond(days := age(contents, record.as_of), limit):
+        if beyond(contents, days := age(contents, record.as_of), limit):
             yield Doubt(
                 entries,
                 f"{KINDS[record.kind].label} for {record.account or record.client}: it is {days} "

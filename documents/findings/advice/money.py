@@ -4,12 +4,12 @@ from collections import defaultdict
 from collections.abc import Iterator
 from decimal import Decimal
 
-from django.conf import settings
 from django.utils.text import get_text_list
 
 from documents.contents import Contents, Entry
 from documents.findings import Doubt
 from documents.findings.advice import Recommendation, about_advice, number, recommendations
+from documents.findings.thresholds import threshold
 from sources.cells import money
 
 AMOUNTS = ("part_moved", "lump_sum", "regular_payment", "withdrawal", "income")
@@ -119,7 +119,7 @@ def obstacles(advice: Recommendation) -> Iterator[tuple[list[Entry], str]]:
 @about_advice
 def income_high(contents: Contents) -> Iterator[Doubt]:
     """The income is above the rate that the firm takes to be sustainable."""
-    limit = settings.CITEBOUND_INCOME_MAX_PERCENT
+    limit = threshold(contents, "CITEBOUND_INCOME_MAX_PERCENT")
     for advice in recommendations(contents):
         if (rate := advice.one("income_rate")) and number(rate) > Decimal(str(limit)):
             yield Doubt(

@@ -3,13 +3,13 @@
 import re
 from collections.abc import Iterator
 
-from django.conf import settings
 from django.utils.text import get_text_list
 
 from documents.contents import Contents, Entry
 from documents.findings import Doubt
 from documents.findings.advice import about_advice, given, recommendations
 from documents.findings.printed import current, phrases
+from documents.findings.thresholds import threshold
 from sources.cells import is_something, is_yes
 from sources.vocabulary import OBJECTIVES
 
@@ -71,7 +71,7 @@ def reasons(contents: Contents) -> list[Entry]:
 @about_advice
 def reason_thin(contents: Contents) -> Iterator[Doubt]:
     """A reason or a drawback is only a few words."""
-    least = settings.CITEBOUND_REASON_MIN_WORDS
+    least = threshold(contents, "CITEBOUND_REASON_MIN_WORDS")
     for entry in reasons(contents):
         if len(re.findall(r"[\w’']+", entry.stored.value)) < least:
             yield Doubt(
@@ -94,7 +94,7 @@ def reason_reused(contents: Contents) -> Iterator[Doubt]:
         for record in contents.background.earlier_statements(newest, ours)
         if record.value_of("topic") in ("reason", "drawback")
     ]
-    least = settings.CITEBOUND_REASON_ALIKE_PERCENT / 100
+    least = threshold(contents, "CITEBOUND_REASON_ALIKE_PERCENT") / 100
     for entry, record in written.items():
         own = phrases(entry.stored.value)
         if own and any(

@@ -6,14 +6,13 @@ from collections.abc import Iterator
 from decimal import Decimal
 from itertools import chain
 
-from django.conf import settings
-
 from documents.contents import Contents, Entry
 from documents.contents.clauses import in_effect
 from documents.contents.negotiated import is_of_kind
 from documents.findings import Doubt
 from documents.findings.advice import Recommendation, about_advice, number, recommendations
 from documents.findings.printed import figure
+from documents.findings.thresholds import threshold
 from sources.cells import money
 from sources.kinds import Kind
 from sources.models import Record
@@ -47,7 +46,7 @@ def not_a_transfer(contents: Contents) -> Iterator[Doubt]:
 @about_advice
 def tax_free_cash_doubtful(contents: Contents) -> Iterator[Doubt]:
     """The tax-free cash is above the usual share, or comes from a plan that is no pension."""
-    limit = settings.CITEBOUND_TAX_FREE_CASH_MAX_PERCENT
+    limit = threshold(contents, "CITEBOUND_TAX_FREE_CASH_MAX_PERCENT")
     for advice in recommendations(contents):
         if not (share := advice.one("cash_share")):
             continue
@@ -64,7 +63,7 @@ def tax_free_cash_doubtful(contents: Contents) -> Iterator[Doubt]:
 @about_advice
 def too_young(contents: Contents) -> Iterator[Doubt]:
     """Money is taken from a pension before the usual age."""
-    least = settings.CITEBOUND_PENSION_MIN_AGE
+    least = threshold(contents, "CITEBOUND_PENSION_MIN_AGE")
     for advice in recommendations(contents):
         draws = contents.meets("action = withdraw | drawdown; plan = pension", advice.subject)
         for age in advice.all("age") if draws else ():

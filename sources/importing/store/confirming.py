@@ -1,12 +1,11 @@
 """What a file's own checks cannot settle, and a person at the preview can."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from datetime import date
 from decimal import Decimal
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from django.conf import settings
 from django.db.models import OuterRef, Subquery
 
 from sources.cells import Cell, day, money, percent
@@ -30,6 +29,7 @@ class Change(NamedTuple):
     last: Cell
     since: date
     columns: set[str]  # Those of the table that the last one came from.
+    limit: float  # The largest move that the firm takes on trust, in per cent.
 
     @property
     def move(self) -> Decimal | None:
@@ -43,7 +43,7 @@ class Change(NamedTuple):
     def is_far(self) -> bool:
         if self.move is None:
             return bool(added([self.total]) or added([self.last]))
-        return bool(abs(self.move) > settings.CITEBOUND_VALUE_MOVE_MAX_PERCENT)
+        return abs(self.move) > self.limit
 
     def __str__(self) -> str:
         before = f"{self.last.display} on {day(self.since)}"
@@ -55,7 +55,7 @@ class Change(NamedTuple):
         )
 
 
-def changes_since_last(drafts: Iterable[Draft]) -> dict[Draft, Change]:
+def changes_since_last(drafts: Iterable[Draft], in_force: Mapping[str, Any]) -> dict[Draft, Change]:
     days: dict[date, dict[str, Draft]] = defaultdict(dict)
     for draft in drafts:
         if draft.kind == Kind.VALUATION and "total_value" in by_meaning(draft):
@@ -72,7 +72,8 @@ def changes_since_last(drafts: Iterable[Draft]) -> dict[Draft, Change]:
                 if last and last.value:
                     columns = set(record.sheet.columns if record.sheet else ())
                     total = by_meaning(draft)["total_value"]
-                    changes[draft] = Change(total, last, record.as_of, columns)
+                    limit = in_force["CITEBOUND_VALUE_MOVE_MAX_PERCENT"]
+                    changes[draft] = Change(total, last, record.as_of, columns, limit)
     return changes
 
 
@@ -108,13 +109,15 @@ def confirm_totals(drafted: Drafted, changes: dict[Draft, Change], dialogue: Dia
         )
 
 
-def confirm_values(drafts: Iterable[Draft], dialogue: Dialogue) -> None:
+def confirm_values(
+    drafts: Iterable[Draft], in_force: Mapping[str, Any], dialogue: Dialogue
+) -> None:
     """The values that a typed form would doubt. A minus sign has had a question of its own."""
     doubts = [
         f"{draft.place if draft.row else draft.account}: {doubt.text}"
         for draft in drafts
         if draft.kind != Kind.POSITION
-        for doubt in doubts_about(draft.cells.values())
+        for doubt in doubts_about(draft.cells.values(), in_force)
         if doubt.meaning not in PAYMENTS
     ]
     if doubts:
