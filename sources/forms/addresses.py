@@ -13,6 +13,10 @@ class AccountRequest(RequestForm):
     account = LookupField(strip=False)
 
 
+class ClientRequest(RequestForm):
+    client = LookupField(strip=False)
+
+
 class FactRequest(RequestForm):
     """The fact that a blank field wants, which may have been retired since."""
 

@@ -1,4 +1,4 @@
-"""The upload form, and the preview's form, which is built from what the reader found."""
+"""The upload forms, and the preview's form, which is built from what the reader found."""
 
 from dataclasses import replace
 from typing import Any
@@ -10,12 +10,37 @@ from sources.forms.grid import Answers, Grid
 from sources.importing import Options
 from sources.installed import STATEMENTS
 from sources.models import Client, Import, Layout, Source
+from sources.roles import User
 
 OPTIONS = ("client", "account", "as_of", "currency", "source", "accept_mismatch")
 
 
 class UploadForm(forms.Form):
     file = UploadField(help_text="CSV, TSV, xlsx, xls or JSON, up to 50 MB and 500,000 rows.")
+
+
+class ClientField(forms.ModelChoiceField):  # type: ignore[type-arg]
+    def label_from_instance(self, obj: Client) -> str:
+        return f"{obj.name} ({obj.reference})" if obj.name else obj.reference
+
+
+class OfferForm(UploadForm):
+    def __init__(self, *args: Any, user: User, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.fields["client"] = ClientField(
+            Client.objects.prepared_by(user).in_use().order_by("name"),
+            to_field_name="reference",
+            required=False,
+            empty_label="Several clients, or the file says whose it is",
+            help_text="Choose one if the whole file is about them.",
+            error_messages={"invalid_choice": "Choose one of your clients."},
+        )
+        self.fields["note"] = prose(
+            "Note for the admin",
+            rows=3,
+            required=False,
+            help_text="Say where the file came from, and its account or date if it gives none.",
+        )
 
 
 class PreviewForm(forms.Form):

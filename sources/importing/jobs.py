@@ -62,7 +62,8 @@ def show_progress(import_: Import, done: int, total: int) -> None:
 def read(import_: Import) -> Result:
     assert import_.original
     options = Options.from_json(import_.options)
-    return preview(import_.original.read(), import_.file_name, options, in_browser=True)
+    data, name = import_.original.read(), import_.file_name
+    return preview(data, name, options, in_browser=True, offered_by=import_.offered_by)
 
 
 def store_as_previewed(import_: Import) -> None:

@@ -14,6 +14,7 @@ from sources.importing.store.confirming import changes_since_last, confirm_total
 from sources.importing.store.database import Database
 from sources.importing.store.plan import make_plan
 from sources.importing.store.queueing import Interrupted, turn_to_write
+from sources.importing.store.reach import confirm_reach
 from sources.importing.store.repeats import is_retry
 from sources.importing.store.writer import Progress, Writer
 from sources.models import Import, Setting, StoredFile
@@ -37,6 +38,7 @@ def preview(
     trust_approval: bool = False,
     can_ask: bool = True,
     in_browser: bool = False,
+    offered_by: User | None = None,
 ) -> Result:
     """Take the file through each stage, as far as it can go, and store nothing."""
     before, in_force = imports_published(), Setting.objects.in_force()
@@ -46,6 +48,8 @@ def preview(
     if not result.drafted or result.dialogue.stuck:
         return result
     plan = make_plan(result.drafted, trust_approval=trust_approval, can_ask=can_ask)
+    if offered_by:
+        confirm_reach(plan, offered_by)
     confirm_values(result.drafts, in_force, plan.dialogue)
     if in_browser:
         confirm_totals(result.drafted, result.changes, plan.dialogue)

@@ -1,25 +1,56 @@
 """An import from upload to undo, and the answers that are kept for the next one."""
 
+import hashlib
 from collections.abc import Collection
 from typing import Any
 
 from django.conf import settings
-from django.core.exceptions import ValidationError
+from django.core.exceptions import PermissionDenied, ValidationError
 from django.db import models, transaction
 from django.db.models import F
 from django.urls import reverse
 from django.utils import timezone
 
 from sources.actions import Action
+from sources.locks import lock
 from sources.models.audit import AuditEvent
-from sources.models.files import StoredFile
-from sources.roles import User
+from sources.models.clients import Client
+from sources.models.files import StoredFile, plain_name
+from sources.roles import PREPARERS, User, roles_of
 
 # The answers that are about a shape of file. Those about its owners, or a row's place, are not.
 LASTING = (
     *("unit:", "scale:", "sign:", "symbols:", "money:", "cash:", "category:", "encoding"),
     *("decimal", "dates", "signs", "prices"),
 )
+
+
+class Imports(models.Manager["Import"]):
+    @transaction.atomic
+    def offer(
+        self, data: bytes, name: str, *, client: Client | None, note: str, by: User
+    ) -> tuple["Import", bool]:
+        """A file for an admin to confirm, and whether it is new. The same one sent twice is one."""
+        lock(f"offers:{by.pk}")
+        if roles_of(by).isdisjoint(PREPARERS):
+            raise PermissionDenied("Only an adviser or a paraplanner can offer a file.")
+        if client and not client.is_prepared_by(by):
+            raise PermissionDenied("You can offer a file only for your own clients.")
+        digest, reference = hashlib.sha256(data).hexdigest(), client.reference if client else ""
+        said = {"offered_by": by, "offer_note": note, "file_name": plain_name(name)}
+        for twin in self.filter(**said, original__sha256=digest, state__in=Import.WAITING):
+            if twin.offered_for == client:
+                return twin, False
+        original = StoredFile.objects.keep(data, name)
+        import_ = self.create(**said, original=original, options={"client": reference}, by=by)
+        AuditEvent.objects.log(
+            f"import:{import_.pk}",
+            Action.FILE_OFFERED,
+            by,
+            sha256=digest,
+            client=client.pk if client else None,
+        )
+        return import_, True
 
 
 class Import(models.Model):
@@ -34,6 +65,7 @@ class Import(models.Model):
         DISCARDED = "discarded", "Discarded"
 
     BUSY = (State.READING, State.CONFIRMED, State.UNDOING)
+    WAITING = (State.READING, State.PREVIEW, State.CONFIRMED)
 
     state = models.CharField(max_length=10, choices=State, default=State.READING, db_index=True)
     file_name = models.CharField(max_length=200)
@@ -63,6 +95,8 @@ class Import(models.Model):
     )
     undo_reason = models.TextField(blank=True)
 
+    objects = Imports()
+
     def __str__(self) -> str:
         return self.file_name
 
@@ -72,6 +106,20 @@ class Import(models.Model):
     @property
     def busy(self) -> bool:
         return self.state in self.BUSY
+
+    @property
+    def outcome(self) -> str:
+        """All that the person who offered it is told. A file with problems is still waiting."""
+        if self.state in self.WAITING:
+            return "Waiting"
+        return "Stored" if self.state in (self.State.STORED, self.State.UNDOING) else "Not stored"
+
+    @property
+    def offered_for(self) -> Client | None:
+        """The client whom the uploader chose. The admin may since have changed the options."""
+        event = AuditEvent.objects.filter(subject=f"import:{self.pk}", action=Action.FILE_OFFERED)
+        ids = [data["client"] for data in event.values_list("data", flat=True)]
+        return Client.objects.filter(pk__in=ids).first()
 
     def move(self, state: str, **columns: Any) -> bool:
         """Go to this state, unless someone has moved the import since it was read."""

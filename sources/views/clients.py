@@ -92,6 +92,7 @@ def detail(request: SignedInRequest, reference: str) -> HttpResponse:
         ],
         "page": page_of(request, listed, {"date": "-as_of", "id": "record_id", "kind": "kind"}),
         "keeps": Client.objects.kept_by(request.user).filter(pk=client.pk).exists(),
+        "prepares": client.is_prepared_by(request.user),
         "is_admin": Role.ADMIN in roles_of(request.user),
         "forms": form_titles(),
     }

@@ -31,7 +31,7 @@ def index(request: SignedInRequest) -> HttpResponse:
         import_ = Import.objects.create(file_name=original.name, original=original, by=request.user)
         start(import_)
         return redirect(import_)
-    imports = search(request, Import.objects.select_related("by"), "file_name")
+    imports = search(request, Import.objects.select_related("by", "offered_by"), "file_name")
     if request.GET.get("show") == "attention":
         imports = imports.filter(state__in=[Import.State.PREVIEW, Import.State.FAILED])
     newest = Import.objects.exclude(feed="").values("feed").annotate(last=Max("pk")).values("last")
@@ -41,6 +41,9 @@ def index(request: SignedInRequest) -> HttpResponse:
         "page": page_of(
             request, imports, {"date": "-created", "file": "file_name", "state": "state"}
         ),
+        "offered": Import.objects.filter(state=Import.State.PREVIEW)
+        .exclude(offered_by=None)
+        .count(),
         "feeds": [(name, feed, pulls.get(name)) for name, feed in configured_feeds().items()],
         "layouts": Layout.objects.order_by("name"),
         "blanks": [(kind.name, kind.title) for kind in blank_kinds(Fact.objects.on_offer())],
@@ -50,7 +53,9 @@ def index(request: SignedInRequest) -> HttpResponse:
 
 @for_admins
 def detail(request: SignedInRequest, pk: int) -> HttpResponse:
-    import_ = get_object_or_404(Import.objects.select_related("original", "by"), pk=pk)
+    import_ = get_object_or_404(
+        Import.objects.select_related("original", "by", "offered_by"), pk=pk
+    )
     if request.headers.get("HX-Request"):
         if not import_.busy:
             return HttpResponseClientRefresh()
