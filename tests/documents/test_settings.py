@@ -15,6 +15,7 @@ from documents.evidence.verify import Verification
 from sources.models import AuditEvent, Setting
 from sources.settable import LEAST_CHARGE, MOST_CHARGE, SETTABLE, TWO_FACTOR
 from tests.factories import days_ago
+from tests.plumbing.programs import ROOT
 from tests.truth.office import Desk, Office, checks
 
 AGE, LEEWAY = "CITEBOUND_VALUATION_MAX_DAYS", "CITEBOUND_DATE_TOLERANCE_DAYS"
@@ -51,6 +52,12 @@ def test_every_threshold_can_be_set_and_its_default_is_within_its_bounds():
     numbers = {name for name, value in vars(findings).items() if isinstance(value, int | float)}
     assert numbers <= SETTABLE.keys()
     assert all(each.clean(each.default) == each.default for each in SETTABLE.values())
+
+
+def test_the_manual_gives_each_setting_and_its_default():
+    manual = (ROOT / "docs/settings.md").read_text()
+    for each in SETTABLE.values():
+        assert f"| {each.label} | `{each.name}` | {each.in_words(each.default)} |" in manual
 
 
 def test_a_threshold_raises_a_finding_at_once_until_it_goes_back_to_its_default(office, reviewer):
