@@ -29,6 +29,7 @@ LINKS: list[tuple[str, str, set[Role]]] = [
     ("Letterhead", "documents:letterhead", {Role.ADMIN}),
     ("Seal and delivery", "documents:outgoing", {Role.ADMIN}),
     ("Assistant", "agent:settings", {Role.ADMIN}),
+    ("Settings", "documents:settings", {*STAFF}),
 ]
 
 

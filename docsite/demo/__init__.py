@@ -9,7 +9,6 @@ from docsite.demo.files import FIRM, store
 from docsite.models import User
 from documents.blueprints import SAMPLE_WORDING
 from documents.models import Letterhead
-from sources.importing import Options, import_file
 from sources.installed import CUSTODIAN, kinds_held_by
 from sources.models import Client, Source
 

@@ -17,6 +17,7 @@ from django.utils import timezone
 
 from documents.actors import Actor
 from documents.contents import Contents
+from documents.evidence.log.lines import lines_of_document
 from documents.evidence.standing import standing_of
 from documents.models import Document, Export, Review, SendBack, StoredBlueprint, Warrant
 from documents.output import files
@@ -87,7 +88,12 @@ def members(document: Document, issued: list[Review]) -> dict[str, bytes]:
     found["audit-trail.json"] = as_json(
         [e.content | {"digest": e.digest, "user_name": e.user and str(e.user)} for e in trail]
     )
-    context = {"document": document, "versions": versions, "reviews": reviews, "trail": trail}
+    context = {
+        "document": document,
+        "versions": versions,
+        "reviews": reviews,
+        "trail": lines_of_document(document),
+    }
     found["index.html"] = render_to_string("reviews/pack.html", context).encode()
     return found
 

@@ -5,8 +5,11 @@ from django.urls import URLResolver, get_resolver
 from agent.tools import TOOLS
 
 # `adviser` has the client, `colleague` is an adviser who does not, and `nobody` has no role.
+# `paraplanner` works for the adviser, and `outsider` is a paraplanner who works for the colleague.
 ADVISERS = {"adviser", "colleague"}
-EVERY_ROLE = {*ADVISERS, "reviewer", "admin"}
+THEIRS = {"adviser", "paraplanner"}
+PREPARERS = {*ADVISERS, "paraplanner", "outsider"}
+EVERY_ROLE = {*PREPARERS, "reviewer", "admin"}
 SIGNED_IN = {*EVERY_ROLE, "nobody"}
 EVERYONE = {*SIGNED_IN, "stranger"}
 
@@ -25,40 +28,45 @@ PAGES = [
     ),
     (
         EVERY_ROLE,
-        """tokens new_token documents:affected sources:clients sources:wording
-        sources:wording_versions sources:firm""",
+        """documents:affected sources:clients sources:wording sources:wording_versions
+        sources:firm documents:register documents:register_evidence""",
     ),
-    ({*ADVISERS, "reviewer"}, "documents:list documents:check_file"),
+    ({*ADVISERS, "reviewer", "admin"}, "tokens new_token"),
+    ({*PREPARERS, "reviewer"}, "documents:list documents:check_file"),
+    ({*PREPARERS, "admin"}, "documents:register_services documents:import_register"),
     ({*ADVISERS, "admin"}, "sources:new_client sources:take_on"),
-    (ADVISERS, "documents:start documents:refresh"),
+    (PREPARERS, "documents:start documents:refresh documents:start_due sources:offer_file"),
     (
-        {"adviser", "reviewer", "admin"},
+        {*THEIRS, "reviewer", "admin"},
         """sources:client sources:record documents:of_client sources:papers sources:paper
-        sources:paper_page sources:paper_original""",
+        sources:paper_page sources:paper_original documents:service""",
     ),
     (
-        {"adviser", "admin"},
-        """revoke_token sources:edit_client sources:edit_account sources:enter sources:take_back
+        {*THEIRS, "admin"},
+        """sources:edit_client sources:edit_account sources:enter sources:take_back
         sources:withdraw_paper sources:no_other_charges""",
     ),
+    ({"adviser", "admin"}, "revoke_token"),
     (
-        {"adviser", "reviewer"},
+        {*THEIRS, "reviewer"},
         """documents:document documents:preview documents:provenance documents:history
         documents:scope documents:field documents:review documents:past_review documents:export
         documents:fields documents:keep documents:review_source documents:deliver agent:panel
         agent:conversation agent:progress documents:papers""",
     ),
     (
-        {"adviser"},
-        """documents:batch agent:send agent:stop agent:retry agent:undo agent:suggestions
-        agent:decide agent:dismiss_concern""",
+        THEIRS,
+        """agent:send agent:stop agent:retry agent:undo agent:suggestions agent:decide
+        agent:dismiss_concern""",
     ),
+    ({"adviser"}, "documents:batch"),  # Who began it.
     (
         {"reviewer"},
         """documents:queue documents:queue_spreadsheet documents:claim documents:accept
         documents:comment documents:approve documents:return documents:flags documents:decide_flag
         documents:log documents:log_spreadsheet documents:evidence documents:read
-        sources:approve_wording""",
+        sources:approve_wording documents:reports documents:reports_spreadsheet documents:behind
+        documents:checklists documents:checklist""",
     ),
     (
         {"reviewer", "admin"},
@@ -67,7 +75,7 @@ PAGES = [
         documents:sample_wording sources:enter_firm documents:blueprints documents:new_blueprint
         documents:blueprint_policy documents:facts documents:change_fact documents:blueprint
         documents:change_blueprint documents:blueprint_file documents:proposal
-        documents:decide_proposal documents:proposal_file""",
+        documents:decide_proposal documents:proposal_file documents:settings""",
     ),
     (
         {"admin"},  # Who began the proposal.
@@ -81,7 +89,7 @@ PAGES = [
         documents:letterhead documents:outgoing sources:advisers sources:correct sources:withdraw
         sources:instruments sources:sources sources:new_source sources:edit_source sources:imports
         sources:import sources:undo sources:import_original sources:blank sources:pull
-        sources:forget_layout sources:load_sample_wording sources:put_away hand_over
+        sources:forget_layout sources:load_sample_wording sources:put_away hand_over pairings
         sources:restore documents:letterhead_preview agent:test_connection agent:sharing""",
     ),
     # Nobody in the cast has a second factor, and the firm is already set up.
@@ -101,7 +109,11 @@ ADVISERS_CHANGES = [
     "documents:abandon",
     "documents:refer",
     "documents:record_sending",
+    "documents:hand",
+    "documents:attest",
 ]
+# A paraplanner can reach these too, and is refused.
+SIGNERS_OWN = "submit reopen cancel abandon refer record_sending attest export deliver"
 
 # No session opens these. Each takes a token with one of these scopes.
 API = [
@@ -114,7 +126,7 @@ API = [
 SCOPES = {f"api:{name}": scopes for scopes, names in API for name in names.split()}
 RULES = {
     **{name: people for people, names in PAGES for name in names.split()},
-    **{name: {"adviser", "reviewer"} for name in ADVISERS_CHANGES},
+    **{name: {*THEIRS, "reviewer"} for name in ADVISERS_CHANGES},
     **{name: set() for name in SCOPES},
 }
 

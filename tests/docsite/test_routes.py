@@ -3,6 +3,8 @@
 import json
 import re
 from copy import deepcopy
+from decimal import Decimal
+from itertools import product
 from uuid import uuid4
 
 import pytest
@@ -12,12 +14,15 @@ from django.urls import reverse
 
 from agent.models import Concern, Suggestion, Turn
 from docsite.models import Invitation, Token
+from documents.actors import Actor
 from documents.blueprints import SAMPLE_WORDING
-from documents.models import Batch, BlueprintProposal, Flag
+from documents.models import Batch, BlueprintProposal, Flag, Service
+from documents.rules.register import Fee
 from sources.importing import import_file
 from sources.models import AuditEvent, Proposal, Record, Source
+from sources.roles import Role
 from tests.conftest import person
-from tests.docsite.routes import ADVISERS_CHANGES, EVERYONE, RULES, SCOPES, routes
+from tests.docsite.routes import ADVISERS_CHANGES, EVERYONE, RULES, SCOPES, SIGNERS_OWN, routes
 from tests.factories import days_ago, find, make_draft
 from tests.papers.filed import filed
 from tests.plumbing.browser import violations_on
@@ -27,8 +32,11 @@ TURNED_AWAY = {401, 403, 404, 405}
 
 
 @pytest.fixture
-def cast(adviser, colleague, reviewer, admin):
-    people = [adviser, colleague, reviewer, admin, person("nobody", "Noel Body")]
+def cast(adviser, colleague, paraplanner, reviewer, admin):
+    outsider = person("outsider", "Otto Sider", Role.PARAPLANNER)
+    outsider.set_advisers([colleague], by=admin)
+    people = [adviser, colleague, paraplanner, outsider, reviewer, admin]
+    people.append(person("nobody", "Noel Body"))
     return {each.username: each for each in people} | {"stranger": None}
 
 
@@ -64,6 +72,8 @@ def paths(cast, draft, customer, settings):
         "turn_id": Turn.objects.create(document=draft, user=adviser, key=uuid4(), state="done").pk,
         "uidb36": "1",
     }
+    fee = Fee(Decimal("0.5"), "%")
+    Service.objects.set_terms(customer, 12, fee, last_review_on=days_ago(380), by=Actor(adviser))
     batch = Batch.objects.create(adviser=adviser, as_at=days_ago(0))
     proposal = BlueprintProposal.objects.change("annual-review", by=admin)
     paper = filed(customer, adviser)
@@ -73,14 +83,14 @@ def paths(cast, draft, customer, settings):
         r"sources:(.*paper.*|take_back|no_other_charges)": {"pk": paper.pk},
         r"agent:decide": {"pk": suggestion.pk},
         r"agent:dismiss_concern": {"pk": Concern.objects.create(document=draft).pk},
-        r"documents:.*blueprint.*": {"name": "annual-review"},
+        r"documents:(.*blueprint.*|checklist)": {"name": "annual-review"},
         r"documents:(.*proposal.*|save_.*|.*_value|new_condition)": {
             "pk": proposal.pk,
             "key": "verdict",
             "kind": "total",
         },
         r"sources:.*(client|account|advisers|enter|away)": {"reference": customer.reference},
-        r".*of_client": {"reference": customer.reference},
+        r".*(of_client|service)": {"reference": customer.reference},
         r".*(review|review_source|claim|accept|comment|approve|return)": {
             "reference": in_review.reference
         },
@@ -91,7 +101,7 @@ def paths(cast, draft, customer, settings):
         r"sources:.*wording.*": {"pk": find("DISC-RISK-001").pk},
         r"documents:batch": {"pk": batch.pk},
         r"documents:decide_flag": {"pk": flag.pk},
-        r"person|hand_over|.*activate": {"pk": cast["colleague"].pk},
+        r"person|hand_over|pairings|.*activate": {"pk": cast["colleague"].pk},
         r"uninvite": {"pk": Invitation.objects.get().pk},
         r"revoke_token": {"pk": Token.objects.get().pk},
         r"api:call_tool": {"name": "absent"},
@@ -153,10 +163,13 @@ def test_each_route_opens_to_those_whom_its_rule_names_and_nobody_else(cast, pat
 
     for name, path in paths.items():
         if "/DOC-" in path and RULES[name] >= {"adviser"}:
-            statuses = {ask(clients["colleague"], m, path)[0].status_code for m in ("get", "post")}
+            asked = product(("colleague", "outsider"), ("get", "post"))
+            statuses = {ask(clients[who], method, path)[0].status_code for who, method in asked}
             assert statuses - {405} == {404}, name
     for name in ADVISERS_CHANGES:
         assert not ask(clients["reviewer"], "post", paths[name])[1], name
+    for name, method in product(SIGNERS_OWN.split(), ("get", "post")):
+        assert not ask(clients["paraplanner"], method, paths[f"documents:{name}"])[1], name
     for who, client in clients.items():
         assert client.get("/admin/", follow=True).resolver_match.url_name != "index", who
 

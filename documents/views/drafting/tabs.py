@@ -9,15 +9,22 @@ from documents import rendering
 from documents.choices import exclusions
 from documents.contents import Contents, Entry
 from documents.contents.revisions import Revision, revisions
+from documents.evidence.log.lines import lines_of
 from documents.forms.starting import AsAtForm
 from documents.refusals import Refused
 from documents.rendering.appendices import origin
 from documents.rendering.html import to_html
 from documents.rules.freezing import foreign_records
+from documents.states import TRANSITIONS
 from documents.views.common import document_for, refused
 from documents.views.drafting.frame import Frame
 from documents.views.drafting.supplying import entry_forms
+from sources.actions import Action
+from sources.models import AuditEvent
 from sources.roles import SignedInRequest
+
+HANDINGS = (Action.HANDED_OVER, Action.HANDED_BACK, Action.PASSED_ON)
+MILESTONES = (Action.STARTED, *HANDINGS, Action.ATTESTED, *TRANSITIONS)
 
 
 def fields(request: SignedInRequest, reference: str) -> HttpResponse:
@@ -77,7 +84,8 @@ def history(request: SignedInRequest, reference: str) -> HttpResponse:
         is_whole = len(lines) > 1 and all(stands for _, stands, _ in lines)
         can_undo_all = is_whole and any(can_undo for _, _, can_undo in lines)
         changes.append({"edition": edition, "lines": lines, "can_undo_all": can_undo_all})
-    return frame.tab("history", changes=changes)
+    events = AuditEvent.objects.filter(subject=frame.document.chain, action__in=MILESTONES)
+    return frame.tab("history", changes=changes, milestones=lines_of(events.order_by("-sequence")))
 
 
 def can_be_undone(contents: Contents, revision: Revision) -> tuple[bool, bool]:
