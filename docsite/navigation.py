@@ -9,6 +9,7 @@ from django.urls import reverse
 from sources.roles import PREPARERS, STAFF, Role, roles_of
 
 EVERYONE = set(Role)
+MOST_IN_A_ROW = 8
 LINKS: list[tuple[str, str, set[Role]]] = [
     ("Today", "home", EVERYONE),
     ("Documents", "documents:list", {*PREPARERS, Role.COMPLIANCE}),
@@ -17,6 +18,7 @@ LINKS: list[tuple[str, str, set[Role]]] = [
     ("Register", "documents:register", EVERYONE),
     ("Reports", "documents:reports", {Role.COMPLIANCE}),
     ("Clients", "sources:clients", EVERYONE),
+    ("People", "people", {Role.ADMIN}),
     ("Restatements", "documents:flags", {Role.COMPLIANCE}),
     ("Audit log", "documents:log", {Role.COMPLIANCE}),
     ("Check a file", "documents:check_file", {*PREPARERS, Role.COMPLIANCE}),
@@ -25,7 +27,6 @@ LINKS: list[tuple[str, str, set[Role]]] = [
     ("Blueprints", "documents:blueprints", {*STAFF}),
     ("Checklists", "documents:checklists", {Role.COMPLIANCE}),
     ("Firm’s records", "sources:firm", EVERYONE),
-    ("People", "people", {Role.ADMIN}),
     ("Letterhead", "documents:letterhead", {Role.ADMIN}),
     ("Seal and delivery", "documents:outgoing", {Role.ADMIN}),
     ("Assistant", "agent:settings", {Role.ADMIN}),
@@ -49,4 +50,10 @@ def links_for(request: HttpRequest) -> list[Link]:
 
 
 def navigation(request: HttpRequest) -> dict[str, Any]:
-    return {"navigation": lambda: links_for(request)}
+    def menu() -> dict[str, Any]:
+        links = links_for(request)
+        more = links[MOST_IN_A_ROW:]
+        here = next((each.label for each in more if each.current), "")
+        return {"links": links[:MOST_IN_A_ROW], "more": more, "here": here}
+
+    return {"navigation": menu}

@@ -29,10 +29,10 @@ def outcome_of(owed: Owed) -> str:
 
 def steps_of(owed: Owed, step: str) -> list[str]:
     """When, and on whose word."""
-    said = [f"{day(each.on)}, by {each.by_name}" for each in owed.notes if each.step == step]
+    said = [f"{day(each.on)}, recorded by {each.by_name}" for each in owed.notes if each.step == step]
     for letter in owed.letters if step == Step.HELD else ():
         if not letter.reference:
-            said.append(f"{day(letter.on)} outside Citebound, by {letter.by_name}")
+            said.append(f"{day(letter.on)} outside Citebound, recorded by {letter.by_name}")
         elif letter.met_on and not said:
             said.append(f"{day(letter.met_on)}, as the letter says")
     return said

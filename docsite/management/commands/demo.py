@@ -1,7 +1,9 @@
 import os
+from functools import cache, partial
 from typing import Any
 
 from django.conf import settings
+from django.contrib.auth.hashers import check_password, make_password
 from django.core.management import CommandError, CommandParser, call_command
 from django.utils.crypto import salted_hmac
 
@@ -45,10 +47,12 @@ class Command(serve.Command):
         # Made from this installation's own key: the same on every run, and shipped to nobody.
         password = f"demo-{salted_hmac('demo', '', algorithm='sha256').hexdigest()[:8]}"
         rows = [("Role", "Name", "Username", "Password")]
+        # Hashing is slow by design, so those who share a password share its hash.
+        hashed, is_right = make_password(password), cache(partial(check_password, password))
         for person in people:
             # Setting it afresh would sign out a browser left open from the last run.
-            if not person.check_password(password):
-                person.set_password(password)
+            if not (person.password and is_right(person.password)):
+                person.password = hashed
                 person.save(update_fields=["password"])
             rows.append((", ".join(person.roles), str(person), person.username, password))
         widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
