@@ -65,6 +65,15 @@ def test_take_the_screenshots(server, browse, start_worker):  # noqa: F811
     page.locator("#field-greeting").evaluate("element => element.scrollIntoView()")
     page.screenshot(path=PICTURES / "review.png")
 
+    page.goto("/reports/")
+    page.screenshot(path=PICTURES / "reports.png")
+    page = browse(people["adviser"], "/register/")
+    page.screenshot(path=PICTURES / "register.png")
+    page.goto(f"{Document.objects.get(holder=people['adviser']).get_absolute_url()}attest/")
+    page.screenshot(
+        path=PICTURES / "attest.png", clip={"x": 0, "y": 0, "width": 1360, "height": 680}
+    )
+
     page = browse(people["admin"], "/imports/")
     content = HOLDINGS.format(day=days_ago(1)).encode()
     page.locator("[type=file]").set_input_files(

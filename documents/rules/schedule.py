@@ -58,7 +58,7 @@ def day_of(last: Letter | date) -> date:
 
 
 def halfway(first: date, last: date) -> date:
-    return first + (last - first) / 2
+    return last - (last - first) / 2  # Any odd day goes to the first half.
 
 
 @dataclass
@@ -130,11 +130,12 @@ class Schedule:
 
     @property
     def rolls_on(self) -> date | None:
-        """When the next review takes over: on its date, or halfway there once this is done."""
+        """When the next review takes over: halfway to it, or three quarters if this is open."""
         if not self.terms:
             return None
         last, coming = self.owed[-1], self.coming
-        return halfway(day_of(last.leads), coming.due_on) if last.outcome else coming.due_on
+        middle = halfway(day_of(last.leads), coming.due_on)
+        return middle if last.outcome else halfway(middle, coming.due_on)
 
     @property
     def every(self) -> list[Owed]:

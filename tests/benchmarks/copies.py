@@ -4,18 +4,21 @@ The copies are there to fill tables and indexes. Their audit chains and citation
 """
 
 from django.apps import apps
+from django.contrib.auth.models import Group
 from django.core.management.color import no_style
 from django.db import connection, transaction
 
 from docsite.models import User
 from sources.models import Record
+from sources.roles import Role
 
 STRIDE = 10_000  # Above every id in the small firm.
 COPIES_PER_ADVISER = 50
 COPIED = """
     sources.Client sources.Client_advisers sources.Account sources.Account_owners sources.Record
     sources.HistoricalRecord sources.AuditEvent documents.Document documents.Subject documents.Field
-    documents.HistoricalField documents.Review documents.Issue
+    documents.HistoricalField documents.Review documents.Issue documents.ServiceTerms
+    documents.Contact documents.Service documents.Mark
 """
 NUMBERED = """
     Client.reference Client.name Account.reference Record.record_id HistoricalRecord.record_id
@@ -33,6 +36,7 @@ def multiply(times):
     advisers = User.objects.bulk_create(
         User(username=f"adviser-{n}") for n in range(times // COPIES_PER_ADVISER)
     )
+    Group.objects.get(name=Role.ADVISER).user_set.add(*advisers)
     wording = ", ".join(
         map(str, Record.objects.filter(kind="wording").values_list("pk", flat=True))
     )
@@ -41,7 +45,7 @@ def multiply(times):
         column, name = f'"{field.column}"', f"{model.__name__}.{field.name}"
         if name in NUMBERED.split():
             return f"substr({column}, 1, 30) || '-' || (100000 + n)"
-        if name in ("Client_advisers.user", "Document.adviser"):
+        if name in ("Client_advisers.user", "Document.adviser", "Mark.adviser"):
             other = f"{advisers[0].pk} + n / {COPIES_PER_ADVISER}"
             return f"CASE WHEN n < {COPIES_PER_ADVISER} THEN {column} ELSE {other} END"
         if field.related_model is Record:

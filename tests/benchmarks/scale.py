@@ -6,6 +6,7 @@ import os
 import statistics
 import time
 from collections import defaultdict
+from decimal import Decimal
 from functools import cache
 from itertools import cycle, product
 
@@ -19,7 +20,12 @@ ROUNDS = 61
 SPREAD_IN_TIME = """
     UPDATE documents_document SET changed_at = changed_at - id * interval '1 ms';
     UPDATE documents_review SET submitted_at = submitted_at - id * interval '1 ms'
-    WHERE status = 'open'
+    WHERE status = 'open';
+    UPDATE documents_service SET due_on = due_on + (client_id / 10000 * 7 % 365)::int;
+    UPDATE documents_mark SET day = day - (client_id / 10000 * 7 % 330)::int;
+    DELETE FROM documents_tally;
+    INSERT INTO documents_tally (day, measure, key, count, amount)
+    SELECT day, measure, key, sum(count), sum(amount) FROM documents_mark GROUP BY 1, 2, 3
 """
 
 
@@ -27,7 +33,9 @@ def build(copies):
     from django.core.management import call_command
     from django.db import connection
 
-    from documents.models import Document
+    from documents.actors import Actor
+    from documents.models import Document, Service
+    from documents.rules.register import Fee
     from sources.models import Client, Record
     from sources.roles import Role
     from tests import factories as make
@@ -41,7 +49,8 @@ def build(copies):
         person("adviser", "Ada Voss"),
         person("reviewer", "Rhea Stone", Role.COMPLIANCE),
     )
-    person("admin", "Sam Okoro", Role.ADMIN)
+    admin = person("admin", "Sam Okoro", Role.ADMIN)
+    person("paraplanner", "Pat Quill", Role.PARAPLANNER).set_advisers([adviser], by=admin)
     stock_admin()
     one, two = make.make_client(adviser), make.make_client(adviser, "CL-2", "Owen Blake", "PF-2")
     for client in (one, two):
@@ -51,6 +60,9 @@ def build(copies):
         issue(make.make_draft(adviser, client), reviewer)
     submit(make.make_draft(adviser, two))
     make.make_draft(adviser, one)
+    for client, days in ((one, 440), (two, 380)):
+        terms = {"last_review_on": make.days_ago(days), "by": Actor(adviser)}
+        Service.objects.set_terms(client, 12, Fee(Decimal("0.5"), "%"), **terms)
     multiply(copies)
     print(
         f"{Client.objects.count():,} clients, {Record.objects.count():,} records, "
@@ -78,7 +90,9 @@ def actions():
 
     users = {
         user.username: user
-        for user in User.objects.filter(username__in=["adviser", "reviewer", "admin", "root"])
+        for user in User.objects.filter(
+            username__in=["adviser", "paraplanner", "reviewer", "admin", "root"]
+        )
     }
     browsers = {name: Browser() for name in users}
     for name, browser in browsers.items():
@@ -121,6 +135,22 @@ def actions():
         "All documents, half of them found": page("reviewer", "documents:list", query="?q=prosser"),
         "Review queue": page("reviewer", "documents:queue"),
         "Review queue, searched": page("reviewer", "documents:queue", query="?q=blake-100777"),
+        "Today, an adviser's": page("adviser", "home"),
+        "Today, a paraplanner's": page("paraplanner", "home"),
+        "Today, Compliance's": page("reviewer", "home"),
+        "Today, an admin's": page("admin", "home"),
+        "Register, an adviser's": page("adviser", "documents:register"),
+        "Register, the firm's": page("reviewer", "documents:register"),
+        "Register, all that are overdue": page(
+            "reviewer", "documents:register", query="?show=overdue"
+        ),
+        "Reports, the firm's": page("reviewer", "documents:reports"),
+        "Reports, one adviser's": page(
+            "reviewer", "documents:reports", query=f"?adviser={users['adviser'].pk}"
+        ),
+        "Reports, behind a figure": page(
+            "reviewer", "documents:behind", query="?measure=first&key=approved"
+        ),
         "Review page": page("reviewer", "documents:review", "DOC-SUIT-00004"),
         "Download": page("adviser", "documents:export", "DOC-SUIT-00001", "md"),
         "Clients": page("admin", "sources:clients"),

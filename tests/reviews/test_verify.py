@@ -1,6 +1,7 @@
 """The triggers refuse a change. With them gone, `verify` finds it."""
 
 from contextlib import contextmanager
+from decimal import Decimal
 from io import StringIO
 
 import pytest
@@ -12,7 +13,9 @@ from documents.actors import Actor
 from documents.evidence import triggers
 from documents.evidence.verify import Verification
 from documents.jobs.restatements import follow_changes
-from documents.models import Document, Export, Field, Flag
+from documents.models import Checklist, Document, Export, Field, Flag, Service
+from documents.rules.file_check import Assessment
+from documents.rules.register import Fee
 from sources.audit_keys import MissingAuditKey
 from sources.importing import Options, import_file
 from sources.models import AuditEvent, Record, Sheet, StoredFile
@@ -27,16 +30,22 @@ from tests.truth.office import Desk
 
 EXTRACT = """{"_source_id": "custodian-extract", "_as_of": "2026-01-31",
   "clients": [{"record_id": "CL-9", "client_id": "CL-9", "legal_name": "%s"}]}"""
+CHECK = Assessment(grade="unclear", reasons=["costs"])
 
 
 @pytest.fixture
-def history(adviser, reviewer, admin):
+def history(adviser, paraplanner, reviewer, admin):
     """A row in every guarded table."""
     for name in ("Owen Price", "Owen Pryce"):
         assert import_file((EXTRACT % name).encode(), "clients.json", Options(), by=admin).ok
     document = make_draft(adviser, make_client(adviser, as_of=days_ago(120)))
     first = approve(document, reviewer)
-    first.send_back(first.digest, "Look again.", by=Actor(reviewer))
+    first.send_back(first.digest, "Look again.", by=Actor(reviewer), check=CHECK)
+    Checklist.objects.save_version(document.blueprint.spec, ["Is it fair?"], by=Actor(reviewer))
+    document.clear_field("scope_note", "not_applicable", by=Actor(paraplanner))
+    document.attest_draft(by=Actor(adviser))
+    terms = {"last_review_on": days_ago(30), "by": Actor(adviser)}
+    Service.objects.set_terms(document.client, 12, Fee(Decimal("0.5"), "%"), **terms)
     issue(document, reviewer)
     document.record_sending(days_ago(0), "post", by=Actor(adviser))
     restate("CHG-PF-1", ongoing_charge="0.45")

@@ -1,0 +1,321 @@
+"""Who is due, with every date worked out by hand. Today is 15 March 2027."""
+
+import random
+from datetime import date, timedelta
+
+import pytest
+from django.db.models import Sum
+from django.urls import reverse
+
+from documents.actors import Actor
+from documents.choices import Step
+from documents.evidence.verify import Verification
+from documents.models import Contact, Document, Mark, Service, ServiceTerms, Tally
+from documents.rules.schedule import Letter, Note, Schedule, Terms
+from sources.models import Client
+from tests.reviews.factories import refused
+from tests.year.firm import sheets, table
+
+
+@pytest.fixture
+def due(firm):
+    """CL-1's review fell due on 1 March."""
+    firm.one_client()
+    firm.serve(last_review_on="2026-03-01")
+    return firm
+
+
+def review(firm, client="CL-1", next_review="2030-01-01", **values):
+    firm.write(document := firm.start("annual-review", client, **values), next_review=next_review)
+    firm.issue(document)
+    return document
+
+
+def test_it_opens_on_all_of_an_advisers_clients_with_the_most_overdue_first(due):
+    due.take_on("CL-0", "Abe Young")
+    due.take_on("CL-2", "Owen Blake")
+    due.serve("CL-2", months=6, basis="amount", fee="1,200", last_review_on="2026-10-20")
+    assert list(rows := due.register()) == ["CL-1", "CL-2", "CL-0"]
+    assert "1 Mar 2027 | Overdue" in rows["CL-1"]
+    assert "£1,200.00 a year" in rows["CL-2"]
+    assert "20 Apr 2027 | Due soon" in rows["CL-2"]
+    assert "No ongoing service" in rows["CL-0"]
+    assert list(due.register(query="?show=overdue")) == ["CL-1"]
+
+
+def test_only_an_issued_review_moves_the_date_and_a_correction_does_not_count_twice(due):
+    due.record("held", "2027-03-10")
+    due.write(document := due.start(), next_review="2028-03-15")
+    due.approve(document)
+    assert "1 Mar 2027 | Held, with no letter issued" in due.register()["CL-1"]
+    due.letter(document)
+    assert "15 Mar 2028 | Up to date" in due.register()["CL-1"]
+    due.go_to("2027-04-02")
+    due.reopen(document)
+    due.issue(document)
+    assert due.owed() == [("1 Mar 2027", "Held"), ("15 Mar 2028", "Still to come")]
+
+
+def test_a_date_that_the_letter_promised_holds_if_it_is_sooner(due):
+    review(due, next_review="2027-11-01")
+    assert "1 Nov 2027As their letter promised" in due.register()["CL-1"]
+
+
+def test_a_service_added_later_is_counted_from_the_last_issued_review(firm):
+    firm.one_client()
+    review(firm)
+    firm.issue(firm.draft("costs-statement"))
+    firm.go_to("2028-04-01")
+    firm.serve()
+    assert firm.owed() == [("15 Mar 2027", "Held"), ("15 Mar 2028", "Missed")]
+
+
+def test_each_year_that_passes_is_owed_and_a_late_review_makes_up_only_the_last(due):
+    due.go_to("2028-06-10")
+    assert "1 Mar 2027 | Overdue" in due.register()["CL-1"]
+    due.one_client()
+    review(due)
+    assert due.owed() == [
+        ("1 Mar 2027", "Missed"),
+        ("1 Mar 2028", "Held"),
+        ("10 Jun 2029", "Still to come"),
+    ]
+
+
+def test_declining_closes_that_year_and_a_change_of_mind_holds_it(due):
+    due.record("invited", "2027-02-01")
+    assert "is due on 1 March 2028" in due.record("declined", "2027-02-20").text
+    assert not due.adviser.get("/register/").forms("Start all")
+    review(due)
+    assert due.owed() == [("1 Mar 2027", "Held"), ("15 Mar 2028", "Still to come")]
+    assert "has been held" in due.record("no_reply", "2027-03-14").text
+
+
+def test_an_entry_in_error_is_struck_out_and_stays_in_the_evidence(due):
+    for _ in range(2):
+        page = due.record("no_reply", desk=due.paraplanner)
+    assert Contact.objects.filter(step="no_reply").count() == 1
+    for _ in range(2):
+        page.press("Strike out")
+    assert due.owed() == [("1 Mar 2027", "Missed")]
+    entries = sheets(due.reviewer.get("/register/evidence.xlsx"))["Entries"]
+    [struck] = [row for row in entries if row[2] == "No reply"]
+    assert (struck[4], struck[6]) == ("Pat Quill", "By Pat Quill on 15 March 2027")
+    assert not list(Verification().problems())
+
+
+@pytest.mark.parametrize(
+    ("step", "on", "said"),
+    [("held", "2027-03-16", "no later than today"), ("invited", "2025-01-01", "No review was")],
+)
+def test_a_date_that_cannot_be_right_is_refused(due, step, on, said):
+    assert said in due.record(step, on).text
+    assert not Contact.objects.filter(step=step).exists()
+
+
+def test_a_change_of_service_leaves_the_past_and_a_correction_rewrites_it(firm):
+    firm.one_client()
+    firm.serve(last_review_on="2025-12-01")
+    firm.record("declined", "2026-12-01")
+    firm.serve(months=6)
+    assert firm.owed() == [("1 Dec 2026", "Declined"), ("1 Jun 2027", "Still to come")]
+    stale = firm.service_page("CL-1")
+    firm.serve(months=9, why="wrong")
+    assert firm.owed()[-1] == ("1 Sep 2027", "Still to come")
+    assert "changed after you opened" in stale.press("Save the", months=3).text
+    assert "at most 5%" in firm.serve(fee="750").text
+
+
+def test_ending_a_service_keeps_what_was_missed_and_owes_no_more(due):
+    due.service_page("CL-1").press("End the service")
+    due.go_to("2029-01-01")
+    assert due.owed() == [("1 Mar 2027", "Missed")]
+    assert "Their service ended on 15 Mar 2027" in due.register()["CL-1"]
+    assert "Overdue reviews" not in due.piles(due.adviser)
+
+
+def test_starting_all_that_are_due_makes_the_missing_drafts_and_no_more(due, colleague):
+    due.couple()
+    for reference in ("HH-1", "CL-A"):
+        due.serve(reference, last_review_on="2026-04-01")
+    due.take_on("CL-2", "Owen Blake")
+    due.serve("CL-2", last_review_on="2026-09-01")
+    due.take_on("CL-3", "Cara Dunn", adviser="colleague")
+    due.serve("CL-3", due.admin, last_review_on="2026-01-01")
+    by_hand, stale = due.start(), due.adviser.get("/register/")
+
+    due.start_due(due.paraplanner)
+    assert "Every review that is due has its draft" in stale.press("Start all").text
+    [started] = Document.objects.exclude(pk=by_hand.pk)
+    assert (started.client.reference, started.adviser) == ("HH-1", due.adviser.user)
+    assert started.fields.exists()
+    assert due.piles(due.paraplanner)["With me to prepare"] == ["Anna and Ben Hale"]
+
+
+def test_a_households_letter_counts_only_for_the_members_whom_it_covers(firm, me):
+    firm.couple()
+    for reference in ("CL-A", "CL-B"):
+        firm.serve(reference, last_review_on="2026-03-01")
+    document = firm.start("annual-review", "HH-1")
+    document.leave_out("person", "CL-B", "covered_elsewhere", by=me)
+    firm.write(document, next_review="2028-03-15")
+    firm.issue(document)
+    firm.edit_client("CL-A", household="")
+    firm.go_to("2027-03-16")
+    assert firm.owed("CL-A")[0] == ("1 Mar 2027", "Held")
+    assert firm.owed("CL-B") == [("1 Mar 2027", "Missed")]
+
+
+def test_a_missed_review_stays_with_the_adviser_who_missed_it(due, adviser, colleague):
+    due.take_on("CL-2", "Owen Blake")
+    due.serve("CL-2", last_review_on="2026-03-25")
+    due.admin.get(reverse("person", args=[adviser.pk])).press("Move all", successor=colleague.pk)
+    due.go_to("2027-03-16")
+    figures = table(due.reviewer.get("/reports/"), "advisers")
+    assert figures["Ada Voss"][:6] == ["1", "0", "0", "0", "1", "0"]
+    assert figures["Col Marsh"][:6] == ["1", "0", "0", "0", "0", "1"]
+
+
+def test_only_those_who_keep_a_client_enter_anything(due, colleague, reviewer, adviser):
+    client = Client.objects.get(reference="CL-1")
+    for by in (Actor(colleague), Actor(reviewer), Actor(adviser, assistant=True)):
+        with refused("not_permitted"):
+            Service.objects.record(client, "held", date(2027, 3, 1), by=by)
+
+
+def test_the_evidence_gives_each_review_with_who_said_what_and_names_stay_text(firm):
+    firm.one_client(name="=HYPERLINK(1)")
+    firm.serve(last_review_on="2025-03-01")
+    firm.record("invited", "2027-02-01", desk=firm.paraplanner)
+    firm.record("held", "2027-03-10")
+    document = review(firm)
+    page = firm.adviser.get("/register/evidence.xlsx?since=2026-01-01&until=2027-12-31")
+    _, missed, held = sheets(page)["Reviews due"]
+    about = ["CL-1", "=HYPERLINK(1)", "Ada Voss", 12, "0.50%"]
+    assert missed[:7] == [*about, date(2026, 3, 1), "Missed"]
+    assert held[5:9] == [
+        *(date(2027, 3, 1), "Held"),
+        *("1 February 2027, recorded by Pat Quill", "10 March 2027, recorded by Ada Voss"),
+    ]
+    assert held[11:] == [document.reference, date(2027, 3, 15)]
+    assert "ends before" in firm.adviser.get("/register/evidence.xlsx?since=2030-01-01").text
+
+
+def test_the_evidence_holds_no_other_advisers_client(due, colleague):
+    due.take_on("CL-3", "Cara Dunn", adviser="colleague")
+    due.serve("CL-3", due.admin, last_review_on="2026-01-01")
+    for path in ("evidence.xlsx", f"evidence.xlsx?adviser={colleague.pk}", "services.xlsx"):
+        assert "Dunn" not in str(sheets(due.paraplanner.get(f"/register/{path}")))
+    assert "Dunn" in str(sheets(due.reviewer.get("/register/evidence.xlsx")))
+
+
+# Importing
+
+FILE = """Our ongoing clients
+
+Client ref;Name;Frequency;Annual fee;Last review;Invited;Declined
+CL-1;Nia Prosser;Yearly;0,75%;20/02/2026;01/02/2027;
+CL-2;Owen Blake;6 months;£1.200,50;01/08/2026;;05/02/2027
+"""
+
+
+def test_a_file_is_shown_first_and_entered_once(firm):
+    firm.one_client()
+    firm.take_on("CL-2", "Owen Blake")
+    page = firm.upload(FILE.encode("cp1252"))
+    assert "for £1,200.50 a year: 1 August 2026" in page.text
+    assert "not read: Name" in page.text
+    assert not ServiceTerms.objects.exists()
+    for _ in range(2):
+        page.press("Enter these for 2 clients")
+    assert (ServiceTerms.objects.count(), Contact.objects.count()) == (2, 4)
+    assert "0.75% a year" in (rows := firm.register())["CL-1"]
+    assert "20 Feb 2027 | OverdueInvited on 1 Feb 2027" in rows["CL-1"].replace(
+        "Overdue ", "Overdue"
+    )
+    assert firm.owed("CL-2") == [("1 Feb 2027", "Declined"), ("1 Aug 2027", "Still to come")]
+    assert "already holds all" in firm.upload(FILE).text
+    assert (
+        "already holds all" in firm.upload(firm.adviser.get("/register/services.xlsx").content).text
+    )
+    assert not list(Verification().problems())
+
+
+def test_a_file_says_which_terms_it_would_replace(due):
+    page = due.upload("Client,Interval,Fee (%)\nCL-1,6,1\n")
+    assert "In place of: A review every year, for 0.50% a year" in page.text
+
+
+@pytest.mark.parametrize(
+    ("row", "said"),
+    [
+        ("CL-3,12,0.5%,", "none of your clients has the reference “CL-3”"),
+        ("CL-404,12,0.5%,", "none of your clients has the reference “CL-404”"),
+        ("CL-2,12,0.5,", "with its unit"),
+        ("CL-2,often,0.5%,", "interval in months"),
+        ("CL-2,12,0.5%,31/02/2026", "“31/02/2026” is not a date in the calendar"),
+        ("CL-2,12,0.5%,2030-01-01", "no later than today"),
+        ("CL-1,6,0.5%,", "another interval or fee"),
+    ],
+)
+def test_one_bad_row_is_named_and_nothing_is_stored(firm, colleague, row, said):
+    firm.store(
+        {
+            "clients": [
+                {"client_id": f"CL-{n}", "name": f"Client {n}", "adviser": adviser}
+                for n, adviser in enumerate(["adviser", "adviser", "colleague"], 1)
+            ]
+        }
+    )
+    page = firm.upload(f"Client,Interval,Fee,Last review\nCL-1,12,0.5%,2026-05-01\n{row}\n")
+    assert said in page.text
+    assert "Row 3" in page.text
+    assert not page.forms("Enter these")
+
+
+# Whatever is entered
+
+
+def test_any_history_leaves_one_review_to_attend_to_and_loses_no_letter():
+    for seed in range(500):
+        check_history(random.Random(seed))
+
+
+def check_history(chance):
+    first, today = date(2020, 1, 31), date(2027, 3, 15)
+    days = sorted(first + timedelta(chance.randrange(1, 2600)) for _ in range(chance.randrange(14)))
+    events = [Terms(first, chance.choice([1, 3, 12, 24]))]
+    for on in days:
+        promised = on + timedelta(chance.randrange(-30, 500))
+        events += [
+            chance.choice(
+                [
+                    Terms(on, chance.choice([3, 12])),
+                    Letter(on, on, f"DOC-{len(events)}", 1, promised),
+                ]
+                + [Note(on, step) for step in Step.values[:4]]
+            )
+        ]
+    schedule = Schedule(events, today)
+    assert [x for each in schedule.every for x in each.letters] == [
+        each for each in events if isinstance(each, Letter)
+    ]
+    assert sum(len(each.notes) for each in schedule.every) == sum(
+        isinstance(each, Note) for each in events
+    )
+    assert schedule.next in schedule.every
+    assert not schedule.every[-1].outcome
+    assert schedule.rolls_on > today
+
+
+def test_the_firms_tallies_are_the_sum_of_the_marks(due):
+    due.record("declined")
+    review(due)
+    due.go_to("2029-06-01")
+    due.serve(months=3)
+
+    def sums(rows):
+        totals = rows.values("day", "measure", "key").annotate(n=Sum("count"), of=Sum("amount"))
+        return sorted(tuple(each.values()) for each in totals if each["n"] or each["of"])
+
+    assert sums(Tally.objects.all()) == sums(Mark.objects.all()) != []

@@ -1,0 +1,107 @@
+"""Each role's home page, and the digest that counts it."""
+
+from smtplib import SMTPRecipientsRefused
+from unittest.mock import patch
+
+import pytest
+
+from documents import tasks
+from documents.actors import Actor
+from documents.models import Review
+from tests.truth.office import Desk
+from tests.year.firm import table
+
+
+def test_a_document_moves_from_one_persons_pile_to_the_next(firm):
+    firm.one_client()
+    desks = {"paraplanner": firm.paraplanner, "adviser": firm.adviser, "reviewer": firm.reviewer}
+
+    def where():
+        return {who: list(piles) for who, desk in desks.items() if (piles := firm.piles(desk))}
+
+    document = firm.prepare()
+    assert where() == {"paraplanner": ["With me to prepare"]}
+    firm.hand(document, firm.paraplanner, firm.adviser)
+    assert where() == {"adviser": ["Handed to me"]}
+    firm.attest(document)
+    assert where() == {"reviewer": ["Waiting for review"]}
+    firm.reviewer.open(document, "review/").press("Return to", comment="Say more.")
+    assert where() == {"paraplanner": ["Returned"], "adviser": ["Returned"]}
+    assert document.reference in firm.adviser.get("/documents/?work=returned").text
+    assert document.reference not in firm.adviser.get("/documents/?work=unsent").text
+    firm.approve(document)
+    assert where()["adviser"] == ["Approved and not yet sent"]
+    firm.letter(document)
+    assert where()["adviser"] == ["Approved and not yet sent"]
+    firm.adviser.open(document).press("Record")
+    assert where() == {}
+
+    firm.correct("risk_profile", "Cautious")
+    assert where() == {
+        "paraplanner": ["Source changed"],
+        "adviser": ["Source changed"],
+        "reviewer": ["Source changed after issue"],
+    }
+
+
+def test_a_draft_is_under_source_changed_only_while_a_citation_is_broken(firm, colleague):
+    firm.one_client()
+    document = firm.start()
+    firm.correct("advice_fee", "0.6")
+    assert firm.piles(firm.adviser) == {}
+    firm.correct("risk_profile", "Cautious")
+    assert firm.piles(firm.adviser) == {"Source changed": ["Nia Prosser"]}
+    assert firm.piles(Desk(colleague)) == {}
+    firm.take_new_values(document)
+    assert firm.piles(firm.adviser) == {}
+
+
+@pytest.fixture
+def mailing(firm, settings):
+    """A review is overdue, and waits for Compliance."""
+    settings.CITEBOUND_MAIL = True
+    firm.one_client()
+    firm.serve(last_review_on="2026-03-01")
+    firm.submit(firm.draft())
+    return firm
+
+
+def test_each_person_with_work_gets_one_digest_a_day_with_no_client_in_it(
+    mailing, mailoutbox, settings
+):
+    settings.CITEBOUND_DIGEST_HOUR = 13
+    tasks.sweep()
+    assert mailoutbox == []
+    settings.CITEBOUND_DIGEST_HOUR = 4
+    tasks.sweep(), tasks.sweep()
+    said = {each.to[0].partition("@")[0]: each.body.split("\n\n")[1] for each in mailoutbox}
+    assert len(mailoutbox) == 3
+    assert said == {
+        "adviser": "Overdue reviews: 1",
+        "paraplanner": "Overdue reviews: 1",
+        "reviewer": "Waiting for review: 1\nOverdue reviews in the firm: 1",
+    }
+    mailing.go_to("2027-03-16")
+    assert len(mailoutbox) == 6
+
+
+def test_a_refused_address_stops_nobody_elses_and_a_server_that_is_down_loses_none(
+    mailing, mailoutbox, settings
+):
+    settings.CITEBOUND_DIGEST_HOUR = 4
+    failures = [SMTPRecipientsRefused({}), ConnectionRefusedError()]
+    with patch("documents.jobs.digests.send_mail", side_effect=failures):
+        tasks.sweep()
+    tasks.sweep()
+    assert len(mailoutbox) == 2
+
+
+def test_an_approval_that_is_sent_back_was_no_first_time_approval(firm, reviewer):
+    firm.one_client()
+    firm.approve(firm.draft())
+    assert table(firm.reviewer.get("/reports/"), "first")["In all"] == ["1", "1", "0"]
+    review = Review.objects.get()
+    review.send_back(review.digest, "Wrong after all.", by=Actor(reviewer))
+    page = firm.reviewer.get("/reports/")
+    assert table(page, "first")["In all"] == ["1", "0", "1"]
+    assert table(page, "origin") == {}
