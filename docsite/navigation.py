@@ -50,10 +50,8 @@ def links_for(request: HttpRequest) -> list[Link]:
 
 
 def navigation(request: HttpRequest) -> dict[str, Any]:
-    def menu() -> dict[str, Any]:
+    def rows() -> list[list[Link]]:
         links = links_for(request)
-        more = links[MOST_IN_A_ROW:]
-        here = next((each.label for each in more if each.current), "")
-        return {"links": links[:MOST_IN_A_ROW], "more": more, "here": here}
+        return [links[:MOST_IN_A_ROW], links[MOST_IN_A_ROW:]]
 
-    return {"navigation": menu}
+    return {"navigation": rows}

@@ -23,7 +23,7 @@ from documents.models.flags import Referral
 from documents.output.pdf import Approval
 from documents.refusals import Code, PageOutOfDate, Refused
 from documents.rules import decisions, file_check, guards, readiness
-from documents.rules.file_check import UNCHECKED, Assessment
+from documents.rules.file_check import Assessment
 from documents.rules.freezing import Frozen, digest_of
 from documents.rules.gate import require_own_values
 from documents.rules.independence import own_uploads, require_independent
@@ -218,7 +218,7 @@ class Review(models.Model):
         *,
         by: Actor,
         accepted: Mapping[str, str] | None = None,
-        check: Assessment = UNCHECKED,
+        check: Assessment | None = None,
     ) -> None:
         """Confirm having read the Provenance section of the version that has this digest."""
         with self.reviewing(digest, by, "approve") as contents:
@@ -230,7 +230,7 @@ class Review(models.Model):
             for finding, reason in decisions.with_reasons(findings, reasons):
                 self.record_acceptance(finding, reason, by)
             readiness.require_accepted(findings, self.accepted_ids())
-            checklist = self.checklist_for(check)
+            checklist = self.checklist_for(check := check or Assessment())
             file_check.require_fit_to_approve(check, checklist.questions, is_compulsory())
             self.end(
                 ReviewStatus.APPROVED,
@@ -264,7 +264,7 @@ class Review(models.Model):
         *,
         by: Actor,
         on_fields: Mapping[str, str] | None = None,
-        check: Assessment = UNCHECKED,
+        check: Assessment | None = None,
     ) -> None:
         """`on_fields` has any comments on fields that are not saved yet."""
         with self.reviewing(digest, by, "return_to_adviser") as contents:
@@ -272,7 +272,7 @@ class Review(models.Model):
                 self.record_comment(contents, key, words, by)
             if comment.strip() or not self.field_comments:
                 comment = guards.require_note(comment, "a comment that says what to change")
-            checklist = self.checklist_for(check)
+            checklist = self.checklist_for(check := check or Assessment())
             file_check.require_fit_to_return(check, is_compulsory())
             self.end(ReviewStatus.RETURNED, by, comment=comment.strip())
             kept = self.keep_check(check, checklist, ReviewStatus.RETURNED, by)
@@ -281,7 +281,7 @@ class Review(models.Model):
             measures.count(self)
 
     def send_back(
-        self, digest: str, reason: str = "", *, by: Actor, check: Assessment = UNCHECKED
+        self, digest: str, reason: str = "", *, by: Actor, check: Assessment | None = None
     ) -> None:
         """End an approval that has not been issued, as when a new finding cannot be accepted."""
         with self.reviewing(digest, by, "send_back", State.APPROVED):
@@ -289,7 +289,7 @@ class Review(models.Model):
                 raise Refused(
                     Code.APPROVAL_REQUIRED, "It is not approved. Return it with a comment."
                 )
-            checklist = self.checklist_for(check)
+            checklist = self.checklist_for(check := check or Assessment())
             file_check.require_fit_to_return(check, is_compulsory(), graded=False)
             said = SendBack.objects.create(
                 review=self,

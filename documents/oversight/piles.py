@@ -3,9 +3,9 @@
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from datetime import date, datetime, timedelta
-from typing import Any, NamedTuple
+from typing import Any, Generic, NamedTuple, TypeVar
 
-from django.db.models import Exists, OuterRef, Q, QuerySet, Subquery
+from django.db.models import Exists, Model, OuterRef, Q, QuerySet, Subquery
 from django.urls import reverse
 from django.utils import timezone
 
@@ -19,6 +19,7 @@ from sources.models import Client, Import, Proposal
 from sources.paging import Count
 from sources.roles import PREPARERS, STAFF, Role, User, roles_of
 
+M = TypeVar("M", bound=Model)
 SHOWN = 6
 LOOKED_INTO = 25  # Some tests load a document's contents, so only so many rows take them.
 REMEMBERED = timedelta(days=90)  # After this, nobody is reminded of a sending or of a failure.
@@ -32,11 +33,11 @@ class Line(NamedTuple):
 
 
 @dataclass
-class Pile:
+class Pile(Generic[M]):
     title: str
     url: str  # Where all of it is listed.
-    rows: QuerySet[Any]
-    line: Callable[[Any], Line]
+    rows: QuerySet[M]
+    line: Callable[[M], Line]
     is_urgent: bool = False
 
     def __post_init__(self) -> None:
@@ -47,7 +48,7 @@ class Pile:
         return [self.line(row) for row in self.rows[:SHOWN]]
 
 
-def piles_for(user: User) -> list[Pile]:
+def piles_for(user: User) -> list[Pile[Any]]:
     """Those that hold anything."""
     roles = roles_of(user)
     piles = [
@@ -112,11 +113,11 @@ WORK = {
 }
 
 
-def sifted(rows: QuerySet[Any], belongs: Callable[[Any], bool]) -> QuerySet[Any]:
+def sifted(rows: QuerySet[M], belongs: Callable[[M], bool]) -> QuerySet[M]:
     return rows.exclude(pk__in=[row.pk for row in rows[:LOOKED_INTO] if not belongs(row)])
 
 
-def document_pile(key: str, documents: DocumentQuerySet, user: User, title: str = "") -> Pile:
+def document_pile(key: str, documents: DocumentQuerySet, user: User, title: str = "") -> Pile[Any]:
     usual, narrow = WORK[key]
     rows = narrow(documents, user).select_related("client", "blueprint").order_by("changed_at")
 
@@ -133,7 +134,7 @@ def document_pile(key: str, documents: DocumentQuerySet, user: User, title: str 
 # Reviews that are due
 
 
-def service_piles(services: Services, **titles: str) -> Iterator[Pile]:
+def service_piles(services: Services, **titles: str) -> Iterator[Pile[Any]]:
     def line(service: Service) -> Line:
         url = reverse("documents:service", args=[service.client.reference])
         said = "Held" if service.held_on else "Invited" if service.invited_on else "Not invited"
@@ -148,7 +149,7 @@ def service_piles(services: Services, **titles: str) -> Iterator[Pile]:
 # Each role's
 
 
-def preparing(user: User) -> Iterator[Pile]:
+def preparing(user: User) -> Iterator[Pile[Any]]:
     clients = list(Client.objects.prepared_by(user).values_list("pk", flat=True))
     documents = Document.objects.filter(client__in=clients)
     services, is_adviser = (
@@ -167,7 +168,7 @@ def preparing(user: User) -> Iterator[Pile]:
     yield document_pile("unsent", documents, user)
 
 
-def reviewing(user: User, roles: set[Role]) -> Iterator[Pile]:
+def reviewing(user: User, roles: set[Role]) -> Iterator[Pile[Any]]:
     def line(review: Review, day: datetime, url: str) -> Line:
         document = review.document
         return Line(str(document.client), f"{document.blueprint.title} {document}", day, url)
@@ -195,7 +196,7 @@ def reviewing(user: User, roles: set[Role]) -> Iterator[Pile]:
         "Wording and models to approve",
         reverse("sources:wording"),
         Proposal.objects.waiting().exclude(author=user).order_by("pk"),
-        lambda each: Line(each.title, "", None, each.get_absolute_url()),
+        lambda each: Line(each.title, "", None, reverse("sources:proposal", args=[each.pk])),
     )
     checked = BlueprintProposal.objects.filter(stage=Stage.WAITING, gaps=[])
     yield proposal_pile("Blueprints to approve", checked.exclude(author=user))
@@ -207,7 +208,7 @@ def reviewing(user: User, roles: set[Role]) -> Iterator[Pile]:
         yield pile
 
 
-def administering() -> Iterator[Pile]:
+def administering() -> Iterator[Pile[Any]]:
     def line(import_: Import) -> Line:
         who = import_.offered_by or import_.by or import_.via
         return Line(import_.file_name, f"From {who}", import_.created, import_.get_absolute_url())
@@ -219,7 +220,7 @@ def administering() -> Iterator[Pile]:
     yield Pile("Imports that failed this week", url, failed, line, is_urgent=True)
 
 
-def sent_by(user: User, roles: set[Role]) -> Iterator[Pile]:
+def sent_by(user: User, roles: set[Role]) -> Iterator[Pile[Any]]:
     """What this person sent off, and has come back."""
 
     def line(delivery: Delivery) -> Line:
@@ -240,7 +241,7 @@ def sent_by(user: User, roles: set[Role]) -> Iterator[Pile]:
         yield proposal_pile("Blueprints that have come back", stopped | back)
 
 
-def proposal_pile(title: str, proposals: QuerySet[BlueprintProposal]) -> Pile:
+def proposal_pile(title: str, proposals: QuerySet[BlueprintProposal]) -> Pile[Any]:
     return Pile(
         title,
         reverse("documents:blueprints"),

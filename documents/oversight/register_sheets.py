@@ -29,7 +29,9 @@ def outcome_of(owed: Owed) -> str:
 
 def steps_of(owed: Owed, step: str) -> list[str]:
     """When, and on whose word."""
-    said = [f"{day(each.on)}, recorded by {each.by_name}" for each in owed.notes if each.step == step]
+    said = [
+        f"{day(each.on)}, recorded by {each.by_name}" for each in owed.notes if each.step == step
+    ]
     for letter in owed.letters if step == Step.HELD else ():
         if not letter.reference:
             said.append(f"{day(letter.on)} outside Citebound, recorded by {letter.by_name}")

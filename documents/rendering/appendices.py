@@ -150,10 +150,11 @@ def source_for_client(contents: Contents, record: Record) -> str:
 def plain_sources(contents: Contents) -> Iterator[str]:
     """Provenance for a client, with no ids or keys."""
     found: dict[str, dict[str, set[date]]] = defaultdict(lambda: defaultdict(set))
-    authors = set()
+    authors: dict[int | None, str] = {}
     for record, entry in {r: e for e in contents.for_client for r in e.cited_records}.items():
         if record.kind == Kind.STATEMENT:
-            authors |= {record.author} if entry.stored.meaning != "salutation" else set()
+            if entry.stored.meaning != "salutation":
+                authors[record.author_id] = str(record.author)
         elif what := KINDS[record.kind].for_clients:
             found[what][source_for_client(contents, record)].add(record.as_of)
     lines = [
@@ -168,9 +169,9 @@ def plain_sources(contents: Contents) -> Iterator[str]:
     if authors:
         signer, names = (
             contents.document.adviser,
-            get_text_list(sorted({*map(str, authors)}), "and"),
+            get_text_list(sorted({*authors.values()}), "and"),
         )
-        is_adopted = contents.document.prepared is not None and authors != {signer}
+        is_adopted = contents.document.prepared is not None and {*authors} != {signer.pk}
         adopted = f", and checked and adopted by {signer}" * is_adopted
         lines.append(f"- **Advice and reasons:** written by {escape(names + adopted)}.")
     given = [

@@ -31,9 +31,6 @@ class Assessment:
         return {name: value for name, value in said.items() if value}
 
 
-UNCHECKED = Assessment()
-
-
 def require_valid(said: Assessment, number: int, questions: Sequence[str]) -> None:
     if said.seen not in (None, number) and not said.is_empty:
         raise PageOutOfDate(

@@ -71,7 +71,10 @@ def test_a_threshold_raises_a_finding_at_once_until_it_goes_back_to_its_default(
     page.press("Go back to the default")
     assert "valuation_old" not in checks(document)
     assert logged() == [(AGE, 90, 3), (LEEWAY, 7, 0), (AGE, 3, 90)]
-    assert "before 7 · after 0" in office.reviewer.get("/log/?q=settings").text
+    assert (
+        "Leeway on dates · Before: 7 days · After: 0 days"
+        in office.reviewer.get("/log/?q=settings").text
+    )
     assert list(Verification().problems()) == []
 
 

@@ -4,6 +4,7 @@ import pytest
 from django.contrib.auth.models import Group
 
 from documents.actors import Actor
+from documents.jobs.digests import send_digests
 from documents.models import Document
 from documents.refusals import PageOutOfDate
 from documents.rules.independence import eligible_reviewers, hands_in
@@ -115,19 +116,18 @@ def test_a_claim_is_taken_over_only_knowingly(draft, reviewer):
     assert draft.reviews.get().claimed_by == second.user
 
 
-def test_mail_goes_after_commit_to_those_who_can_act_and_names_no_client(
-    draft, both, me, admin, mailoutbox, django_capture_on_commit_callbacks
+def test_the_digest_goes_to_those_who_can_act_and_names_no_client(
+    draft, both, me, admin, mailoutbox, settings
 ):
+    settings.CITEBOUND_MAIL, settings.CITEBOUND_DIGEST_HOUR = True, 0
     second = person("second", "Tom Reed", Role.COMPLIANCE)
     draft.choose_option("addressed_to", "client", "adviser_request", by=both)
-    with django_capture_on_commit_callbacks(execute=True):
-        review = submit(draft)
-        review.return_to_adviser(review.digest, "Nia Prosser has moved.", by=Actor(second))
-        assert mailoutbox == []
-    assert [mail.to for mail in mailoutbox] == [[second.email], [me.user.email]]
-    for mail in mailoutbox:
-        assert f"/documents/{draft.reference}/" in mail.body
-        assert "Prosser" not in mail.subject + mail.body
+    submit(draft)
+    send_digests()
+    [mail] = mailoutbox
+    assert mail.to == [second.email]
+    assert "Waiting for review: 1" in mail.body
+    assert "Prosser" not in mail.subject + mail.body
 
 
 def test_whoever_edited_a_person_that_it_names_cannot_approve(annual, adviser, reviewer):

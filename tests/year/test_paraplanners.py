@@ -37,7 +37,9 @@ def test_the_letter_says_who_wrote_it_and_who_answers_for_it(firm, prepared):
     assert (
         "drafted by Pat Quill, attested by Ada" in firm.adviser.open(prepared, "provenance/").text
     )
-    steps = firm.adviser.open(prepared, "history/").html.xpath("//*[h2/@id='milestones']//span[2]/text()")
+    steps = firm.adviser.open(prepared, "history/").html.xpath(
+        "//*[h2/@id='milestones']//span[2]/text()"
+    )
     who = [each.partition(",")[0] for each in reversed(steps)]
     assert who == ["Pat Quill", "Pat Quill", "Ada Voss", "Ada Voss", "Rhea Stone", "Ada Voss"]
     pack = zipfile.ZipFile(BytesIO(firm.reviewer.open(prepared, "evidence.zip").content))

@@ -2,12 +2,15 @@
 
 from smtplib import SMTPRecipientsRefused
 from unittest.mock import patch
+from uuid import uuid4
 
 import pytest
+from django.core.files.uploadedfile import SimpleUploadedFile
 
 from documents import tasks
 from documents.actors import Actor
-from documents.models import Review
+from documents.models import BlueprintProposal, Review
+from sources.models import Import
 from tests.truth.office import Desk
 from tests.year.firm import table
 
@@ -105,3 +108,31 @@ def test_an_approval_that_is_sent_back_was_no_first_time_approval(firm, reviewer
     page = firm.reviewer.get("/reports/")
     assert table(page, "first")["In all"] == ["1", "0", "1"]
     assert table(page, "origin") == {}
+
+
+def test_what_waits_for_staff_is_on_their_pages_and_each_link_opens(firm):
+    firm.one_client()
+    firm.approve(document := firm.draft())
+    firm.admin.get("/wording/").press("Load")
+    file = SimpleUploadedFile("hers.csv", b"Account,Valuation date,Total value\nA-1,2027-03-01,5\n")
+    firm.paraplanner.post("/uploads/", {"file": file, "key": uuid4()})
+    Import.objects.create(file_name="Feed nightly", state="failed", via="a feed")
+    document.reviews.get().deliveries.create(requested_by=firm.adviser.user, status="failed")
+    for name, gaps in (("annual-review", []), ("costs-statement", ["A gap."])):
+        proposal = BlueprintProposal.objects.change(name, by=firm.admin.user)
+        BlueprintProposal.objects.filter(pk=proposal.pk).update(stage="waiting", gaps=gaps)
+
+    assert firm.piles(firm.admin) == {
+        "Files to confirm": ["hers.csv"],
+        "Imports that failed this week": ["Feed nightly"],
+        "Blueprints that have come back": ["Costs statement"],
+    }
+    assert list(firm.piles(firm.reviewer)) == [
+        "Wording and models to approve",
+        "Blueprints to approve",
+        "Approved and not yet issued",
+    ]
+    assert firm.piles(firm.adviser)["Could not be delivered"] == [document.reference]
+    for desk in (firm.admin, firm.reviewer, firm.adviser):
+        for link in desk.get("/").html.xpath("//section//a/@href"):
+            assert desk.get(link).status == 200, link

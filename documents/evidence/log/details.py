@@ -4,7 +4,7 @@ from typing import Any
 
 from django.utils.text import capfirst
 
-from documents.choices import GONE, Copy, Exclusion, Format
+from documents.choices import GONE, Copy, Exclusion, Format, Step
 from documents.evidence.log.changes import changes_of
 from documents.evidence.log.mentions import CLIENTS, MOST_NAMED, PEOPLE, Mentions, listed, split
 from documents.evidence.log.phrases import spaced
@@ -14,6 +14,7 @@ from documents.models import Flag, Sending, Subject
 from sources.actions import Action
 from sources.kinds import kind_choices
 from sources.models import AuditEvent
+from sources.settable import SETTABLE
 from sources.vocabulary import label_of
 
 # The keys that are read first, in this order, because PostgreSQL keeps none. Any others follow.
@@ -38,12 +39,14 @@ CONTACTS = {
     "held": "Review held",
     "declined": "Review declined",
     "no_reply": "No reply",
+    "elsewhere": Step.ELSEWHERE.label,
 }
 LISTS = {
     "log": "The audit log",
     "queue": "The review queue",
     "register": "The review register",
     "reports": "The reports",
+    "services": "The clients’ services",
 }
 SCOPES = {"records": "push records", "documents": "edit documents", "exports": "fetch exports"}
 LEFT_OUT = {**dict(Exclusion.choices), GONE: "it is no longer this client’s"}
@@ -76,6 +79,8 @@ def of_ids(key: str, value: Any, event: AuditEvent, rows: Mentions) -> str | Non
     if key in CLIENTS.get(event.action, ()):
         return f"{lead}: {some(map(rows.client, listed(value))) or 'none'}"
     match key:
+        case "before" | "after" if settable := SETTABLE.get(event.data.get("setting")):
+            return f"{lead}: {settable.in_words(value)}"
         case "fields":
             return some((field_label(each, event, rows) for each in value[:MOST_NAMED]), len(value))
         case "covers" | "order":
@@ -128,7 +133,9 @@ def of_codes(key: str, value: Any) -> str | None:
             return f"{capfirst(key)}: {plain(kinds)}"
         case "meaning":
             return label_of(value)
-        case "setting" | "problem":
+        case "setting":
+            return SETTABLE[value].label if value in SETTABLE else str(value)
+        case "problem":
             return str(value)
     return None
 

@@ -48,7 +48,7 @@ def documents(request: SignedInRequest) -> HttpResponse:
         "page": page_of(request, as_rows(found), SORTS),
         "states": State.choices,
         "filtered": bool(search_text(request) or state or work),
-        "piles": [(key, title) for key, (title, _) in WORK.items()],
+        "pile": work and work[0],
         "prepares": prepares,
         "old_wording": drafts_with_old_wording(request.user) if prepares else 0,
         "older": drafts_of(request.user).on_older_blueprints().count() if prepares else 0,
