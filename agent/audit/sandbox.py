@@ -59,6 +59,7 @@ def cut_off(folder: Path) -> override_settings:
         CITEBOUND_SEAL_FILE="",
         CITEBOUND_DELIVERY_STORAGE=str(folder / "delivered"),
         CITEBOUND_DELIVERY_WEBHOOK_URL="",
+        CITEBOUND_REQUIRE_FILE_CHECK=False,  # The audit has no advice to grade.
         CACHES={"default": {"BACKEND": "django.core.cache.backends.dummy.DummyCache"}},
     )
 

@@ -2,6 +2,7 @@
 
 from django.contrib.auth.models import Group
 from django.db import transaction
+from django.test import override_settings
 
 from agent.models import Switch
 from docsite.demo import advice, files, history, papers, work
@@ -14,6 +15,7 @@ from sources.models import Client, Source
 
 
 @transaction.atomic
+@override_settings(CITEBOUND_REQUIRE_FILE_CHECK=False)  # Some of its letters have no file check.
 def load() -> list[User]:
     """Gives the people who can sign in. All or nothing, and a second run changes nothing."""
     people = {username: person(username, **details) for username, details in FIRM["people"].items()}

@@ -30,6 +30,7 @@ CITEBOUND_FINDINGS: list[str] = [
     "documents.findings.dates.dated_after_as_at",
     "documents.findings.dates.dated_in_future",
     "documents.findings.dates.next_review_passed",
+    "documents.findings.dates.at_odds_with_service",
     "documents.findings.dates.valuation_dates_differ",
     "documents.findings.figures.value_moved",
     "documents.findings.figures.charge_implausible",

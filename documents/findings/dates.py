@@ -234,6 +234,24 @@ def next_review_passed(contents: Contents) -> Iterator[Doubt]:
             )
 
 
+def at_odds_with_service(contents: Contents) -> Iterator[Doubt]:
+    """A review's meeting is far in the past, or its next one is later than the client pays for."""
+    months = contents.background.review_interval() if contents.blueprint.looks_back else 0
+    for entry, record in current(contents) if months else ():
+        if entry.type != "date" or not entry.value:
+            continue
+        topic, interval = record.value_of("topic"), round(months * 30.5)
+        days = age(contents, date.fromisoformat(entry.value))
+        if topic == "meeting_date" and days > max(interval // 2, 90):
+            message = f"{entry.title} is {entry.display}, {days} days before the as-at date."
+            yield Doubt([entry], message, facts=[contents.document.as_at])
+        elif topic == "next_review" and -days > interval + 31:
+            message = (
+                f"{entry.title} is {entry.display}, but they pay for one every {months} months."
+            )
+            yield Doubt([entry], message, facts=[months])
+
+
 def valuation_dates_differ(contents: Contents) -> Iterator[Doubt]:
     """Accounts are valued on different dates."""
     cited = by_valuation(contents)

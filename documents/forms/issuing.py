@@ -27,6 +27,7 @@ class HandForm(forms.Form):
             elif each != user:
                 offered = {each: "to read it, attest it and sign it"} | offered
         self.people = {each.pk: each for each in offered}
+        self.is_taking_over = list(offered) == [user]
         choices = [(each.pk, f"{each}, {why}") for each, why in offered.items()]
         self.fields["to"].choices = choices  # type: ignore[attr-defined]
         self.fields["to"].initial = user.pk if user in offered else next(iter(self.people), None)

@@ -1,7 +1,7 @@
 """One short mail a day to each person who has work. It holds counts and a link, no more."""
 
 import logging
-from smtplib import SMTPRecipientsRefused
+from smtplib import SMTPDataError, SMTPRecipientsRefused
 
 from django.conf import settings
 from django.contrib.auth import get_user_model
@@ -32,7 +32,7 @@ def send_digests() -> None:
             Digest.objects.update_or_create(user=user, defaults={"day": now.date()})
         try:
             send_digest(user)
-        except (SMTPRecipientsRefused, ValueError):
+        except (SMTPDataError, SMTPRecipientsRefused, ValueError):
             logger.exception("The digest for user %s was refused.", user.pk)
         except OSError:
             logger.exception("Digests could not be sent. The next sweep will try again.")

@@ -12,8 +12,10 @@ from documents.actors import Actor
 from documents.choices import Step
 from documents.models import Service
 from documents.models.ledgers import Ledger
+from documents.oversight.register_sheets import MISSED, outcome_of
 from documents.refusals import Refused
 from documents.rules.register import Fee, first_day
+from documents.rules.schedule import add_months
 from sources.chunks import chunked
 from sources.importing import CURRENCIES, BadValue, PlainFile, PlainRow
 from sources.importing.limits import Unreadable
@@ -22,6 +24,7 @@ from sources.models import Client
 MOST_ROWS = 5000
 COLUMNS = {
     "client": "client reference, client ref, client id, client, reference, household reference",
+    "name": "name, client name",
     "months": "interval in months, interval months, interval, months, frequency, review frequency",
     "fee": "fee a year, fee, yearly fee, annual fee, ongoing fee",
     "began": "service began, service start, start date, started, since",
@@ -40,6 +43,10 @@ class Outcome(NamedTuple):
     was: str  # The terms that the file replaces.
     ledger: Ledger
 
+    @property
+    def missed(self) -> int:
+        return sum(outcome_of(each) == MISSED for each in self.ledger.schedule.every)
+
 
 class RegisterImport:
     def __init__(self, data: bytes, name: str, *, by: Actor) -> None:
@@ -52,7 +59,9 @@ class RegisterImport:
         except Unreadable as error:
             self.problems.append(str(error))
         else:
-            self.find_clients([row for row in self.file.rows if row.cells.keys() - {"client"}])
+            self.find_clients(
+                [row for row in self.file.rows if row.cells.keys() - {"client", "name"}]
+            )
 
     def find_clients(self, rows: list[PlainRow]) -> None:
         if not 0 < len(rows) <= MOST_ROWS:
@@ -64,6 +73,11 @@ class RegisterImport:
         for row in rows:
             if client := found.get(reference := row.cells.get("client", "")):
                 self.rows[client].append(row)
+                name = row.cells.get("name", "")
+                if name and client.name and words_in(name).isdisjoint(words_in(client.name)):
+                    self.problems.append(
+                        f"{row.place}: {reference} is {client}, and not “{name[:60]}”."
+                    )
             else:
                 self.problems.append(
                     f"{row.place}: none of your clients has the reference “{reference[:60]}”."
@@ -81,6 +95,7 @@ class RegisterImport:
         return 0 if self.problems else len(self.outcomes)
 
     def enter(self, ledgers: dict[int, Ledger]) -> None:
+        unserved = [each for each in self.rows if not ledgers[each.pk].is_on_a_service]
         for client, rows in self.rows.items():
             ledger = ledgers[client.pk]
             had = ledger.terms[-1:]
@@ -88,6 +103,9 @@ class RegisterImport:
             if ledger.new:
                 was = str(had[0]) if had and had[0] is not ledger.terms[-1] else ""
                 self.outcomes.append(Outcome(client, was, ledger))
+        starting = [each for each in unserved if ledgers[each.pk].is_on_a_service]
+        for client, why in Service.objects.overlaps(starting).items():
+            self.problems.append(f"{self.rows[client][0].place}: {why}")
 
     def enter_client(self, ledger: Ledger, rows: list[PlainRow]) -> None:
         terms, dates = {}, []
@@ -106,7 +124,9 @@ class RegisterImport:
             with self.noting(row):
                 if number:
                     raise BadValue("An earlier row gives this client another interval or fee.")
-                ledger.set_terms(months, fee, None if ledger.terms else start_of(ledger, dates))
+                ledger.set_terms(
+                    months, fee, None if ledger.terms else start_of(ledger, dates, months)
+                )
         if not (ledger.terms or terms or self.problems):
             self.problems.append(f"{rows[0].place}: give this client an interval and a fee.")
         for on, name, row in dates if ledger.terms else ():
@@ -143,6 +163,10 @@ class RegisterImport:
             return self.file.date(raw)
 
 
+def words_in(name: str) -> set[str]:
+    return set(re.findall(r"\w+", name.casefold())) - {"and"}
+
+
 @contextmanager
 def naming(raw: str) -> Iterator[None]:
     try:
@@ -151,10 +175,10 @@ def naming(raw: str) -> Iterator[None]:
         raise BadValue(f"“{raw[:60]}” {error}.") from None
 
 
-def start_of(ledger: Ledger, dates: list[tuple[date, str, PlainRow]]) -> date:
+def start_of(ledger: Ledger, dates: list[tuple[date, str, PlainRow]], months: int) -> date:
     """A file that gives only the last review says nothing of earlier years, so none is counted."""
-    began = min((on for on, name, _ in dates if name == "began"), default=None)
-    first_known = min([on for on, name, _ in dates if name != "began"] + [first_day(ledger.events)])
-    if began is None:
-        return first_known
-    return max(began, first_known) if any(name == "last" for _, name, _ in dates) else began
+    began, last = ([on for on, name, _ in dates if name == each] for each in ("began", "last"))
+    known = [first_day(ledger.events), *(on for on, name, _ in dates if name != "began")]
+    if last:  # Its own invitation may come a little before it.
+        return max([min(on for on in known if on > add_months(min(last), -months)), *began])
+    return min(began or known)

@@ -21,6 +21,7 @@ from documents.models.attestations import Attestation
 from documents.models.blueprints import Warrant
 from documents.models.fields import Field, as_of_edition
 from documents.models.letterhead import Letterhead
+from documents.models.register import Service
 from documents.models.reviews import Acceptance, Review
 from documents.models.shelf import Shelf
 from documents.output import files
@@ -109,6 +110,12 @@ class StoredBackground:
             if review.document_id != self.pk
             for account, valued in review.valuations.items()
         }
+
+    def review_interval(self) -> int:
+        client = self.document.client
+        theirs = Service.objects.filter(client__in=[client.pk, client.household_id])
+        months = theirs.exclude(due_on=None).values_list("terms__months", flat=True)
+        return min(months, default=0)
 
     def letterhead(self) -> dict[str, str]:
         return self._letterhead

@@ -40,7 +40,8 @@ class BaseDocument(models.Model):
     printed = models.JSONField(default=list)
     changed_at = models.DateTimeField(default=timezone.now, db_index=True)
 
-    # The last edition that a paraplanner made, or at which it passed to another adviser.
+    # The last edition that its signer must attest. None, until a paraplanner works on it or it
+    # passes to another adviser.
     prepared = models.PositiveIntegerField(null=True)
     # Who has been handed the draft, and what they were told.
     holder = models.ForeignKey(

@@ -34,7 +34,7 @@ from documents.rules.gate import Gate, require_listed, require_own_values, requi
 from documents.states import SUBMITTED, TRANSITIONS, ReviewStatus, State
 from sources.actions import Action
 from sources.locks import hold_records_still
-from sources.models import Client
+from sources.models import AuditEvent, Client
 from sources.roles import Role, User, roles_of
 
 
@@ -186,6 +186,7 @@ class Document(SignableDocument):
             guards.require_draft(self)
             guards.require_fresh_page(self, by, self.contents)
             if not signing.has_its_signer(self):
+                self.log(Action.PASSED_ON, by, was=self.adviser_id, to=by.user.pk)
                 self.adviser = by.user  # Someone who no longer has the client cannot sign.
             self.changed_at = timezone.now()  # This dates the letter.
             contents = self.contents()
@@ -374,6 +375,9 @@ class Document(SignableDocument):
             each.left_out = "" if each.left_out == WITH_OWNER else each.left_out
         Subject.objects.bulk_update(kept, ["left_out", "client", "label", "position"])
         self.blueprint = StoredBlueprint.objects.get(pk=issued.blueprint_id)
+        passings = AuditEvent.objects.filter(subject=self.chain, action=Action.PASSED_ON)
+        if first := passings.filter(data__version=self.version).order_by("sequence").first():
+            self.adviser_id = first.data["was"]
         self.as_at, self.version, self.printed = issued.as_at, issued.version, issued.printed
 
     def end_review(

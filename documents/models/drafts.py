@@ -244,7 +244,9 @@ class DraftableDocument(BaseDocument):
             guards.require_draft(self)
             before = self.edition
             yield self.contents()
-            if self.edition != before and not is_adviser:
+            # Once a draft needs attesting at all, a fellow adviser's change does too.
+            is_anothers = self.prepared is not None and by.user.pk != self.adviser_id
+            if self.edition != before and (is_anothers or not is_adviser):
                 self.prepared = self.edition
                 self.save(update_fields=["prepared"])
 

@@ -106,6 +106,10 @@ class Ledger:
         return [*self.letters, *(t.event for t in self.terms), *(c.event for c in self.contacts)]
 
     @property
+    def is_on_a_service(self) -> bool:
+        return bool(self.terms and self.terms[-1].months)
+
+    @property
     def schedule(self) -> Schedule:
         return Schedule(self.events, timezone.localdate())
 
@@ -130,7 +134,7 @@ class Ledger:
         self.add_terms(new, seen)
 
     def end(self, on: date, seen: int | None = None) -> None:
-        if self.terms and self.terms[-1].months:
+        if self.is_on_a_service:
             self.add_terms(ServiceTerms(on=on, months=0), seen)
 
     def add_terms(self, new: ServiceTerms, seen: int | None) -> None:

@@ -50,11 +50,13 @@ def count(review: "Review") -> None:
     """Call it in the transaction that decides the review, or that adds to its decision."""
     assert review.decided_at
     whose = {"adviser_id": review.document.adviser_id, "client_id": review.document.client_id}
-    day = timezone.localdate(review.decided_at)
-    marks = (
-        Mark(review=review, day=day, measure=measure, key=key, amount=amount, **whose)
-        for measure, key, amount in measured(review, review.decided_at - review.submitted_at)
-    )
+    asked, marks = review.request_for_changes, []
+    for measure, key, amount in measured(review, review.decided_at - review.submitted_at):
+        # An approval may be sent back days later.
+        day = timezone.localdate(
+            asked.at if asked and measure == Measure.REASON else review.decided_at
+        )
+        marks.append(Mark(review=review, day=day, measure=measure, key=key, amount=amount, **whose))
     Mark.objects.replace(Q(review=review) & ~Q(measure=Measure.OWED), marks)
 
 

@@ -12,6 +12,7 @@ from documents.actors import Actor
 from documents.choices import Step
 from documents.models.ledgers import Contact, Ledger, ServiceTerms
 from documents.models.tallies import Mark, Measure, lock_tallies
+from documents.refusals import Code, Refused
 from documents.rules.register import Fee, require_keeper
 from documents.rules.schedule import Letter, Schedule
 from sources.actions import Action
@@ -50,6 +51,18 @@ class Services(models.QuerySet["Service"]):
         )
         return self.filter(rolls_on__lte=timezone.localdate()).union(*changed)
 
+    def overlaps(self, starting: Collection[Client]) -> dict[Client, str]:
+        """Why some cannot start a service: one review would be owed, and counted, twice."""
+        running = self.exclude(due_on=None).values_list("client", "client__household")
+        served = {*running, *((each.pk, each.household_id) for each in starting)}
+        clients, households = {pk for pk, _ in served}, {household for _, household in served}
+        return {
+            each: "A household and one of its members cannot both be on a service, because the "
+            "household’s review covers its members. Keep one, and end the other."
+            for each in starting
+            if each.household_id in clients or each.pk in households
+        }
+
     # What people enter
 
     def set_terms(
@@ -69,6 +82,8 @@ class Services(models.QuerySet["Service"]):
             if last_review_on:  # Nothing is known of the years before it, so none is "missed".
                 ledger.record(Step.ELSEWHERE, last_review_on)
                 since = since and max(since, last_review_on)
+            if not ledger.is_on_a_service and (why := self.overlaps([client]).get(client)):
+                raise Refused(Code.NOT_PERMITTED, why)
             ledger.set_terms(months, fee, since, was_wrong, seen)
 
     def end(self, client: Client, on: date, *, by: Actor, seen: int | None = None) -> None:

@@ -48,7 +48,7 @@ class SignableDocument(DraftableDocument):
             attestation = Attestation.objects.create(
                 document_id=self.pk,
                 edition=self.edition + 1,
-                values={e.key: e.stored.record_id or e.stored.value for e in entries},
+                values={each.key: signing.as_attested(each) for each in entries},
                 declaration=signing.DECLARATION,
                 by=by.user,
                 by_name=str(by.user),

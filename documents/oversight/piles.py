@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from datetime import date, datetime, timedelta
 from typing import Any, Generic, NamedTuple, TypeVar
 
+from django.contrib.auth import get_user_model
 from django.db.models import Exists, Model, OuterRef, Q, QuerySet, Subquery
 from django.urls import reverse
 from django.utils import timezone
@@ -72,13 +73,21 @@ def with_last_review(documents: DocumentQuerySet) -> DocumentQuerySet:
 
 
 def returned(documents: DocumentQuerySet, user: User) -> DocumentQuerySet:
-    """Once one has been handed on, it is in the pile of whoever has it."""
-    drafts = with_last_review(documents.filter(state=State.DRAFT, holder=None))
+    """One that has been handed on is in its holder's pile, and its adviser still sees it here."""
+    drafts = documents.filter(Q(holder=None) | Q(adviser=user), state=State.DRAFT)
+    drafts = with_last_review(drafts.exclude(holder=user))
     return drafts.filter(Q(last_status=ReviewStatus.RETURNED) | Q(last_sent_back__isnull=False))
 
 
 def with_me(documents: DocumentQuerySet, user: User) -> DocumentQuerySet:
-    return documents.filter(holder=user)
+    """With those that were in the hands of someone who has left."""
+    return documents.filter(Q(holder=user) | Q(holder__is_active=False))
+
+
+def without_a_signer(documents: DocumentQuerySet, user: User) -> DocumentQuerySet:
+    links = Client.advisers.through.objects.filter(user=OuterRef("adviser"), user__is_active=True)
+    theirs = Q(client=OuterRef("client")) | Q(client=OuterRef("client__household"))
+    return documents.filter(~Exists(links.filter(theirs)), state=State.DRAFT)
 
 
 def source_changed(documents: DocumentQuerySet, user: User) -> DocumentQuerySet:
@@ -108,6 +117,7 @@ def unsent(documents: DocumentQuerySet, user: User) -> DocumentQuerySet:
 WORK = {
     "returned": ("Returned", returned),
     "mine": ("Handed to me", with_me),
+    "orphaned": ("Their adviser has gone", without_a_signer),
     "changed": ("Source changed", source_changed),
     "unsent": ("Approved and not yet sent", unsent),
 }
@@ -158,6 +168,7 @@ def preparing(user: User) -> Iterator[Pile[Any]]:
     )
     yield document_pile("returned", documents, user)
     yield document_pile("mine", documents, user, "" if is_adviser else "With me to prepare")
+    yield document_pile("orphaned", documents, user)
     yield from service_piles(
         services,
         overdue="Overdue reviews",
@@ -218,6 +229,14 @@ def administering() -> Iterator[Pile[Any]]:
     failed = imports.filter(state=Import.State.FAILED, touched__gt=timezone.now() - timedelta(7))
     yield Pile("Files to confirm", url, imports.filter(state=Import.State.PREVIEW), line)
     yield Pile("Imports that failed this week", url, failed, line, is_urgent=True)
+    leavers = get_user_model().objects.filter(is_active=False).values_list("pk", flat=True)
+    yield Pile(
+        "Clients whose adviser has left",
+        reverse("sources:clients", query={"show": "unassigned"}),
+        Client.objects.of_advisers(list(leavers)).in_use().unassigned().order_by("name"),
+        lambda each: Line(str(each), each.reference, None, each.get_absolute_url()),
+        is_urgent=True,
+    )
 
 
 def sent_by(user: User, roles: set[Role]) -> Iterator[Pile[Any]]:

@@ -87,7 +87,7 @@ def client_records(contents: Contents) -> list[Record]:
 
 def hands_in_records(contents: Contents) -> dict[int | None, str]:
     """Typing a record, or changing one in any way. Adding one by upload is neither."""
-    cited, hands = client_records(contents), {}
+    cited, hands = client_records(contents), dict[int | None, str]()
     ids = {record.pk for record in cited} | {record.valuation_id for record in cited} - {None}
     withdrawn = Record.objects.filter(valuation__in=ids, withdrawn=True)
     taken = set(withdrawn.values_list("pk", flat=True)) - ids
@@ -96,18 +96,20 @@ def hands_in_records(contents: Contents) -> dict[int | None, str]:
     for row in (
         Record.history.filter(id__in=ids | taken)
         .order_by("version")
-        .values(*VERSION, "batch", "packed_cells")
+        .values(*VERSION, "batch", "batch__offered_by", "packed_cells")
     ):
         name = f"{row['record_id']}, which it cites"
         if row["id"] in taken:
             if row["withdrawn"]:
-                hands[row["history_user"]] = f"withdrew {row['record_id']} from its valuation"
+                withdrew = f"withdrew {row['record_id']} from its valuation"
+                hands |= dict.fromkeys((row["history_user"], row["batch__offered_by"]), withdrew)
             continue
         # Withdrawing a record and bringing it back with other values changes it too.
         differs = last_said.get(row["id"], row["packed_cells"]) != row["packed_cells"]
         last_said[row["id"]] = row["packed_cells"]
         if (was_there.get(row["id"]) or differs) and not row["withdrawn"]:
-            hands[row["history_user"]] = f"changed {name}, by an import"
+            importers = row["history_user"], row["batch__offered_by"]
+            hands |= dict.fromkeys(importers, f"changed {name}, by an import")
         if was_there.get(row["id"]) is False and not (row["withdrawn"] or row["batch"]):
             hands[row["history_user"]] = f"restored {name}"
         hands[row["mismatch_accepted_by"]] = f"accepted the mismatch in {name}"
@@ -130,8 +132,11 @@ def hands_in_details(contents: Contents) -> dict[int | None, str]:
     )
     hands: dict[int | None, str] = {
         user: "changed a person or an account that it names, by an import"
-        for user, before, after in changes.values_list("by", "before", "after")
+        for *users, before, after in changes.values_list(
+            "by", "batch__offered_by", "before", "after"
+        )
         if before and before != after
+        for user in users
     }
     # An account that has just closed is missing from the letter, where it would have been.
     a_year_before = contents.document.as_at - timedelta(days=366)

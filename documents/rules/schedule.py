@@ -71,15 +71,18 @@ class Owed:
     notes: list[Note] = field(default_factory=list)
     letters: list[Letter] = field(default_factory=list)
 
+    def is_far_off(self, day: date) -> bool:
+        return day < halfway(day_of(self.follows), self.due_on)
+
     def days_of(self, *steps: str) -> list[date]:
         return [each.on for each in self.notes if each.step in steps]
 
     @property
     def outcome(self) -> str:
-        """Nothing while it is open. A fresh invitation does not take back an answer."""
+        """Nothing while it is open. Silence after a refusal does not take the refusal back."""
         if self.letters or self.days_of(Step.HELD):
             return Step.HELD
-        return next((each.step for each in self.notes[::-1] if each.step != Step.INVITED), "")
+        return next((step for step in (Step.DECLINED, Step.NO_REPLY) if self.days_of(step)), "")
 
     @property
     def is_promised(self) -> bool:
@@ -112,7 +115,7 @@ class Schedule:
         self.terms: Terms | None = None  # None while they are on no service.
         self.began_on = date.min
         self.last_letter: Letter | None = None
-        for event in sorted(events, key=lambda each: (each.on, place_in_its_day(each))):
+        for event in in_order(list(events)):
             self.roll_to(event.on)
             if isinstance(event, Terms):
                 self.change_terms(event)
@@ -156,7 +159,7 @@ class Schedule:
     def latest(self) -> Letter | Note | None:
         """The last review, or a refusal or a silence since."""
         unheld = (each for each in self.owed if each.outcome in (Step.DECLINED, Step.NO_REPLY))
-        answers = [note for each in unheld for note in each.notes if note.step != Step.INVITED]
+        answers = [note for each in unheld for note in each.notes if note.step == each.outcome]
         found: list[Letter | Note] = [*answers[::-1], *filter(None, [self.last_letter])]
         return max(found, key=lambda each: each.on, default=None)
 
@@ -181,18 +184,30 @@ class Schedule:
         self.last_letter = letter
         if self.terms:
             last = self.owed[-1]
-            if not last.letters and letter.on < halfway(day_of(last.follows), last.due_on):
+            if not last.letters and last.is_far_off(letter.on):
                 last.due_on = letter.on  # It was brought forward.
             last.letters.append(letter)
 
     def add_note(self, note: Note) -> None:
         if note.step != Step.HELD and note.on > self.owed[-1].done_on:
             self.owed.append(self.coming)
-        self.owed[-1].notes.append(note)
+        last = self.owed[-1]
+        # With no earlier review to count from, the first is whenever something comes of it.
+        is_first = last.follows == self.began_on and not last.outcome
+        if is_first and note.step != Step.INVITED and last.is_far_off(note.on):
+            last.due_on = note.on
+        last.notes.append(note)
 
 
-def place_in_its_day(event: Event) -> int:
-    """A review from outside Citebound starts the count, and so comes before that day's terms."""
-    if isinstance(event, Letter):
-        return 3 if event.reference else 0
-    return 1 if isinstance(event, Terms) else 2
+def in_order(events: list[Event]) -> list[Event]:
+    began = min((each.on for each in events if isinstance(each, Terms)), default=date.min)
+
+    def place(event: Event) -> tuple[date, int]:
+        if not isinstance(event, Letter):
+            return event.on, 1 if isinstance(event, Terms) else 2
+        if not event.reference:  # One from outside starts the count, so it precedes the terms.
+            return event.on, 0
+        # A letter that was being written when the service began is its first review.
+        return max(event.on, min(began, event.issued_on)), 3
+
+    return sorted(events, key=place)

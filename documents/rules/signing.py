@@ -70,17 +70,24 @@ def is_a_statement(entry: Entry) -> bool:
     return entry.record is not None and entry.record.kind == Kind.STATEMENT
 
 
+def as_attested(entry: Entry) -> int | str:
+    return entry.stored.record_id or entry.stored.value
+
+
 def awaits_attesting(contents: Contents) -> bool:
-    """Whether a paraplanner has changed it, or it has changed hands, since its signer attested."""
+    """Whether others have worked on it, and it is not as its signer last attested it."""
     document = contents.document
     if document.prepared is None:
         return False
     last = next(reversed(contents.attestations), None)
     if not last or last.by_id != document.adviser_id or last.edition <= document.prepared:
         return True
-    # Undoing can bring back a statement that the signer never read.
-    statements = (each.record for each in contents.shown if is_a_statement(each))
-    return any(each and not contents.is_signers(each) for each in statements)
+    # Undoing, or including an account, can bring in what the signer never read.
+    return any(
+        last.values.get(each.key) != as_attested(each)
+        for each in to_attest(contents)
+        if not (is_a_statement(each) and each.record and each.record.author_id == last.by_id)
+    )
 
 
 def require_attested(contents: Contents) -> None:

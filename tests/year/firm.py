@@ -101,7 +101,8 @@ class Firm(Office):
         return page.press(button, **values)
 
     def hand(self, document, desk, to, note=""):
-        return desk.open(document, "hand/").press("Hand it on", to=to.user.pk, note=note)
+        button = "Take it over" if to is desk else "Hand it on"
+        return desk.open(document, "hand/").press(button, to=to.user.pk, note=note)
 
     def attest(self, document, desk=None, button="Attest, sign"):
         page = (desk or self.adviser).open(document, "attest/").press(button, confirm="on")

@@ -10,7 +10,11 @@ from documents.actors import Actor
 from documents.models import Checklist, FileCheck, KeptWords
 from documents.rules.file_check import Assessment
 from sources.models import AuditEvent, Setting
+from sources.roles import Role
+from tests.conftest import person
 from tests.reviews.factories import refused
+from tests.truth.office import Desk
+from tests.year.firm import table
 
 CHECKLIST = "/checklists/annual-review/"
 
@@ -114,3 +118,14 @@ def test_an_answer_stays_with_its_question_when_the_checklist_changes(firm, subm
     approve(page)
     check = FileCheck.objects.get()
     assert (check.checklist, check.answers) == (2, [["Is it clear?", "no"], ["Is it kind?", ""]])
+
+
+def test_sending_back_records_its_reasons_on_its_day_and_no_unsaved_answers(firm, submitted):
+    second = Desk(person("second", "Tom Reed", Role.COMPLIANCE))
+    firm.check(submitted, "unsuitable", note="Half a thought.", desk=second)
+    approve(firm.check(submitted, "suitable"))
+    firm.go_to("2027-04-02")
+    second.open(submitted, "review/").press("Send it back", comment="The fee.", reasons="costs")
+    assert list(FileCheck.objects.values_list("grade", "note")) == [("suitable", ""), ("", "")]
+    april = firm.reviewer.get("/reports/?since=2027-04-01")
+    assert list(table(april, "reason")) == ["Costs are missing, unclear or not justified"]

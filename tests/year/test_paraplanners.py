@@ -10,10 +10,11 @@ from django.urls import reverse
 from agent.tools import dispatch
 from documents.actors import Actor
 from documents.evidence.verify import Verification
-from sources.models import Client, Record
+from sources.models import Client, Import, Record
 from sources.roles import Role
+from tests.factories import FACT_FIND
 from tests.reviews.factories import refused
-from tests.truth.office import Desk
+from tests.truth.office import Desk, answers
 
 
 @pytest.fixture
@@ -185,3 +186,41 @@ def test_they_enter_records_but_move_nobody_between_households(firm):
         ("CL-A",),
         ("CL-B",),
     }
+
+
+def test_a_verdict_that_the_signer_did_not_attest_cannot_go_out(firm, prepared, colleague, me):
+    prepared.client.advisers.add(colleague)
+    prepared.pass_to(colleague, by=me)
+    prepared.attest_draft(by=Actor(colleague))
+    prepared.choose_option("verdict@A-1", "cannot_assess", "adviser_request", by=me)
+    with refused("attestation_required"):
+        prepared.submit(by=me)
+
+    changed = prepared.edition
+    prepared.attest_draft(by=Actor(colleague))
+    prepared.undo(changed, by=Actor(colleague))
+    with refused("attestation_required"):
+        prepared.submit(by=Actor(colleague))
+    assert "Still suitable Pat Quill" in Desk(colleague).open(prepared, "attest/").text
+
+
+def test_abandoning_a_version_that_was_passed_on_gives_it_back_to_its_signer(firm, colleague, me):
+    firm.one_client()
+    firm.issue(document := firm.draft())
+    document.client.advisers.add(colleague)
+    document.reopen(by=me)
+    document.pass_to(colleague, by=me)
+    document.abandon(by=Actor(colleague))
+    document.refresh_from_db()
+    assert (document.state, document.adviser, document.holder) == ("issued", me.user, None)
+
+
+def test_whoever_offered_a_file_that_changed_a_cited_record_cannot_approve(firm, paraplanner):
+    firm.one_client()
+    changed = firm.store({"responses": answers("CL-1", objective="At 50.")}, source=FACT_FIND)
+    Import.objects.filter(pk=changed.pk).update(offered_by=paraplanner)
+    firm.submit(document := firm.draft())
+    paraplanner.groups.add(Group.objects.get(name=Role.COMPLIANCE))
+    review = document.reviews.get()
+    with refused("reviewer_not_independent"):
+        review.approve(review.digest, by=Actor(paraplanner))

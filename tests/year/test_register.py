@@ -14,6 +14,7 @@ from documents.models import Contact, Document, Mark, Service, ServiceTerms, Tal
 from documents.rules.schedule import Letter, Note, Schedule, Terms
 from sources.models import Client
 from tests.reviews.factories import refused
+from tests.truth.office import checks
 from tests.year.firm import sheets, table
 
 
@@ -85,10 +86,32 @@ def test_each_year_that_passes_is_owed_and_a_late_review_makes_up_only_the_last(
 def test_declining_closes_that_year_and_a_change_of_mind_holds_it(due):
     due.record("invited", "2027-02-01")
     assert "is due on 1 March 2028" in due.record("declined", "2027-02-20").text
+    due.record("no_reply")
+    assert due.owed()[0] == ("1 Mar 2027", "Declined")
     assert not due.adviser.get("/register/").forms("Start all")
     review(due)
     assert due.owed() == [("1 Mar 2027", "Held"), ("15 Mar 2028", "Still to come")]
     assert "has been held" in due.record("no_reply", "2027-03-14").text
+
+
+def test_a_letter_that_was_under_way_when_the_service_began_is_its_first_review(firm):
+    firm.one_client()
+    firm.write(document := firm.start(), next_review="2028-03-15")
+    firm.go_to("2027-03-17")
+    firm.serve()
+    firm.record("held")
+    firm.issue(document)
+    assert firm.owed() == [("15 Mar 2027", "Held"), ("15 Mar 2028", "Still to come")]
+
+
+def test_an_answer_never_closes_a_review_that_is_a_year_away(firm):
+    firm.one_client()
+    firm.serve()
+    firm.record("no_reply")
+    assert firm.owed() == [("15 Mar 2027", "No reply"), ("15 Mar 2028", "Still to come")]
+    firm.take_on("CL-2", "Owen Blake")
+    firm.serve("CL-2", last_review_on="2027-02-01")
+    assert "not due until 1 February 2028" in firm.record("declined", reference="CL-2").text
 
 
 def test_an_entry_in_error_is_struck_out_and_stays_in_the_evidence(due):
@@ -136,8 +159,10 @@ def test_ending_a_service_keeps_what_was_missed_and_owes_no_more(due):
 
 def test_starting_all_that_are_due_makes_the_missing_drafts_and_no_more(due, colleague):
     due.couple()
-    for reference in ("HH-1", "CL-A"):
-        due.serve(reference, last_review_on="2026-04-01")
+    due.serve("HH-1", last_review_on="2026-04-01")
+    due.take_on("CL-4", "Zoe Hale")
+    due.serve("CL-4", last_review_on="2026-04-01")
+    due.edit_client("CL-4", household="HH-1")
     due.take_on("CL-2", "Owen Blake")
     due.serve("CL-2", last_review_on="2026-09-01")
     due.take_on("CL-3", "Cara Dunn", adviser="colleague")
@@ -164,6 +189,29 @@ def test_a_households_letter_counts_only_for_the_members_whom_it_covers(firm, me
     firm.go_to("2027-03-16")
     assert firm.owed("CL-A")[0] == ("1 Mar 2027", "Held")
     assert firm.owed("CL-B") == [("1 Mar 2027", "Missed")]
+
+
+def test_a_household_and_its_member_are_not_both_put_on_a_service(firm):
+    firm.couple()
+    assert "cannot both" in firm.upload("Client,Interval,Fee\nHH-1,12,1%\nCL-B,12,1%").text
+    firm.serve("CL-A")
+    assert "cannot both" in firm.serve("HH-1").text
+    assert "Saved." in firm.serve("CL-B").text
+
+
+def test_a_wrong_year_in_the_letter_is_a_finding_for_a_client_on_a_service(firm):
+    firm.one_client()
+    firm.write(document := firm.start(), next_review="2029-03-15")
+    firm.say(firm.adviser, document, "meeting_date", meeting_date="2026-03-15")
+    assert checks(document) == {}
+    firm.serve()
+    assert [each.message.partition(", ")[2] for each in document.findings()] == [
+        "365 days before the as-at date.",
+        "but they pay for one every 12 months.",
+    ]
+    firm.say(firm.adviser, document, "meeting_date", meeting_date="2027-02-15")
+    firm.say(firm.adviser, document, "next_review", next_review="2028-03-31")
+    assert checks(document) == {}
 
 
 def test_a_missed_review_stays_with_the_adviser_who_missed_it(due, adviser, colleague):
@@ -213,9 +261,9 @@ def test_the_evidence_holds_no_other_advisers_client(due, colleague):
 
 FILE = """Our ongoing clients
 
-Client ref;Name;Frequency;Annual fee;Last review;Invited;Declined
-CL-1;Nia Prosser;Yearly;0,75%;20/02/2026;01/02/2027;
-CL-2;Owen Blake;6 months;£1.200,50;01/08/2026;;05/02/2027
+Client ref;Name;Frequency;Annual fee;Last review;Invited;Declined;Notes
+CL-1;Nia Prosser;Yearly;0,75%;20/02/2026;01/02/2027;;Rings on Fridays
+CL-2;Owen Blake;6 months;£1.200,50;01/08/2026;;05/02/2027;
 """
 
 
@@ -224,7 +272,7 @@ def test_a_file_is_shown_first_and_entered_once(firm):
     firm.take_on("CL-2", "Owen Blake")
     page = firm.upload(FILE.encode("cp1252"))
     assert "for £1,200.50 a year: 1 August 2026" in page.text
-    assert "not read: Name" in page.text
+    assert "not read: Notes" in page.text
     assert not ServiceTerms.objects.exists()
     for _ in range(2):
         page.press("Enter these for 2 clients")
@@ -241,9 +289,20 @@ def test_a_file_is_shown_first_and_entered_once(firm):
     assert not list(Verification().problems())
 
 
+def test_a_file_invents_no_missed_year_before_the_last_review(firm):
+    firm.one_client()
+    head = "Client,Interval,Fee,Service began,Last review,Invited\n"
+    assert "No review was owed" in firm.upload(f"{head}CL-1,12,1%,,2026-06-01,2023-06-01").text
+    firm.upload(f"{head}CL-1,12,1%,2015-01-01,2026-06-01,2026-05-01").press("Enter these")
+    assert firm.owed() == [("1 Jun 2026", "Held"), ("1 Jun 2027", "Still to come")]
+
+
 def test_a_file_says_which_terms_it_would_replace(due):
     page = due.upload("Client,Interval,Fee (%)\nCL-1,6,1\n")
     assert "In place of: A review every year, for 0.50% a year" in page.text
+    assert "1 missed" in page.text
+    page = due.upload("Client,Name,Interval,Fee\nCL-1,Owen Blake,6,1%\n")
+    assert "CL-1 is Nia Prosser, and not “Owen Blake”" in page.text
 
 
 @pytest.mark.parametrize(

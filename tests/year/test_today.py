@@ -136,3 +136,23 @@ def test_what_waits_for_staff_is_on_their_pages_and_each_link_opens(firm):
     for desk in (firm.admin, firm.reviewer, firm.adviser):
         for link in desk.get("/").html.xpath("//section//a/@href"):
             assert desk.get(link).status == 200, link
+
+
+def test_a_draft_that_a_leaver_held_goes_to_its_adviser(firm, paraplanner, admin):
+    firm.one_client()
+    firm.prepare()
+    paraplanner.set_active(False, by=admin)
+    assert firm.piles(firm.adviser) == {"Handed to me": ["Nia Prosser"]}
+
+
+def test_a_leavers_work_is_on_the_admins_page_and_then_on_the_successors(firm, colleague, adviser):
+    firm.one_client()
+    firm.start("suitability-record")
+    firm.submit(submitted := firm.draft())
+    page = firm.admin.get(f"/people/{adviser.pk}/").press("Deactivate")
+    assert firm.piles(firm.admin) == {"Clients whose adviser has left": ["Nia Prosser"]}
+    page.press("Move all", successor=colleague.pk)
+    assert firm.piles(firm.admin) == {}
+    assert firm.piles(Desk(colleague)) == {"Their adviser has gone": ["Nia Prosser"]}
+    for page in (firm.reviewer.open(submitted, "review/"), Desk(colleague).open(submitted)):
+        assert "Ada Voss signs this letter, and no longer advises" in page.text

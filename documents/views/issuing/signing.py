@@ -6,7 +6,8 @@ from django.contrib import messages
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
 
-from documents.contents.revisions import revisions
+from documents.contents import Entry
+from documents.contents.rows import HistoryRow, content
 from documents.forms.issuing import HandForm
 from documents.refusals import Code
 from documents.rules import readiness, signing
@@ -59,12 +60,12 @@ def attest(request: SignedInRequest, reference: str) -> HttpResponse:
         return redirect(document)
     if request.method == "POST":
         messages.error(request, "To attest it, tick the box to say that you have read it.")
-    authors = {each.key: each.author for each in revisions(contents)}
+    history = contents.background.history()
     obstacle = readiness.obstacle(contents)
     context = {
         "document": document,
         "lines": [
-            (each, authors.get(each.key), each.is_advisers and writing_url(contents, each))
+            (each, author_of(each, history), each.is_advisers and writing_url(contents, each))
             for each in signing.to_attest(contents)
         ],
         "left_out": [s for s in contents.subjects if s.left_out and contents.library.has(s)],
@@ -72,3 +73,10 @@ def attest(request: SignedInRequest, reference: str) -> HttpResponse:
         "declaration": signing.DECLARATION,
     }
     return render(request, "documents/attest.html", context)
+
+
+def author_of(entry: Entry, history: list[HistoryRow]) -> str:
+    """Whoever first gave the field this value, since an undo only brings it back."""
+    rows = (row for row in history if row.key == entry.key)
+    first = next(row for row in rows if content(row) == content(entry.stored))
+    return f"{'The assistant, for ' * first.by_assistant}{first.history_user}"

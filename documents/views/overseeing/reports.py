@@ -26,7 +26,7 @@ WHOLES = {Measure.OWED: "Due", Measure.FIRST: "First decisions"}
 # What each bar counts, and how to read it.
 BARS = {
     Measure.REASON: ("Returns", "A return may give several reasons."),
-    Measure.GRADE: ("Decisions", "Each approval and each return has one grade."),
+    Measure.GRADE: ("Decisions", "Each review that was approved or returned counts once."),
     Measure.TIME: ("Decisions", "From submitting to the decision, weekends included."),
     Measure.FINDING: ("Approvals", "The approvals in which a finding of each kind was accepted."),
     Measure.ORIGIN: ("Values", "Each field of each approved letter. A table is one value."),

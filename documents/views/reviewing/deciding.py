@@ -15,6 +15,7 @@ from documents.forms.reviewing import AcceptRequest, ClaimRequest, CommentReques
 from documents.models import Review
 from documents.models.kept import Box
 from documents.refusals import PageOutOfDate, Refused
+from documents.rules.file_check import Assessment
 from documents.states import ReviewStatus
 from documents.views.common import attempt, document_for
 from documents.views.kept_words import keep_box, kept_for
@@ -161,8 +162,8 @@ def return_to_adviser(request: SignedInRequest, reference: str) -> HttpResponse:
     def return_once() -> None:
         with once(review, digest, by, ReviewStatus.RETURNED, text):
             check = assessment_sent(request, review)
-            if "end_approval" in request.POST:
-                review.send_back(digest, text, by=by, check=check)
+            if "end_approval" in request.POST:  # That page asks no questions.
+                review.send_back(digest, text, by=by, check=Assessment(reasons=check.reasons))
             else:
                 for row in unsaved:
                     require_same_comment(
@@ -170,7 +171,7 @@ def return_to_adviser(request: SignedInRequest, reference: str) -> HttpResponse:
                     )
                 review.return_to_adviser(digest, text, by=by, on_fields=on_fields, check=check)
                 kept.discard(Box.COMMENT, on_fields)
-            kept.discard(Box.CHECK, [digest])
+                kept.discard(Box.CHECK, [digest])
 
     done = f"{review.document} is back with its adviser."
     is_done = attempt_with_words(request, review, Box.RETURN, "", return_once, done)

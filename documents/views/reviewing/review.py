@@ -20,6 +20,7 @@ from documents.rendering.sections import grid_markdown
 from documents.rules import decisions, differences
 from documents.rules.freezing import Frozen, foreign_records
 from documents.rules.independence import hands_in, own_uploads
+from documents.rules.signing import has_its_signer
 from documents.states import ReviewStatus, State
 from documents.views.common import document_for, refused
 from documents.views.kept_words import kept_for
@@ -157,6 +158,7 @@ def review_page(request: SignedInRequest, review: Review) -> HttpResponse:
         "warrant": Warrant.of(frozen["blueprint"], review.submitted_at),
         "new_letterhead": review.new_letterhead_words() if sitting.may_decide else [],
         "is_outdated": sitting.may_decide and review.document.is_on_an_older_blueprint,
+        "signer_has_gone": sitting.may_act and not has_its_signer(review.document),
         "has_no_origins": "origins" not in printout,
         "confirmation": decisions.CONFIRMATION,
     }
