@@ -1,6 +1,7 @@
 """Compliance's checklist for each blueprint, and a reviewer's answers to it."""
 
 from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from django.conf import settings
 from django.db import models, transaction
@@ -12,10 +13,14 @@ from documents.blueprints.schema import Blueprint
 from documents.choices import Answer, Grade, ReturnReason
 from documents.refusals import PageOutOfDate
 from documents.rules import file_check, guards
+from documents.rules.file_check import Assessment
 from documents.states import ReviewStatus
 from sources.actions import Action
 from sources.locks import lock
 from sources.models import AuditEvent, Setting
+
+if TYPE_CHECKING:
+    from documents.models.reviews import Review
 
 USER = settings.AUTH_USER_MODEL
 
@@ -101,3 +106,41 @@ class FileCheck(models.Model):
     @property
     def reasons_in_words(self) -> list[str]:
         return [ReturnReason(each).label for each in self.reasons]
+
+
+class Checked(NamedTuple):
+    """What a decision's event vouches for, and the codes that it may hold."""
+
+    rows: list[FileCheck]
+    codes: dict[str, Any]
+
+
+def keep_check(review: "Review", said: Assessment | None, action: Action, by: Actor) -> Checked:
+    """Refuse the decision, or store its check. Call it with the document's lock held."""
+    said, checklist = (
+        said or Assessment(),
+        Checklist.objects.in_force(review.document.blueprint.spec),
+    )
+    file_check.require_valid(said, checklist.number, checklist.questions)
+    if action == Action.APPROVED:
+        file_check.require_fit_to_approve(said, checklist.questions, is_compulsory())
+    else:
+        file_check.require_fit_to_return(said, is_compulsory(), graded=action == Action.RETURNED)
+    if said.is_empty:
+        return Checked([], {})
+    row = review.file_checks.create(
+        digest=review.digest,
+        decision=ReviewStatus.APPROVED if action == Action.APPROVED else ReviewStatus.RETURNED,
+        checklist=checklist.number,
+        # Each answer is kept with its question, so that a check can be read with no checklist.
+        answers=[
+            [each, said.answers.get(each, "")] for each in checklist.questions if said.answers
+        ],
+        grade=said.grade,
+        reasons=[each for each in ReturnReason.values if each in said.reasons],
+        note=said.note.strip(),
+        by=by.user,
+        by_name=str(by.user),
+    )
+    codes = {"grade": row.grade, "reasons": row.reasons}
+    return Checked([row], {name: value for name, value in codes.items() if value})

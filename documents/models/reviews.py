@@ -18,11 +18,11 @@ from documents.findings import Finding, findings_in
 from documents.models import measures
 from documents.models.attestations import Attestation
 from documents.models.exports import Typesetting
-from documents.models.file_checks import Checklist, FileCheck, is_compulsory
+from documents.models.file_checks import keep_check
 from documents.models.flags import Referral
 from documents.output.pdf import Approval
 from documents.refusals import Code, PageOutOfDate, Refused
-from documents.rules import decisions, file_check, guards, readiness
+from documents.rules import decisions, guards, readiness
 from documents.rules.file_check import Assessment
 from documents.rules.freezing import Frozen, digest_of
 from documents.rules.gate import require_own_values
@@ -230,17 +230,15 @@ class Review(models.Model):
             for finding, reason in decisions.with_reasons(findings, reasons):
                 self.record_acceptance(finding, reason, by)
             readiness.require_accepted(findings, self.accepted_ids())
-            checklist = self.checklist_for(check := check or Assessment())
-            file_check.require_fit_to_approve(check, checklist.questions, is_compulsory())
+            checked = keep_check(self, check, Action.APPROVED, by)
             self.end(
                 ReviewStatus.APPROVED,
                 by,
                 confirmation=decisions.CONFIRMATION,
                 own_uploads=own_uploads(contents, by.user),
             )
-            kept = self.keep_check(check, checklist, ReviewStatus.APPROVED, by)
-            said = {"review": self.number, "digest": digest, **check.codes}
-            self.document.move(Action.APPROVED, by, vouch_for=[self, *kept], **said)
+            said = {"review": self.number, "digest": digest, **checked.codes}
+            self.document.move(Action.APPROVED, by, vouch_for=[self, *checked.rows], **said)
             measures.count(self)
             Typesetting.objects.create(review=self)
             nudge("documents.tasks.typeset", self.pk)
@@ -272,12 +270,10 @@ class Review(models.Model):
                 self.record_comment(contents, key, words, by)
             if comment.strip() or not self.field_comments:
                 comment = guards.require_note(comment, "a comment that says what to change")
-            checklist = self.checklist_for(check := check or Assessment())
-            file_check.require_fit_to_return(check, is_compulsory())
+            checked = keep_check(self, check, Action.RETURNED, by)
             self.end(ReviewStatus.RETURNED, by, comment=comment.strip())
-            kept = self.keep_check(check, checklist, ReviewStatus.RETURNED, by)
-            said = {"review": self.number, **check.codes}
-            self.document.move(Action.RETURNED, by, vouch_for=[self, *kept], **said)
+            said = {"review": self.number, **checked.codes}
+            self.document.move(Action.RETURNED, by, vouch_for=[self, *checked.rows], **said)
             measures.count(self)
 
     def send_back(
@@ -289,17 +285,15 @@ class Review(models.Model):
                 raise Refused(
                     Code.APPROVAL_REQUIRED, "It is not approved. Return it with a comment."
                 )
-            checklist = self.checklist_for(check := check or Assessment())
-            file_check.require_fit_to_return(check, is_compulsory(), graded=False)
+            checked = keep_check(self, check, Action.SENT_BACK, by)
             said = SendBack.objects.create(
                 review=self,
                 reason=reason and guards.require_note(reason, "a reason"),
                 by=by.user,
                 by_name=str(by.user),
             )
-            kept = self.keep_check(check, checklist, ReviewStatus.RETURNED, by)
             self.document.end_review(
-                Action.SENT_BACK, ReviewStatus.RETURNED, by, said, *kept, **check.codes
+                Action.SENT_BACK, ReviewStatus.RETURNED, by, said, *checked.rows, **checked.codes
             )
             measures.count(self)
 
@@ -328,21 +322,6 @@ class Review(models.Model):
             contents = document.contents()
             require_independent(contents, by)
             yield contents
-
-    def checklist_for(self, check: Assessment) -> Checklist:
-        checklist = Checklist.objects.in_force(self.document.blueprint.spec)
-        file_check.require_valid(check, checklist.number, checklist.questions)
-        return checklist
-
-    def keep_check(
-        self, check: Assessment, checklist: Checklist, decision: ReviewStatus, by: Actor
-    ) -> list[FileCheck]:
-        """The rows for the decision's event to vouch for: none, if the reviewer said nothing."""
-        if check.is_empty:
-            return []
-        columns = file_check.as_columns(check, checklist.questions)
-        columns |= {"digest": self.digest, "decision": decision, "checklist": checklist.number}
-        return [self.file_checks.create(**columns, by=by.user, by_name=str(by.user))]
 
     def record_comment(self, contents: Contents, field_key: str, comment: str, by: Actor) -> None:
         key = guards.require_declared(contents, field_key).key

@@ -2,7 +2,6 @@
 
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any
 
 from documents.choices import Answer, Grade, ReturnReason
 from documents.refusals import Code, PageOutOfDate, Refused
@@ -23,12 +22,6 @@ class Assessment:
     @property
     def is_empty(self) -> bool:
         return not (self.answers or self.grade or self.reasons or self.note.strip())
-
-    @property
-    def codes(self) -> dict[str, Any]:
-        """What the audit log may hold of it."""
-        said = {"grade": self.grade, "reasons": sorted(self.reasons)}
-        return {name: value for name, value in said.items() if value}
 
 
 def require_valid(said: Assessment, number: int, questions: Sequence[str]) -> None:
@@ -67,23 +60,13 @@ def require_fit_to_approve(said: Assessment, questions: Sequence[str], is_compul
         )
 
 
-def require_fit_to_return(said: Assessment, is_compulsory: bool, *, graded: bool = True) -> None:
+def require_fit_to_return(said: Assessment, is_compulsory: bool, *, graded: bool) -> None:
     if is_compulsory and not (said.reasons and (said.grade or not graded)):
         also = ", and give a grade" * graded
         raise Refused(
             Code.FILE_CHECK_INCOMPLETE,
             f"The firm requires a file check. Tick at least one reason for the return{also}.",
         )
-
-
-def as_columns(said: Assessment, questions: Sequence[str]) -> dict[str, Any]:
-    """Each answer is kept with its question, so that a check can be read with no checklist."""
-    return {
-        "answers": [[each, said.answers.get(each, "")] for each in questions] * bool(said.answers),
-        "grade": said.grade,
-        "reasons": [each for each in ReturnReason.values if each in said.reasons],
-        "note": said.note.strip(),
-    }
 
 
 def require_questions(lines: Sequence[str]) -> list[str]:
