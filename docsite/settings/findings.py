@@ -48,6 +48,7 @@ CITEBOUND_FINDINGS: list[str] = [
     "documents.findings.words.wording_cannot_print",
     "documents.findings.words.reference_mistyped",
     "documents.findings.words.withdrawal_costed",
+    "documents.findings.words.review_not_yearly",
     "documents.findings.advice.money.more_than_held",
     "documents.findings.advice.money.money_not_theirs",
     "documents.findings.advice.money.cannot_be_costed",

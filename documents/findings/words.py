@@ -1,5 +1,6 @@
 """Whether the letter's sentences print as their writers meant them."""
 
+import re
 from collections.abc import Iterator
 
 from documents.blueprints.slots import mistyped
@@ -7,6 +8,8 @@ from documents.contents import Contents, Entry, clauses
 from documents.findings import Doubt
 from documents.findings.printed import current
 from sources.kinds import Kind
+
+YEARLY = re.compile(r"(?<![\w-])(?<!half )(?<!twice )(yearly|annual) review\b", re.IGNORECASE)
 
 
 def wording_cannot_print(contents: Contents) -> Iterator[Doubt]:
@@ -56,3 +59,18 @@ def withdrawal_costed(contents: Contents) -> Iterator[Doubt]:
                 blocks=True,
                 facts=[],
             )
+
+
+def review_not_yearly(contents: Contents) -> Iterator[Doubt]:
+    """A review calls itself yearly, and the client's service has another interval."""
+    blueprint = contents.blueprint
+    words = "\n".join([*(section.text for section in blueprint.sections), blueprint.title])
+    called = blueprint.looks_back and YEARLY.search(words)
+    if called and (months := contents.background.review_interval()) not in (0, 12):
+        interval = "month" if months == 1 else f"{months} months"
+        yield Doubt(
+            [],
+            f"The letter says “{called[0]}”, but they pay for a review every {interval}. "
+            "Use a copy of the blueprint that is worded for their service.",
+            facts=[months],
+        )

@@ -13,6 +13,7 @@ from documents.evidence.verify import Verification
 from documents.models import Contact, Document, Mark, Service, ServiceTerms, Tally
 from documents.rules.schedule import Letter, Note, Schedule, Terms
 from sources.models import Client
+from tests.authoring.drafting import OLD, Editor, put_in_force
 from tests.reviews.factories import refused
 from tests.truth.office import checks
 from tests.year.firm import sheets, table
@@ -212,6 +213,30 @@ def test_a_wrong_year_in_the_letter_is_a_finding_for_a_client_on_a_service(firm)
     firm.say(firm.adviser, document, "meeting_date", meeting_date="2027-02-15")
     firm.say(firm.adviser, document, "next_review", next_review="2028-03-31")
     assert checks(document) == {}
+
+
+def test_a_letter_that_calls_itself_yearly_is_a_finding_for_another_interval(firm):
+    firm.one_client()
+    firm.write(document := firm.start(), next_review="2027-09-15")
+    assert checks(document) == {}
+    firm.upload("Client,Interval,Fee\nCL-1,6,1%").press("Enter these")
+    [finding] = document.findings()
+    assert "says “yearly review”, but they pay for a review every 6 months" in finding.message
+    firm.submit(document)
+    assert finding.message in (page := firm.reviewer.open(document, "review/")).text
+    assert page.forms("Accept")
+
+
+def test_a_copy_worded_for_another_interval_raises_no_finding_and_counts(firm):
+    firm.one_client()
+    firm.upload("Client,Interval,Fee,Last review\nCL-1,6,1%,2026-09-10").press("Enter these")
+    editor = Editor.begin(firm.admin, "Half-yearly review", copy="annual-review")
+    editor.reword(OLD, "This is the half-yearly review of your investments.")
+    put_in_force(editor, firm.reviewer)
+    firm.write(document := firm.start("half-yearly-review"), next_review="2027-09-15")
+    assert checks(document) == {}
+    assert "This is the half-yearly review" in firm.issue(document)
+    assert firm.owed()[0] == ("10 Mar 2027", "Held")
 
 
 def test_a_missed_review_stays_with_the_adviser_who_missed_it(due, adviser, colleague):
