@@ -65,6 +65,10 @@ def is_staff(user: "User") -> bool:
     return not roles_of(user).isdisjoint(STAFF)
 
 
+def is_preparer(user: "User") -> bool:
+    return not roles_of(user).isdisjoint(PREPARERS)
+
+
 def require_admin(user: "User") -> None:
     if Role.ADMIN not in roles_of(user):
         raise PermissionDenied("Only a source admin can do this.")

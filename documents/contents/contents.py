@@ -19,7 +19,7 @@ from documents.contents.rows import (
 from documents.contents.sourced import SourcedEntry
 from documents.contents.tables import LinesEntry, TableEntry
 from sources.kinds import KINDS, Kind
-from sources.models import Clipping, Paper, Record
+from sources.models import Clipping, Paper, Record, Setting
 
 ENTRY_CLASSES: dict[str, type[Entry]] = {
     "sourced": SourcedEntry,
@@ -71,6 +71,8 @@ class Contents(Outline[Entry]):
         background: Background,
     ) -> None:
         super().__init__(document, blueprint, subjects, background)
+        # Read once, so that submitting freezes by the same thresholds that it checked by.
+        self.in_force = Setting.objects.in_force()
         self.blocks: list[Block] = []
         for section, subject in self.layout():
             entries = []

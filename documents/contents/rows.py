@@ -253,6 +253,7 @@ class Background(Protocol):
     def last_valuations(self, clients: Collection[int]) -> dict[int, Valued]:
         """How each account was valued in the last other document issued to these clients."""
 
+    @property
     def review_interval(self) -> int:
         """The months between reviews that the client pays for, or 0 if they are on no service."""
 

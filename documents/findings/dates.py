@@ -236,7 +236,7 @@ def next_review_passed(contents: Contents) -> Iterator[Doubt]:
 
 def at_odds_with_service(contents: Contents) -> Iterator[Doubt]:
     """A review's meeting is far in the past, or its next one is later than the client pays for."""
-    months = contents.background.review_interval() if contents.blueprint.looks_back else 0
+    months = contents.background.review_interval if contents.blueprint.looks_back else 0
     for entry, record in current(contents) if months else ():
         if entry.type != "date" or not entry.value:
             continue

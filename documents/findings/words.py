@@ -66,7 +66,7 @@ def review_not_yearly(contents: Contents) -> Iterator[Doubt]:
     blueprint = contents.blueprint
     words = "\n".join([*(section.text for section in blueprint.sections), blueprint.title])
     called = blueprint.looks_back and YEARLY.search(words)
-    if called and (months := contents.background.review_interval()) not in (0, 12):
+    if called and (months := contents.background.review_interval) not in (0, 12):
         interval = "month" if months == 1 else f"{months} months"
         yield Doubt(
             [],

@@ -1,6 +1,6 @@
 """The register's forms, and the period of a report."""
 
-from datetime import date
+from datetime import timedelta
 from decimal import Decimal
 from typing import Any
 
@@ -30,7 +30,7 @@ class PeriodForm(forms.Form):
         given, next_month = self.cleaned_data, add_months(timezone.localdate().replace(day=1), 1)
         if self.errors:
             return
-        given["until"] = given["until"] or date.fromordinal(next_month.toordinal() - 1)
+        given["until"] = given["until"] or next_month - timedelta(days=1)
         given["since"] = given["since"] or add_months(given["until"].replace(day=1), -11)
         if given["since"] > given["until"]:
             raise forms.ValidationError("The period ends before it begins.")

@@ -111,6 +111,7 @@ class StoredBackground:
             for account, valued in review.valuations.items()
         }
 
+    @cached_property
     def review_interval(self) -> int:
         client = self.document.client
         theirs = Service.objects.filter(client__in=[client.pk, client.household_id])

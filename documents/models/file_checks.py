@@ -117,10 +117,8 @@ class Checked(NamedTuple):
 
 def keep_check(review: "Review", said: Assessment | None, action: Action, by: Actor) -> Checked:
     """Refuse the decision, or store its check. Call it with the document's lock held."""
-    said, checklist = (
-        said or Assessment(),
-        Checklist.objects.in_force(review.document.blueprint.spec),
-    )
+    said = said or Assessment()
+    checklist = Checklist.objects.in_force(review.document.blueprint.spec)
     file_check.require_valid(said, checklist.number, checklist.questions)
     if action == Action.APPROVED:
         file_check.require_fit_to_approve(said, checklist.questions, is_compulsory())

@@ -82,10 +82,8 @@ def measured(review: "Review", wait: timedelta) -> Iterator[tuple[Measure, str, 
 
 def origins_in(frozen: Frozen) -> Counter[str]:
     """Each value that was printed, by where it came from when it was frozen."""
-    specs, cited = (
-        StoredBlueprint.objects.get(pk=frozen["blueprint"]).spec.fields,
-        frozen["records"],
-    )
+    specs = StoredBlueprint.objects.get(pk=frozen["blueprint"]).spec.fields
+    cited = frozen["records"]
     versions = Record.history.filter(id__in=[pk for pk, _ in cited])
     columns = ("id", "version", "kind", "source", "author")
     origins = {(pk, v): origin_of(*rest) for pk, v, *rest in versions.values_list(*columns)}

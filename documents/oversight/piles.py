@@ -162,10 +162,8 @@ def service_piles(services: Services, **titles: str) -> Iterator[Pile[Any]]:
 def preparing(user: User) -> Iterator[Pile[Any]]:
     clients = list(Client.objects.prepared_by(user).values_list("pk", flat=True))
     documents = Document.objects.filter(client__in=clients)
-    services, is_adviser = (
-        Service.objects.filter(client__in=clients),
-        Role.ADVISER in roles_of(user),
-    )
+    services = Service.objects.filter(client__in=clients)
+    is_adviser = Role.ADVISER in roles_of(user)
     yield document_pile("returned", documents, user)
     yield document_pile("mine", documents, user, "" if is_adviser else "With me to prepare")
     yield document_pile("orphaned", documents, user)

@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from datetime import date
+from datetime import date, timedelta
 from functools import cached_property
 from typing import Any, NamedTuple
 
@@ -96,7 +96,7 @@ class Period:
         first = self.since.replace(day=1)
         while first <= self.until:
             following = add_months(first, 1)
-            last = date.fromordinal(following.toordinal() - 1)
+            last = following - timedelta(days=1)
             yield Period(max(first, self.since), min(last, self.until), self.adviser)
             first = following
 

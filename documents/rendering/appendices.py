@@ -167,10 +167,8 @@ def plain_sources(contents: Contents) -> Iterator[str]:
         for what, sources in found.items()
     ]
     if authors:
-        signer, names = (
-            contents.document.adviser,
-            get_text_list(sorted({*authors.values()}), "and"),
-        )
+        signer = contents.document.adviser
+        names = get_text_list(sorted({*authors.values()}), "and")
         is_adopted = contents.document.prepared is not None and {*authors} != {signer.pk}
         adopted = f", and checked and adopted by {signer}" * is_adopted
         lines.append(f"- **Advice and reasons:** written by {escape(names + adopted)}.")

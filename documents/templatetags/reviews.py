@@ -112,11 +112,6 @@ def is_admin(user: User) -> bool:
 
 
 @register.filter
-def in_words(code: str) -> str:
-    return code.replace("_", " ").capitalize()
-
-
-@register.filter
 def under(mapping: Mapping[str, object], key: str) -> object:
     return mapping[key]
 

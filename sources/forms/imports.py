@@ -21,7 +21,7 @@ class UploadForm(forms.Form):
 
 class ClientField(forms.ModelChoiceField):  # type: ignore[type-arg]
     def label_from_instance(self, obj: Client) -> str:
-        return f"{obj.name} ({obj.reference})" if obj.name else obj.reference
+        return obj.with_reference
 
 
 class OfferForm(UploadForm):

@@ -99,6 +99,10 @@ class Client(Stageable):
     def get_absolute_url(self) -> str:
         return reverse("sources:client", args=[self.reference])
 
+    @property
+    def with_reference(self) -> str:
+        return f"{self.name} ({self.reference})" if self.name else self.reference
+
     def is_advised_by(self, user: User) -> bool:
         return Client.objects.advised_by(user).filter(pk=self.pk).exists()
 

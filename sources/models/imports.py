@@ -16,7 +16,7 @@ from sources.locks import lock
 from sources.models.audit import AuditEvent
 from sources.models.clients import Client
 from sources.models.files import StoredFile, plain_name
-from sources.roles import PREPARERS, User, roles_of
+from sources.roles import User, is_preparer
 
 # The answers that are about a shape of file. Those about its owners, or a row's place, are not.
 LASTING = (
@@ -32,7 +32,7 @@ class Imports(models.Manager["Import"]):
     ) -> tuple["Import", bool]:
         """A file for an admin to confirm, and whether it is new. The same one sent twice is one."""
         lock(f"offers:{by.pk}")
-        if roles_of(by).isdisjoint(PREPARERS):
+        if not is_preparer(by):
             raise PermissionDenied("Only an adviser or a paraplanner can offer a file.")
         if client and not client.is_prepared_by(by):
             raise PermissionDenied("You can offer a file only for your own clients.")

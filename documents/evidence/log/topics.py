@@ -8,7 +8,7 @@ from django.utils.text import get_text_list
 
 from documents.evidence.log.mentions import Mentions, id_of, split
 from documents.evidence.log.phrases import spaced
-from sources.models import Account, Client
+from sources.models import Account
 
 
 class Topic(NamedTuple):
@@ -36,24 +36,22 @@ FIXED = {
 NOUNS = {"user": "Person", "token": "API token", "proposal": "Wording proposal"}
 
 
-def named(client: Client) -> str:
-    return f"{client.name} ({client.reference})" if client.name else client.reference
-
-
 def owners_of(account: Account) -> str:
-    return get_text_list(sorted(map(named, account.owners.all())), "and")
+    return get_text_list(sorted(each.with_reference for each in account.owners.all()), "and")
 
 
 def document(chain: str, rows: Mentions) -> Topic | None:
     if not (row := rows.documents.get(chain)):
         return None
-    return Topic(row.reference, row.blueprint.title, named(row.client), row.get_absolute_url())
+    return Topic(
+        row.reference, row.blueprint.title, row.client.with_reference, row.get_absolute_url()
+    )
 
 
 def record(chain: str, rows: Mentions) -> Topic | None:
     if not (row := rows.records.get(id_of(chain))):
         return None
-    whose = named(row.client) if row.client else "The firm"
+    whose = row.client.with_reference if row.client else "The firm"
     if held := rows.accounts.get(row.account_id or 0):
         whose = ", ".join(filter(None, [whose if row.client else owners_of(held), str(held)]))
     return Topic(row.record_id, row.get_kind_display(), whose, row.get_absolute_url())
@@ -63,7 +61,7 @@ def client(chain: str, rows: Mentions) -> Topic | None:
     if not (row := rows.clients.get(id_of(chain))):
         return None
     kind = "Household" if row.is_household else "Client"
-    return Topic(named(row), kind, url=row.get_absolute_url())
+    return Topic(row.with_reference, kind, url=row.get_absolute_url())
 
 
 def account(chain: str, rows: Mentions) -> Topic | None:
@@ -84,12 +82,14 @@ def import_(chain: str, rows: Mentions) -> Topic | None:
 
 def paper(chain: str, rows: Mentions) -> Topic | None:
     row = rows.papers.get(id_of(chain))
-    return Topic(str(row), "Paper", named(row.client), row.get_absolute_url()) if row else None
+    return (
+        Topic(str(row), "Paper", row.client.with_reference, row.get_absolute_url()) if row else None
+    )
 
 
 def file(chain: str, rows: Mentions) -> Topic | None:
     if filed := rows.papers_by_file.get(id_of(chain)):
-        return Topic(str(filed), "File", named(filed.client), filed.get_absolute_url())
+        return Topic(str(filed), "File", filed.client.with_reference, filed.get_absolute_url())
     row = rows.files.get(id_of(chain))
     return Topic(row.name, "File") if row else None
 

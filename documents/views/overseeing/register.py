@@ -26,6 +26,7 @@ from sources.roles import (
     Role,
     SignedInRequest,
     holders_of,
+    is_preparer,
     is_staff,
     role_required,
     roles_of,
@@ -57,7 +58,7 @@ def review_kinds() -> dict[str, str]:
 @role_required(*Role)
 def register(request: SignedInRequest) -> HttpResponse:
     user, asked = request.user, RegisterFilter.read(request.GET)
-    prepares = not roles_of(user).isdisjoint(PREPARERS)
+    prepares = is_preparer(user)
     is_whole_firm = is_staff(user) and not asked["adviser"]
     show = asked["show"] if asked["show"] in VIEWS else "all"
     clients = search(request, narrowed(clients_asked_for(request), show), "name", "reference")

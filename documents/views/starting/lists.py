@@ -14,7 +14,7 @@ from documents.oversight.piles import WORK
 from documents.states import State
 from sources.models import Client
 from sources.paging import page_of
-from sources.roles import PREPARERS, Role, SignedInRequest, role_required, roles_of
+from sources.roles import PREPARERS, Role, SignedInRequest, is_preparer, role_required
 from sources.search import search, search_text
 
 SORTS = {
@@ -43,7 +43,7 @@ def documents(request: SignedInRequest) -> HttpResponse:
         own = found.filter(client__in=Client.objects.prepared_by(request.user))
         found = work[1](own, request.user)
     found = found.filter(state=state) if state else found.exclude(state=State.CANCELLED)
-    prepares = not roles_of(request.user).isdisjoint(PREPARERS)
+    prepares = is_preparer(request.user)
     context = {
         "page": page_of(request, as_rows(found), SORTS),
         "states": State.choices,

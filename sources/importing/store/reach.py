@@ -38,7 +38,9 @@ def reach(plan: Plan, offered_by: User) -> Iterator[str]:
         "write about other clients": with_names(clients - own_clients),
         "write about other clients’ accounts": with_owners(accounts - set(own_accounts)),
         "add new clients": [
-            called(each, parties.clients[each].details.get("name", ""))
+            Client(
+                reference=each, name=parties.clients[each].details.get("name", "")
+            ).with_reference
             for each in parties.new_clients
         ],
         "add accounts for other clients": [
@@ -70,15 +72,11 @@ def written_about(plan: Plan) -> Iterator[tuple[str, str | None, str | None]]:
         yield ("", reference, "") if change.client_id else ("", "", reference)
 
 
-def called(reference: str, name: str) -> str:
-    return f"{name} ({reference})" if name else reference
-
-
 def with_names(references: set[str]) -> list[str]:
     return [
-        called(*row)
+        each.with_reference
         for chunk in chunked(references)
-        for row in Client.objects.filter(reference__in=chunk).values_list("reference", "name")
+        for each in Client.objects.filter(reference__in=chunk)
     ]
 
 
