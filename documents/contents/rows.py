@@ -243,6 +243,9 @@ class Background(Protocol):
     def authors(self) -> list[tuple[str, int | None, str, int]]:
         """The key, the record's id, the value and the person's id for each of those changes."""
 
+    def choosers(self, keys: Collection[str]) -> dict[int | None, str]:
+        """The names, by id, of whoever last changed each of these fields."""
+
     def attestations(self) -> list[AttestationRow]:
         """Oldest first."""
 

@@ -6,7 +6,7 @@ from datetime import date, datetime
 from functools import cached_property
 from typing import Any
 
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 
 from documents.contents.rows import (
     AttestationRow,
@@ -19,7 +19,7 @@ from documents.contents.rows import (
 )
 from documents.models.attestations import Attestation
 from documents.models.blueprints import Warrant
-from documents.models.fields import Field, as_of_edition
+from documents.models.fields import Field, Subject, as_of_edition
 from documents.models.letterhead import Letterhead
 from documents.models.register import Service
 from documents.models.reviews import Acceptance, Review
@@ -85,6 +85,11 @@ class StoredBackground:
     def authors(self) -> list[tuple[str, int | None, str, int]]:
         return list(self.changes.values_list("key", "record", "value", "history_user"))
 
+    def choosers(self, keys: Collection[str]) -> dict[int | None, str]:
+        rows = self.changes.filter(key__in=keys).select_related("history_user")
+        last = {row.key: row.history_user for row in rows.order_by("history_id")}
+        return {user.pk: str(user) for user in last.values()}
+
     def attestations(self) -> list[AttestationRow]:
         if self.document.prepared is None:
             return []
@@ -114,7 +119,10 @@ class StoredBackground:
     @cached_property
     def review_interval(self) -> int:
         client = self.document.client
-        theirs = Service.objects.filter(client__in=[client.pk, client.household_id])
+        covered = Subject.objects.filter(document=self.pk, kind="person", left_out="")
+        theirs = Service.objects.filter(
+            Q(client__in=[client.pk, client.household_id]) | Q(client__in=covered.values("client"))
+        )
         months = theirs.exclude(due_on=None).values_list("terms__months", flat=True)
         return min(months, default=0)
 

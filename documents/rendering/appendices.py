@@ -18,6 +18,8 @@ from sources.installed import FIRM_RECORDS
 from sources.kinds import KINDS, Kind
 from sources.models import Record
 
+NO_ADVICE = ("salutation", "stated_date")  # Typing these makes nobody an author of the advice.
+
 
 def origin(entry: Entry) -> str:
     """Where a filled field's value came from, in one line."""
@@ -147,15 +149,25 @@ def source_for_client(contents: Contents, record: Record) -> str:
     return record.source.for_clients + (", as corrected by us" if corrected else "")
 
 
+def authors_of_advice(contents: Contents) -> dict[int | None, str]:
+    """Whoever wrote a printed statement, or made a choice that only a person may make."""
+    writers = {
+        record.author_id: str(record.author)
+        for entry in contents.for_client
+        for record in entry.cited_records
+        if record.kind == Kind.STATEMENT and entry.stored.meaning not in NO_ADVICE
+    }
+    chosen = [
+        e.key for e in contents.for_client if e.spec.person_only and e.stored.value and not e.record
+    ]
+    return writers | (contents.background.choosers(chosen) if chosen else {})
+
+
 def plain_sources(contents: Contents) -> Iterator[str]:
     """Provenance for a client, with no ids or keys."""
     found: dict[str, dict[str, set[date]]] = defaultdict(lambda: defaultdict(set))
-    authors: dict[int | None, str] = {}
-    for record, entry in {r: e for e in contents.for_client for r in e.cited_records}.items():
-        if record.kind == Kind.STATEMENT:
-            if entry.stored.meaning != "salutation":
-                authors[record.author_id] = str(record.author)
-        elif what := KINDS[record.kind].for_clients:
+    for record in dict.fromkeys(r for e in contents.for_client for r in e.cited_records):
+        if record.kind != Kind.STATEMENT and (what := KINDS[record.kind].for_clients):
             found[what][source_for_client(contents, record)].add(record.as_of)
     lines = [
         f"- **{what}:** "
@@ -166,7 +178,7 @@ def plain_sources(contents: Contents) -> Iterator[str]:
         + "."
         for what, sources in found.items()
     ]
-    if authors:
+    if authors := authors_of_advice(contents):
         signer = contents.document.adviser
         names = get_text_list(sorted({*authors.values()}), "and")
         is_adopted = contents.document.prepared is not None and {*authors} != {signer.pk}

@@ -1,6 +1,7 @@
 """Who had a hand in a version, and so cannot approve it."""
 
 from datetime import timedelta
+from itertools import chain
 from typing import Any
 
 from django.db.models import F, Q
@@ -145,9 +146,8 @@ def hands_in_details(contents: Contents) -> dict[int | None, str]:
         account__closed_on__gt=a_year_before,
         detail=Detail.CLOSED_ON,
     )
-    hands |= dict.fromkeys(
-        closed.values_list("by", flat=True), "closed one of the client’s accounts"
-    )
+    closers = chain.from_iterable(closed.values_list("by", "batch__offered_by"))
+    hands |= dict.fromkeys(closers, "closed one of the client’s accounts")
     # A client's page logs their household. An undone import once logged this action, with nothing.
     saves = AuditEvent.objects.filter(
         Q(subject__in=[f"account:{pk}" for pk in accounts], action=Action.ACCOUNT_SAVED)

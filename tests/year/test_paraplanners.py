@@ -14,7 +14,8 @@ from sources.models import Client, Import, Record
 from sources.roles import Role
 from tests.factories import FACT_FIND
 from tests.reviews.factories import refused
-from tests.truth.office import Desk, answers
+from tests.sources.test_offers import offer, preview, ticks
+from tests.truth.office import MIX, Desk, answers, figures, person
 
 
 @pytest.fixture
@@ -46,6 +47,32 @@ def test_the_letter_says_who_wrote_it_and_who_answers_for_it(firm, prepared):
     pack = zipfile.ZipFile(BytesIO(firm.reviewer.open(prepared, "evidence.zip").content))
     assert b"verdict@A-1" in pack.read(f"{prepared}/attestations.json")
     assert not list(Verification().problems())
+
+
+def test_typing_a_date_makes_nobody_an_author_of_the_advice(firm):
+    firm.one_client()
+    firm.say(firm.paraplanner, document := firm.draft(), "next_review", next_review="2028-02-01")
+    firm.attest(document)
+    assert "**Advice and reasons:** written by Ada Voss.\n" in firm.issue(document)
+
+
+@pytest.mark.parametrize("has_left", [False, True])
+def test_whoever_changes_a_verdict_is_named_as_an_author(firm, colleague, adviser, has_left):
+    firm.one_client()
+    document = firm.draft()
+    document.client.advisers.set([colleague] if has_left else [colleague, adviser])
+    document.choose_option("verdict@A-1", "cannot_assess", "adviser_request", by=Actor(colleague))
+    firm.adviser = Desk(colleague)
+    assert "written by Ada Voss and Col Marsh." in firm.issue(document)
+
+
+def test_the_adviser_is_told_who_put_back_a_verdict_that_they_had_dropped(firm, me, paraplanner):
+    firm.one_client()
+    document = firm.draft()
+    for option, by in (("cannot_assess", me), ("still_suitable", Actor(paraplanner))):
+        document.choose_option("verdict@A-1", option, "adviser_request", by=by)
+    page = firm.adviser.open(document, "attest/")
+    assert "Still suitable Ada Voss. Put back by: Pat Quill" in page.text
 
 
 def test_nobody_submits_it_unattested_and_a_paraplanner_never_does(firm, prepared, me, paraplanner):
@@ -219,6 +246,19 @@ def test_whoever_offered_a_file_that_changed_a_cited_record_cannot_approve(firm,
     firm.one_client()
     changed = firm.store({"responses": answers("CL-1", objective="At 50.")}, source=FACT_FIND)
     Import.objects.filter(pk=changed.pk).update(offered_by=paraplanner)
+    firm.submit(document := firm.draft())
+    paraplanner.groups.add(Group.objects.get(name=Role.COMPLIANCE))
+    review = document.reviews.get()
+    with refused("reviewer_not_independent"):
+        review.approve(review.digest, by=Actor(paraplanner))
+
+
+def test_whoever_offered_the_file_that_closed_an_account_cannot_approve(firm, paraplanner):
+    firm.one_client()
+    other = person("CL-1", "Nia Prosser", "A-2", account_label="Other")
+    firm.store({"clients": [other]}, figures("A-2", MIX))
+    offer(firm.paraplanner, {"clients": [other | {"closed": "2026-03-20"}]})
+    (page := preview(firm)).press("Store", **ticks(page))
     firm.submit(document := firm.draft())
     paraplanner.groups.add(Group.objects.get(name=Role.COMPLIANCE))
     review = document.reviews.get()

@@ -1,6 +1,7 @@
 """Handing a draft to a colleague, and the page on which its adviser attests it."""
 
 from dataclasses import replace
+from itertools import groupby
 
 from django.contrib import messages
 from django.http import HttpResponse
@@ -76,7 +77,11 @@ def attest(request: SignedInRequest, reference: str) -> HttpResponse:
 
 
 def author_of(entry: Entry, history: list[HistoryRow]) -> str:
-    """Whoever first gave the field this value, since an undo only brings it back."""
-    rows = (row for row in history if row.key == entry.key)
-    first = next(row for row in rows if content(row) == content(entry.stored))
-    return f"{'The assistant, for ' * first.by_assistant}{first.history_user}"
+    """Whoever first gave the field this value, and anyone else who last brought it back."""
+    runs = groupby((row for row in history if row.key == entry.key), content)
+    given = [next(rows) for held, rows in runs if held == content(entry.stored)]
+    first, last = (
+        f"{'The assistant, for ' * row.by_assistant}{row.history_user}"
+        for row in (given[0], given[-1])
+    )
+    return first if first == last else f"{first}. Put back by: {last}"
