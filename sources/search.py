@@ -1,5 +1,6 @@
 """Searching list pages, and the indexes that keep it quick on PostgreSQL."""
 
+import re
 from collections.abc import Iterable
 from typing import Any, TypeVar
 
@@ -22,10 +23,15 @@ def search_text(request: HttpRequest) -> str:
     return str(SearchRequest.read(request.GET)["q"])[:200]
 
 
+def words_in(text: str) -> list[str]:
+    """An apostrophe parts words, since a name may have been saved with either kind."""
+    return re.findall(r"[^\s'’]+", text)[:MOST_WORDS] or text.split()[:MOST_WORDS]
+
+
 def search(request: HttpRequest, rows: Rows, *fields: str) -> Rows:
     """The rows that have each word of `?q=` in one of these fields."""
     found = rows
-    for word in search_text(request).split()[:MOST_WORDS]:
+    for word in words_in(search_text(request)):
         tests = [Q(**{f"{field}__icontains": word}) for field in fields]
         found = found.filter(pk__in=matching(rows.order_by(), tests))
     return found

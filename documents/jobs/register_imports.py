@@ -14,7 +14,7 @@ from documents.models import Service
 from documents.models.ledgers import Ledger
 from documents.oversight.register_sheets import MISSED, outcome_of
 from documents.refusals import Refused
-from documents.rules.register import Fee, first_day
+from documents.rules.register import Fee, first_day, require_terms
 from documents.rules.schedule import add_months
 from sources.chunks import chunked
 from sources.importing import CURRENCIES, BadValue, PlainFile, PlainRow
@@ -124,6 +124,7 @@ class RegisterImport:
             with self.noting(row):
                 if number:
                     raise BadValue("An earlier row gives this client another interval or fee.")
+                require_terms(months, fee)
                 ledger.set_terms(
                     months, fee, None if ledger.terms else start_of(ledger, dates, months)
                 )

@@ -55,8 +55,10 @@ class ServiceTerms(RegisterEntry):
 
     @property
     def logged(self) -> tuple[Action, dict[str, Any]]:
-        action = Action.SERVICE_SET if self.months else Action.SERVICE_ENDED
-        return action, {"months": self.months, "since": self.on.isoformat()}
+        if not self.months:
+            return Action.SERVICE_ENDED, {"since": self.on.isoformat()}
+        corrects = {"corrects": True} if self.strikes_id else {}
+        return Action.SERVICE_SET, {"months": self.months, "since": self.on.isoformat(), **corrects}
 
 
 class Contact(RegisterEntry):
@@ -93,7 +95,8 @@ class Ledger:
     def of(cls, clients: Collection[int]) -> dict[int, "Ledger"]:
         found: dict[int, Ledger] = {}
         for some in chunked(clients, 400):
-            letters = letters_to(some)
+            entered = ServiceTerms.objects.filter(client__in=some).order_by().values_list("client")
+            letters = letters_to(some, dict(entered.annotate(models.Min("at"))))
             found |= {pk: cls(pk, letters[pk]) for pk in some}
             for terms in ServiceTerms.objects.filter(client__in=some, struck_by=None):
                 found[terms.client_id].terms.append(terms)

@@ -1,8 +1,9 @@
 """The reviews that were issued to each client, as the register reads them."""
 
 from collections import defaultdict
-from collections.abc import Collection
-from datetime import date
+from collections.abc import Collection, Mapping
+from dataclasses import replace
+from datetime import date, datetime
 
 from django.utils import timezone
 
@@ -20,8 +21,11 @@ def review_blueprints() -> list[StoredBlueprint]:
     return [each for each in StoredBlueprint.objects.all() if each.spec.looks_back]
 
 
-def letters_to(clients: Collection[int]) -> dict[int, list[Letter]]:
-    """Their own, and their household's where it covered them. Each is as it was last issued."""
+def letters_to(clients: Collection[int], opened: Mapping[int, datetime]) -> dict[int, list[Letter]]:
+    """Their own, and their household's where it covered them. Each is as it was last issued.
+
+    `opened` says when each client was first entered in the register.
+    """
     blueprints = review_blueprints()
     named_in = Subject.objects.filter(kind="person", client__in=clients).values("document")
     issued = Review.objects.issued().filter(document__blueprint__in=blueprints)
@@ -54,8 +58,9 @@ def letters_to(clients: Collection[int]) -> dict[int, list[Letter]]:
         )
         scope = row["frozen__scope"] or members[document]
         covered = {s["client_id"] for s in scope if s["kind"] == "person" and not s["left_out"]}
-        for client in covered | {row["document__client"]}:
-            found[client].append(letter)
+        for client in (readers := covered | {row["document__client"]}):
+            is_earlier = client not in opened or first[document]["issue__at"] < opened[client]
+            found[client].append(replace(letter, is_inherited=is_earlier and len(readers) > 1))
     return found
 
 

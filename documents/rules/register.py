@@ -90,7 +90,6 @@ def require_recordable(events: list[Event], step: str, on: date) -> None:
         )
     if step in (Step.DECLINED, Step.NO_REPLY) and about.outcome == Step.HELD:
         raise out_of_bounds(f"The review that was due on {day(about.due_on)} has been held.")
-    if step in (Step.DECLINED, Step.NO_REPLY) and about.is_far_off(on):
-        raise out_of_bounds(
-            f"Their next review is not due until {day(about.due_on)}, so it cannot be closed."
-        )
+    if step != Step.INVITED and about.is_far_off(on):
+        why = "the last is already counted" if step == Step.HELD else "it cannot be closed yet"
+        raise out_of_bounds(f"Their next review is not due until {day(about.due_on)}, and {why}.")

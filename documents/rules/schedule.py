@@ -35,6 +35,8 @@ class Letter:
     promised: date | None = None  # The date that it gave for the next review.
     met_on: date | None = None
     by_name: str = ""  # Who recorded one from outside.
+    # A couple's letter from before this service, under which another service may have owed it.
+    is_inherited: bool = False
 
 
 Event: TypeAlias = Terms | Note | Letter
@@ -75,7 +77,9 @@ class Owed:
         return day < halfway(day_of(self.follows), self.due_on)
 
     def days_of(self, *steps: str) -> list[date]:
-        return [each.on for each in self.notes if each.step in steps]
+        """An entry that a back-dated review has left far ahead of this one closes nothing."""
+        notes = (n for n in self.notes if n.step == Step.INVITED or not self.is_far_off(n.on))
+        return [each.on for each in notes if each.step in steps]
 
     @property
     def outcome(self) -> str:
@@ -104,9 +108,8 @@ class Owed:
 
     @property
     def done_on(self) -> date:
-        """After this day, an invitation or an answer is about the next review."""
-        days = [*self.days_of(Step.HELD), *(each.issued_on for each in self.letters)]
-        return max(days, default=date.max)
+        """After this day, an invitation is to the next review."""
+        return max((each.issued_on for each in self.letters), default=date.max)
 
 
 class Schedule:
@@ -115,6 +118,7 @@ class Schedule:
         self.terms: Terms | None = None  # None while they are on no service.
         self.began_on = date.min
         self.last_letter: Letter | None = None
+        self.lapses_on = date.min  # Until then, a letter makes good an ended service's last review.
         for event in in_order(list(events)):
             self.roll_to(event.on)
             if isinstance(event, Terms):
@@ -175,6 +179,7 @@ class Schedule:
         elif not self.owed[-1].outcome and self.owed[-1].due_on >= terms.on:
             not_yet_due = self.owed.pop()
             follows, notes = not_yet_due.follows, not_yet_due.notes
+        self.lapses_on = date.min if follows else self.rolls_on or date.min
         self.terms = terms if terms.months else None
         if self.terms and follows:
             due_on = max(due_after(follows, terms.months), terms.on)
@@ -182,30 +187,39 @@ class Schedule:
 
     def add_letter(self, letter: Letter) -> None:
         self.last_letter = letter
-        if self.terms:
+        if self.terms or letter.on < self.lapses_on:
             last = self.owed[-1]
             if not last.letters and last.is_far_off(letter.on):
                 last.due_on = letter.on  # It was brought forward.
             last.letters.append(letter)
 
     def add_note(self, note: Note) -> None:
-        if note.step != Step.HELD and note.on > self.owed[-1].done_on:
+        if note.step == Step.INVITED and note.on > self.owed[-1].done_on:
             self.owed.append(self.coming)
         last = self.owed[-1]
-        # With no earlier review to count from, the first is whenever something comes of it.
-        is_first = last.follows == self.began_on and not last.outcome
-        if is_first and note.step != Step.INVITED and last.is_far_off(note.on):
+        if not last.outcome and last.is_far_off(note.on) and self.brings_forward(note):
             last.due_on = note.on
         last.notes.append(note)
 
+    def brings_forward(self, note: Note) -> bool:
+        follows = self.owed[-1].follows
+        if note.step == Step.HELD:  # Unless it is the meeting that the last letter was about.
+            return not (isinstance(follows, Letter) and note.on <= follows.issued_on)
+        # With no earlier review to count from, the first is whenever something comes of it.
+        is_first = all(each.due_on < self.began_on for each in self.owed[:-1])
+        return note.step != Step.INVITED and is_first and follows == self.began_on
+
 
 def in_order(events: list[Event]) -> list[Event]:
-    began = min((each.on for each in events if isinstance(each, Terms)), default=date.min)
+    terms = {each.on: each for each in events if isinstance(each, Terms)}  # The last of each day.
+    began = min(terms, default=date.min)
 
     def place(event: Event) -> tuple[date, int]:
-        if not isinstance(event, Letter):
-            return event.on, 1 if isinstance(event, Terms) else 2
-        if not event.reference:  # One from outside starts the count, so it precedes the terms.
+        if isinstance(event, Terms):  # A service ends after whatever was done on its last day.
+            return event.on, 4 if event is terms[event.on] and not event.months else 1
+        if isinstance(event, Note):
+            return event.on, 2
+        if event.is_inherited or not event.reference:  # It starts the count, before the terms.
             return event.on, 0
         # A letter that was being written when the service began is its first review.
         return max(event.on, min(began, event.issued_on)), 3

@@ -115,6 +115,34 @@ def test_an_answer_never_closes_a_review_that_is_a_year_away(firm):
     assert "not due until 1 February 2028" in firm.record("declined", reference="CL-2").text
 
 
+@pytest.mark.parametrize("step", ["held", "elsewhere"])
+@pytest.mark.parametrize("earlier", [["no_reply"], ["invited", "no_reply"]])
+def test_a_back_dated_review_leaves_next_years_open(due, step, earlier):
+    for each in earlier:
+        due.record(each)
+    due.record(step, "2027-03-10")
+    assert [on for on, _ in due.owed()] == ["1 Mar 2027", "10 Mar 2028"]
+    due.go_to("2028-04-15")
+    assert due.owed()[1:] == [("10 Mar 2028", "Missed")]
+
+
+def test_an_invitation_entered_after_the_meeting_does_not_split_it_from_its_letter(due):
+    due.record("held", "2027-03-10")
+    due.record("invited", "2027-03-12")
+    review(due)
+    assert due.owed() == [("1 Mar 2027", "Held"), ("15 Mar 2028", "Still to come")]
+
+
+def test_a_meeting_is_never_counted_as_next_years(firm):
+    firm.one_client()
+    firm.serve(last_review_on="2027-03-10")
+    assert "the last is already counted" in firm.record("held", "2027-03-10").text
+    firm.go_to("2027-06-01")
+    firm.record("held")
+    assert "has been held" in firm.record("no_reply").text
+    assert [on for on, _ in firm.owed()] == ["1 Jun 2027", "1 Jun 2028"]
+
+
 def test_an_entry_in_error_is_struck_out_and_stays_in_the_evidence(due):
     for _ in range(2):
         page = due.record("no_reply", desk=due.paraplanner)
@@ -137,6 +165,17 @@ def test_a_date_that_cannot_be_right_is_refused(due, step, on, said):
     assert not Contact.objects.filter(step=step).exists()
 
 
+def test_the_log_tells_a_correction_from_a_change_and_finds_either_apostrophe(firm):
+    firm.one_client(name="Nia O’Dwyer")
+    firm.serve()
+    assert "entry was wrong" not in firm.reviewer.get("/log/").text
+    firm.serve(fee="0.75", why="wrong")
+    firm.service_page("CL-1").press("End the service")
+    said = firm.reviewer.get("/log/?q=O'Dwyer").text
+    assert ("The last entry was wrong" in said, "0 months" in said) == (True, False)
+    assert list(firm.register(query="?q=o'dwyer")) == ["CL-1"]
+
+
 def test_a_change_of_service_leaves_the_past_and_a_correction_rewrites_it(firm):
     firm.one_client()
     firm.serve(last_review_on="2025-12-01")
@@ -156,6 +195,27 @@ def test_ending_a_service_keeps_what_was_missed_and_owes_no_more(due):
     assert due.owed() == [("1 Mar 2027", "Missed")]
     assert "Their service ended on 15 Mar 2027" in due.register()["CL-1"]
     assert "Overdue reviews" not in due.piles(due.adviser)
+
+
+@pytest.mark.parametrize(("issued_on", "outcome"), [("03-20", "Held"), ("12-20", "Missed")])
+def test_a_late_letter_makes_good_the_last_review_of_an_ended_service(due, issued_on, outcome):
+    due.service_page("CL-1").press("End the service")
+    due.go_to(f"2027-{issued_on}")
+    due.one_client()
+    review(due)
+    assert due.owed() == [("1 Mar 2027", outcome)]
+
+
+def test_a_couple_who_move_to_a_service_each_have_their_review_counted_once(firm):
+    firm.couple()
+    firm.serve("HH-1", last_review_on="2026-03-15")
+    review(firm, "HH-1", next_review="2028-03-15")
+    firm.service_page("HH-1").press("End the service")
+    for each in ("CL-A", "CL-B"):
+        firm.serve(each)
+        assert firm.owed(each) == [("15 Mar 2028", "Still to come")]
+    assert firm.owed("HH-1") == [("15 Mar 2027", "Held")]
+    assert table(firm.reviewer.get("/reports/"), "owed")["In all"][:2] == ["1", "1"]
 
 
 def test_starting_all_that_are_due_makes_the_missing_drafts_and_no_more(due, colleague):
@@ -225,6 +285,13 @@ def test_a_letter_that_calls_itself_yearly_is_a_finding_for_another_interval(fir
     firm.submit(document)
     assert finding.message in (page := firm.reviewer.open(document, "review/")).text
     assert page.forms("Accept")
+
+
+def test_a_households_letter_is_checked_against_the_services_of_its_members(firm):
+    firm.couple()
+    firm.write(document := firm.start("annual-review", "HH-1"), next_review="2028-03-15")
+    firm.serve("CL-B", months=6)
+    assert sum("every 6 months" in each.message for each in document.findings()) == 2
 
 
 def test_a_copy_worded_for_another_interval_raises_no_finding_and_counts(firm):
@@ -336,6 +403,7 @@ def test_a_file_says_which_terms_it_would_replace(due):
         ("CL-3,12,0.5%,", "none of your clients has the reference “CL-3”"),
         ("CL-404,12,0.5%,", "none of your clients has the reference “CL-404”"),
         ("CL-2,12,0.5,", "with its unit"),
+        ("CL-2,0,0%,2026-06-01", "from 1 to 36 months"),
         ("CL-2,often,0.5%,", "interval in months"),
         ("CL-2,12,0.5%,31/02/2026", "“31/02/2026” is not a date in the calendar"),
         ("CL-2,12,0.5%,2030-01-01", "no later than today"),

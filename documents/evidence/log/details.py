@@ -135,6 +135,8 @@ def of_codes(key: str, value: Any) -> str | None:
             return label_of(value)
         case "setting":
             return SETTABLE[value].label if value in SETTABLE else str(value)
+        case "corrects":
+            return "The last entry was wrong, and this replaces it"
         case "problem":
             return str(value)
     return None

@@ -18,7 +18,7 @@ from sources.models import (
     Record,
     StoredFile,
 )
-from sources.search import MOST_WORDS
+from sources.search import words_in
 
 MOST_MATCHES = 100  # Of each kind of row that the words may match only in part.
 MOST_CHAINS = 5_000
@@ -116,7 +116,7 @@ class Search:
         return Q(
             *(
                 Q(*(Q(**{f"{column}__icontains": word}) for column in columns), _connector=Q.OR)
-                for word in self.text.split()[:MOST_WORDS]
+                for word in words_in(self.text)
             )
         )
 
