@@ -156,3 +156,12 @@ def test_a_leavers_work_is_on_the_admins_page_and_then_on_the_successors(firm, c
     assert firm.piles(Desk(colleague)) == {"Their adviser has gone": ["Nia Prosser"]}
     for page in (firm.reviewer.open(submitted, "review/"), Desk(colleague).open(submitted)):
         assert "Ada Voss signs this letter, and no longer advises" in page.text
+
+
+def test_an_adviser_who_has_only_lost_the_role_has_left_their_clients_too(firm, adviser, colleague):
+    firm.one_client()
+    document = firm.draft()
+    adviser.groups.clear()
+    assert firm.piles(firm.admin)["Clients whose adviser has left"] == ["Nia Prosser"]
+    document.client.advisers.add(colleague)
+    assert firm.piles(Desk(colleague))["Their adviser has gone"] == ["Nia Prosser"]

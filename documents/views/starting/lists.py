@@ -10,7 +10,7 @@ from documents.forms.starting import ListFilter
 from documents.jobs.batches import drafts_of, drafts_with_old_wording, recent_batches
 from documents.models import Document, Review, Service
 from documents.models.document import DocumentQuerySet
-from documents.oversight.piles import WORK
+from documents.oversight.work import WORK
 from documents.states import State
 from sources.models import Client
 from sources.paging import page_of
