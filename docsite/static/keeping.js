@@ -31,7 +31,7 @@ function send() {
 document.addEventListener("input", ({ target }) => {
   const form = target.closest("form[data-keep]");
   if (!form || !target.name) return;
-  target.closest(".control")?.querySelector("[name=typed]").removeAttribute("disabled");
+  target.closest(".control, [data-control]")?.querySelector("[name=typed]").removeAttribute("disabled");
   const data = new FormData(form);
   const body = [...data].filter(([name, value]) => typeof value === "string" && name !== "csrfmiddlewaretoken");
   sessionStorage.setItem(`${prefix}${keepAt}:${placeOf(form)}`, JSON.stringify({ url: keepAt, body }));

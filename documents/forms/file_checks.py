@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from django import forms
+from django.http import QueryDict
 
 from documents.choices import Answer, Grade
 from documents.rules.file_check import Assessment
@@ -17,6 +18,17 @@ QUESTION = "q-"
 def name_of(question: str) -> str:
     """By its words, so that an answer never moves to another question when the list changes."""
     return QUESTION + hashlib.sha256(question.encode()).hexdigest()[:12]
+
+
+def changes_in(sent: QueryDict) -> dict[str, str]:
+    """The file check's controls that were touched, or that differ from how they were drawn."""
+    names = [n for n in sent if n in ("grade", "note") or n.startswith(QUESTION)]
+    values = {name: sent.getlist(name)[-1] for name in names if name.isprintable()}
+    return {
+        name: value
+        for name, value in values.items()
+        if name in sent.getlist("typed") or value.split() != sent.get(f"was-{name}", "").split()
+    }
 
 
 class DecisionRequest(RequestForm):

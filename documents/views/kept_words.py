@@ -10,7 +10,7 @@ from django.views.decorators.http import require_POST
 from documents.contents import Contents
 from documents.contents.contents import Block
 from documents.forms.drafting import KeepRequest, SectionRequest, SeenRequest
-from documents.forms.file_checks import QUESTION
+from documents.forms.file_checks import changes_in
 from documents.forms.sections import SectionForm, Typed
 from documents.models import Document, KeptWords
 from documents.models.kept import Box, KeptQuerySet
@@ -22,7 +22,6 @@ WORDS_IN = {
     Box.COMMENT: "comment",
     Box.FINDING: "reason",
     Box.RETURN: "comment",
-    Box.CHECK: "note",
 }
 LONGEST_KEY = 200
 
@@ -45,6 +44,8 @@ def keep(request: SignedInRequest, reference: str) -> HttpResponse:
         return redirect("documents:document" if is_advisers else "documents:review", reference)
     if box == Box.FIELD:
         keep_section(request, document, document.contents(), about)
+    elif box == Box.CHECK:
+        keep_check(request, document, about)
     else:
         keep_box(request, document, Box(box), about)
     if "stay" in request.POST:  # A press of the button, and not the page's own keeping.
@@ -57,13 +58,24 @@ def keep_box(request: SignedInRequest, document: Document, box: Box, about: str 
     asked, about = KeepRequest.read(request.POST), about[:LONGEST_KEY]
     words = asked[WORDS_IN[box]]
     controls = {name: [asked[name]] for name in ("stock_reason", "was") if asked[name]}
-    ticked = [n for n in request.POST if n in ("grade", "reasons") or n.startswith(QUESTION)]
-    controls |= {name: request.POST.getlist(name) for name in ticked if name.isprintable()}
+    if ticked := request.POST.getlist("reasons"):
+        controls["reasons"] = ticked
     if words.split() != asked["was"].split() or asked["stock_reason"] or ticked:
         row = KeptWords(box=box, about=about, words=words, controls=controls)
         row.keep(document, request.user)
     else:
         kept_for(request, document).discard(box, [about])
+
+
+def keep_check(request: SignedInRequest, document: Document, digest: str) -> None:
+    """Keep only what this page changed, since another tab may have answered the rest."""
+    kept = kept_for(request, document).filter(box=Box.CHECK, about=digest).first()
+    changed = changes_in(request.POST)
+    note = changed.pop("note", kept.words if kept else "")
+    controls = (kept.controls if kept else {}) | {name: [each] for name, each in changed.items()}
+    KeptWords(box=Box.CHECK, about=digest, words=note, controls=controls).keep(
+        document, request.user
+    )
 
 
 def block_about(contents: Contents, first_key: str) -> Block | None:

@@ -55,6 +55,17 @@ def test_answers_are_kept_with_the_digest_and_go_in_the_pack(firm, submitted):
     assert not KeptWords.objects.exists()
 
 
+def test_a_second_tab_keeps_its_own_answers_and_loses_none_of_the_firsts(firm, submitted):
+    stale = firm.check(submitted, "suitable")
+    firm.check(submitted, "unsuitable", no=[0], note="Too much risk.")
+    last = stale.html.xpath("//input[starts-with(@name, 'q-')]/@name")[-1]
+    stale.press("Keep my answers", **{last: "no"}).press("Return to", comment="No.")
+    check = FileCheck.objects.get()
+    first, *between, final = (said for _, said in check.answers)
+    assert (first, {*between}, final) == ("no", {"yes"}, "no")
+    assert (check.grade, check.note) == ("unsuitable", "Too much risk.")
+
+
 def test_until_it_is_compulsory_approving_needs_no_check(firm, submitted):
     firm.approve(submitted)
     assert not FileCheck.objects.exists()
