@@ -244,7 +244,7 @@ class Background(Protocol):
         """The key, the record's id, the value and the person's id for each of those changes."""
 
     def choosers(self, keys: Collection[str]) -> dict[int | None, str]:
-        """The names, by id, of whoever last changed each of these fields."""
+        """The names, by id, of the people who chose what these fields hold."""
 
     def attestations(self) -> list[AttestationRow]:
         """Oldest first."""

@@ -8,6 +8,7 @@ from typing import Any
 
 from django.db.models import Q, QuerySet
 
+from documents.actors import Chooser
 from documents.contents.rows import (
     AttestationRow,
     DocumentRow,
@@ -16,6 +17,7 @@ from documents.contents.rows import (
     Previous,
     Superseded,
     Valued,
+    content,
 )
 from documents.models.attestations import Attestation
 from documents.models.blueprints import Warrant
@@ -86,9 +88,19 @@ class StoredBackground:
         return list(self.changes.values_list("key", "record", "value", "history_user"))
 
     def choosers(self, keys: Collection[str]) -> dict[int | None, str]:
-        rows = self.changes.filter(key__in=keys).select_related("history_user")
-        last = {row.key: row.history_user for row in rows.order_by("history_id")}
-        return {user.pk: str(user) for user in last.values()}
+        chosen = self.changes.filter(key__in=keys, chosen_by=Chooser.PERSON)
+        rows = list(chosen.select_related("history_user").order_by("history_id"))
+        earlier = self.reviews.filter(issue__isnull=False, version__lt=self.document.version)
+        issued = (
+            earlier.values_list("frozen__edition", flat=True) if self.document.version > 1 else []
+        )
+        choices: dict[str, HistoryRow] = {}
+        for edition in (*issued, self.document.edition):
+            for key, row in {row.key: row for row in rows if row.edition <= edition}.items():
+                # A choice that is as it was last issued stays its author's, whoever put it back.
+                if key not in choices or content(choices[key]) != content(row):
+                    choices[key] = row
+        return {row.history_user.pk: str(row.history_user) for row in choices.values()}
 
     def attestations(self) -> list[AttestationRow]:
         if self.document.prepared is None:

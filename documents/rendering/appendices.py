@@ -158,7 +158,9 @@ def authors_of_advice(contents: Contents) -> dict[int | None, str]:
         if record.kind == Kind.STATEMENT and entry.stored.meaning not in NO_ADVICE
     }
     chosen = [
-        e.key for e in contents.for_client if e.spec.person_only and e.stored.value and not e.record
+        e.key
+        for e in contents.for_client
+        if e.spec.person_only and e.filled and not e.takes_statement
     ]
     return writers | (contents.background.choosers(chosen) if chosen else {})
 

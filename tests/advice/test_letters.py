@@ -10,7 +10,7 @@ from documents.contents.greetings import greeting
 from sources.cells import day
 from tests.advice.practice import FIRM, poppler, text_of
 from tests.factories import days_ago
-from tests.truth.office import MIX, checks, figures
+from tests.truth.office import MIX, Desk, checks, figures
 
 
 def valued(practice, total, ago):
@@ -171,3 +171,10 @@ def test_the_adviser_can_give_another_greeting(practice):
 )
 def test_a_greeting_shortens_only_what_is_plainly_a_name(name, expected):
     assert greeting([name]) == expected
+
+
+def test_whoever_chooses_the_model_is_named_as_an_author(practice, both, colleague):
+    both.client.advisers.add(colleague)
+    practice.adviser = Desk(colleague)
+    practice.save(both, "model@R1", model="Cautious")
+    assert "written by Ada Voss and Col Marsh." in practice.issue(both)

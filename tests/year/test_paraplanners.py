@@ -66,6 +66,22 @@ def test_whoever_changes_a_verdict_is_named_as_an_author(firm, colleague, advise
     assert "written by Ada Voss and Col Marsh." in firm.issue(document)
 
 
+@pytest.mark.parametrize("chose", [True, False])
+def test_abandoning_a_correction_changes_no_author(firm, colleague, me, chose):
+    firm.one_client()
+    document, theirs = firm.draft(), Actor(colleague)
+    document.client.advisers.add(colleague)
+    document.choose_option(
+        "verdict@A-1", "cannot_assess", "adviser_request", by=theirs if chose else me
+    )
+    firm.issue(document)
+    document.reopen(by=me)
+    document.choose_option("verdict@A-1", "still_suitable", "adviser_request", by=me)
+    document.abandon(by=me if chose else theirs)
+    firm.reopen(document)
+    assert f"written by Ada Voss{' and Col Marsh' * chose}." in firm.issue(document)
+
+
 def test_the_adviser_is_told_who_put_back_a_verdict_that_they_had_dropped(firm, me, paraplanner):
     firm.one_client()
     document = firm.draft()
