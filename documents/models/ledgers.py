@@ -2,7 +2,7 @@
 
 from collections.abc import Collection
 from dataclasses import dataclass, field
-from datetime import date
+from datetime import date, datetime
 from decimal import Decimal
 from typing import Any
 
@@ -81,6 +81,11 @@ class Contact(RegisterEntry):
         return action, {"step": self.step, "on": self.on.isoformat()}
 
 
+def first_entered(clients: Collection[int]) -> dict[int, datetime]:
+    theirs = ServiceTerms.objects.filter(client__in=clients).order_by().values_list("client")
+    return dict(theirs.annotate(models.Min("at")))
+
+
 @dataclass
 class Ledger:
     """One client's standing entries and issued reviews. What is added waits, unsaved, in `new`."""
@@ -95,8 +100,7 @@ class Ledger:
     def of(cls, clients: Collection[int]) -> dict[int, "Ledger"]:
         found: dict[int, Ledger] = {}
         for some in chunked(clients, 400):
-            entered = ServiceTerms.objects.filter(client__in=some).order_by().values_list("client")
-            letters = letters_to(some, dict(entered.annotate(models.Min("at"))))
+            letters = letters_to(some, first_entered)
             found |= {pk: cls(pk, letters[pk]) for pk in some}
             for terms in ServiceTerms.objects.filter(client__in=some, struck_by=None):
                 found[terms.client_id].terms.append(terms)

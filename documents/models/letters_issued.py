@@ -1,9 +1,10 @@
 """The reviews that were issued to each client, as the register reads them."""
 
 from collections import defaultdict
-from collections.abc import Collection, Mapping
+from collections.abc import Callable, Collection
 from dataclasses import replace
 from datetime import date, datetime
+from typing import TypeAlias
 
 from django.utils import timezone
 
@@ -14,6 +15,8 @@ from documents.rules.schedule import Letter
 from sources.chunks import chunked
 
 DATES = ("next_review", "meeting_date")
+# When each of some clients was first entered in the register, if they ever were.
+Opened: TypeAlias = Callable[[Collection[int]], dict[int, datetime]]
 
 
 def review_blueprints() -> list[StoredBlueprint]:
@@ -21,11 +24,8 @@ def review_blueprints() -> list[StoredBlueprint]:
     return [each for each in StoredBlueprint.objects.all() if each.spec.looks_back]
 
 
-def letters_to(clients: Collection[int], opened: Mapping[int, datetime]) -> dict[int, list[Letter]]:
-    """Their own, and their household's where it covered them. Each is as it was last issued.
-
-    `opened` says when each client was first entered in the register.
-    """
+def letters_to(clients: Collection[int], opened: Opened) -> dict[int, list[Letter]]:
+    """Their own, and their household's where it covered them. Each is as it was last issued."""
     blueprints = review_blueprints()
     named_in = Subject.objects.filter(kind="person", client__in=clients).values("document")
     issued = Review.objects.issued().filter(document__blueprint__in=blueprints)
@@ -45,6 +45,18 @@ def letters_to(clients: Collection[int], opened: Mapping[int, datetime]) -> dict
     for subject in people.values("document", "kind", "client_id", "left_out"):
         members[subject["document"]].append(subject)
 
+    covered = {
+        document: {
+            each["client_id"]
+            for each in row["frozen__scope"] or members[document]
+            if each["kind"] == "person" and not each["left_out"]
+        }
+        - {row["document__client"]}
+        for document, row in last.items()
+    }
+    couples = (each | {last[pk]["document__client"]} for pk, each in covered.items() if each)
+    entered, now = opened(set().union(*couples)), timezone.now()
+
     found = defaultdict(list)
     for document, row in last.items():
         issued_on = timezone.localdate(first[document]["issue__at"])
@@ -56,11 +68,12 @@ def letters_to(clients: Collection[int], opened: Mapping[int, datetime]) -> dict
             promised=stated.get((document, "next_review")),
             met_on=stated.get((document, "meeting_date")),
         )
-        scope = row["frozen__scope"] or members[document]
-        covered = {s["client_id"] for s in scope if s["kind"] == "person" and not s["left_out"]}
-        for client in (readers := covered | {row["document__client"]}):
-            is_earlier = client not in opened or first[document]["issue__at"] < opened[client]
-            found[client].append(replace(letter, is_inherited=is_earlier and len(readers) > 1))
+        addressee, named = row["document__client"], covered[document]
+        for client in (addressee, *named):
+            began, others = entered.get(client, now), named if client == addressee else [addressee]
+            takes_over = any(entered.get(each, now) < began for each in others)
+            is_inherited = takes_over and first[document]["issue__at"] < began
+            found[client].append(replace(letter, is_inherited=is_inherited))
     return found
 
 

@@ -35,7 +35,7 @@ class Letter:
     promised: date | None = None  # The date that it gave for the next review.
     met_on: date | None = None
     by_name: str = ""  # Who recorded one from outside.
-    # A couple's letter from before this service, under which another service may have owed it.
+    # A couple's letter from before this service took over from the household's, or its members'.
     is_inherited: bool = False
 
 
@@ -108,7 +108,6 @@ class Owed:
 
     @property
     def done_on(self) -> date:
-        """After this day, an invitation is to the next review."""
         return max((each.issued_on for each in self.letters), default=date.max)
 
 
@@ -194,12 +193,17 @@ class Schedule:
             last.letters.append(letter)
 
     def add_note(self, note: Note) -> None:
-        if note.step == Step.INVITED and note.on > self.owed[-1].done_on:
+        if note.step == Step.INVITED and self.is_an_early_invitation(note.on):
             self.owed.append(self.coming)
         last = self.owed[-1]
         if not last.outcome and last.is_far_off(note.on) and self.brings_forward(note):
             last.due_on = note.on
         last.notes.append(note)
+
+    def is_an_early_invitation(self, day: date) -> bool:
+        """The last letter has gone, and it is a quarter of the way to the next review."""
+        last = self.owed[-1]
+        return day > last.done_on and day >= halfway(day_of(last.leads), self.rolls_on or day)
 
     def brings_forward(self, note: Note) -> bool:
         follows = self.owed[-1].follows

@@ -124,6 +124,15 @@ def test_a_back_dated_review_leaves_next_years_open(due, step, earlier):
     assert [on for on, _ in due.owed()] == ["1 Mar 2027", "10 Mar 2028"]
     due.go_to("2028-04-15")
     assert due.owed()[1:] == [("10 Mar 2028", "Missed")]
+    assert "Invited" not in due.register()["CL-1"]
+
+
+def test_an_early_invitation_is_to_the_next_review_which_cannot_be_closed_yet(due):
+    review(due)
+    due.go_to("2027-08-01")
+    due.record("invited")
+    assert "Invited on 1 Aug 2027" in due.register()["CL-1"]
+    assert "cannot be closed yet" in due.record("declined").text
 
 
 def test_an_invitation_entered_after_the_meeting_does_not_split_it_from_its_letter(due):
@@ -204,6 +213,15 @@ def test_a_late_letter_makes_good_the_last_review_of_an_ended_service(due, issue
     due.one_client()
     review(due)
     assert due.owed() == [("1 Mar 2027", outcome)]
+
+
+def test_a_couples_first_service_counts_the_review_that_they_have_just_had(firm):
+    firm.couple()
+    review(firm, "HH-1")
+    firm.go_to("2027-03-18")
+    firm.serve("HH-1")
+    firm.record("held", reference="HH-1")
+    assert firm.owed("HH-1") == [("15 Mar 2027", "Held"), ("15 Mar 2028", "Still to come")]
 
 
 def test_a_couple_who_move_to_a_service_each_have_their_review_counted_once(firm):
