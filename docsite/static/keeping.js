@@ -13,11 +13,22 @@ export function warn(words) {
   document.getElementById("messages").replaceChildren(notice);
 }
 
+// An answer that the server has is not sent as a change again, since another tab may change it next.
+function settle() {
+  for (const control of document.querySelectorAll("[data-control]")) {
+    const typed = control.querySelector("[name=typed]");
+    const { elements } = typed.form;
+    elements[`was-${typed.value}`].value = elements[typed.value].value;
+    typed.disabled = true;
+  }
+}
+
 // Resolves to what went wrong, if anything did. One send follows another, so the last words win.
 function send() {
   timer = clearTimeout(timer);
   sending = sending.then(() => sendWaiting(prefix)).then((problem) => {
     const warning = [SIGNED_OUT, UNREACHED].includes(document.getElementById("messages").textContent);
+    if (!problem && !waiting(prefix).length) settle();
     if (problem) warn(problem);
     else if (warning) document.getElementById("messages").replaceChildren();
     for (const status of document.querySelectorAll("[data-kept]")) {

@@ -9,6 +9,7 @@ from playwright.sync_api import expect
 from documents.models import Document
 from documents.rules.schedule import add_months
 from tests.letter.hands import Mouse
+from tests.truth.office import Office
 from tests.year.firm import Firm, table
 
 THIN = "The reasons are thin"
@@ -120,3 +121,25 @@ def test_a_due_review_is_prepared_attested_returned_graded_and_counted(
     rhea.press(rhea.page.get_by_role("row", name=THIN).get_by_role("link"))
     rhea.press(document.reference)
     expect(rhea.page.locator("#file-check")).to_contain_text("Unclear")
+
+
+@pytest.mark.slow
+def test_two_tabs_of_a_file_check_each_keep_only_what_they_change(browse, adviser, reviewer, admin):
+    office = Office(adviser, reviewer, admin)
+    office.one_client()
+    office.submit(document := office.draft())
+    first, second = browse(reviewer), browse(reviewer)
+
+    def answer(tab, label):
+        with tab.expect_response("**/keep/"):
+            tab.locator("#file-check").get_by_label(label, exact=True).first.check()
+
+    for tab in (first, second):
+        tab.goto(f"{document.get_absolute_url()}review/")
+    answer(first, "Suitable")
+    expect(first.locator("#file-check [data-kept]")).to_have_text("They are kept.")
+    answer(second, "Unsuitable")
+    answer(first, "No")
+    first.reload()
+    ticked = first.locator("#file-check :checked").all()
+    assert [each.get_attribute("value") for each in ticked] == ["no", "unsuitable"]
