@@ -7,6 +7,7 @@ from django.utils.text import Truncator
 
 from documents.actors import Reason
 from documents.contents.contents import Contents
+from documents.contents.rows import HistoryRow
 from documents.contents.values import stored_display
 from sources.cells import BLANK
 
@@ -33,6 +34,10 @@ class Revision:
         return self.before != BLANK
 
 
+def made_by(row: HistoryRow) -> str:
+    return f"The assistant, for {row.history_user}" if row.by_assistant else str(row.history_user)
+
+
 def revisions(contents: Contents) -> list[Revision]:
     latest: dict[str, str] = {}
     found = []
@@ -57,9 +62,7 @@ def revisions(contents: Contents) -> list[Revision]:
                 if row.record and contents.library.owns(row.record)
                 else "",
                 reason=Reason(row.reason),
-                author=f"The assistant, for {row.history_user}"
-                if row.by_assistant
-                else str(row.history_user),
+                author=made_by(row),
                 note=row.note,
             )
         )

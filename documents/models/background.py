@@ -50,6 +50,14 @@ class StoredBackground:
         return Review.objects.filter(document=self.pk)
 
     @property
+    def issued_before(self) -> QuerySet[Review]:
+        """The earlier versions. A first version has none, and is spared the query."""
+        earlier = Review.objects.issued().filter(
+            document=self.pk, version__lt=self.document.version
+        )
+        return earlier if self.document.version > 1 else earlier.none()
+
+    @property
     def changes(self) -> QuerySet[Any]:
         rows: QuerySet[Any] = Field.history.filter(document=self.pk)
         return rows.filter(edition__lte=self.document.edition) if self.issued else rows
@@ -90,10 +98,7 @@ class StoredBackground:
     def choosers(self, keys: Collection[str]) -> dict[int | None, str]:
         chosen = self.changes.filter(key__in=keys, chosen_by=Chooser.PERSON)
         rows = list(chosen.select_related("history_user").order_by("history_id"))
-        earlier = self.reviews.filter(issue__isnull=False, version__lt=self.document.version)
-        issued = (
-            earlier.values_list("frozen__edition", flat=True) if self.document.version > 1 else []
-        )
+        issued = self.issued_before.values_list("frozen__edition", flat=True)
         choices: dict[str, HistoryRow] = {}
         for edition in (*issued, self.document.edition):
             for key, row in {row.key: row for row in rows if row.edition <= edition}.items():
@@ -113,8 +118,7 @@ class StoredBackground:
         return list(Record.objects.filter(pk__in=self.changes.values("record")))
 
     def superseded(self) -> Superseded | None:
-        earlier = self.reviews.filter(issue__isnull=False, version__lt=self.document.version)
-        if not (frozen := earlier.values_list("frozen", flat=True).last()):
+        if not (frozen := self.issued_before.values_list("frozen", flat=True).last()):
             return None
         lines = {line["key"]: line for line in frozen["lines"]}
         return Superseded(date.fromisoformat(frozen["as_at"]), lines, frozen.get("names", {}))

@@ -30,6 +30,11 @@ class KeptQuerySet(models.QuerySet["KeptWords"]):
     def by_place(self) -> dict[tuple[str, str], "KeptWords"]:
         return {(each.box, each.about): each for each in self.order_by("pk")}
 
+    def file_check(self, digest: str) -> tuple[dict[str, list[str]], str]:
+        """The answers and the note so far, on the review with this digest."""
+        kept = self.filter(box=Box.CHECK, about=digest).first()
+        return (kept.controls, kept.words) if kept else ({}, "")
+
     def discard(self, box: str, abouts: Iterable[str] = ("",)) -> None:
         self.filter(box=box, about__in=[each.replace("\0", "") for each in abouts]).delete()
 

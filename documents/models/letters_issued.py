@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Callable, Collection
 from dataclasses import replace
 from datetime import date, datetime
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 from django.utils import timezone
 
@@ -39,21 +39,7 @@ def letters_to(clients: Collection[int], opened: Opened) -> dict[int, list[Lette
     first = {rows[pk]["document"]: rows[pk] for pk in sorted(rows, reverse=True)}
     last = {rows[pk]["document"]: rows[pk] for pk in sorted(rows)}
     stated = stated_dates({pk: row["frozen__edition"] for pk, row in last.items()}, blueprints)
-    members = defaultdict(list)  # Release 0.1.0 froze no scope.
-    unscoped = [pk for pk, row in last.items() if row["frozen__scope"] is None]
-    people = Subject.objects.filter(document__in=unscoped, kind="person")
-    for subject in people.values("document", "kind", "client_id", "left_out"):
-        members[subject["document"]].append(subject)
-
-    covered = {
-        document: {
-            each["client_id"]
-            for each in row["frozen__scope"] or members[document]
-            if each["kind"] == "person" and not each["left_out"]
-        }
-        - {row["document__client"]}
-        for document, row in last.items()
-    }
+    covered = members_covered(last)
     couples = (each | {last[pk]["document__client"]} for pk, each in covered.items() if each)
     entered, now = opened(set().union(*couples)), timezone.now()
 
@@ -75,6 +61,25 @@ def letters_to(clients: Collection[int], opened: Opened) -> dict[int, list[Lette
             is_inherited = takes_over and first[document]["issue__at"] < began
             found[client].append(replace(letter, is_inherited=is_inherited))
     return found
+
+
+def members_covered(last: dict[int, Any]) -> dict[int, set[int]]:
+    """Whom each document's last issued version covered besides its addressee, by their ids."""
+    members = defaultdict(list)  # Release 0.1.0 froze no scope.
+    unscoped = [pk for pk, row in last.items() if row["frozen__scope"] is None]
+    people = Subject.objects.filter(document__in=unscoped, kind="person")
+    for subject in people.values("document", "kind", "client_id", "left_out"):
+        members[subject["document"]].append(subject)
+
+    return {
+        document: {
+            each["client_id"]
+            for each in row["frozen__scope"] or members[document]
+            if each["kind"] == "person" and not each["left_out"]
+        }
+        - {row["document__client"]}
+        for document, row in last.items()
+    }
 
 
 def stated_dates(

@@ -106,10 +106,6 @@ class Owed:
             return self.letters[-1]
         return min(self.days_of(Step.HELD), default=self.due_on)
 
-    @property
-    def done_on(self) -> date:
-        return max((each.issued_on for each in self.letters), default=date.max)
-
 
 class Schedule:
     def __init__(self, events: Iterable[Event], today: date) -> None:
@@ -203,7 +199,8 @@ class Schedule:
     def is_an_early_invitation(self, day: date) -> bool:
         """The last letter has gone, and it is a quarter of the way to the next review."""
         last = self.owed[-1]
-        return day > last.done_on and day >= halfway(day_of(last.leads), self.rolls_on or day)
+        issued_on = max((each.issued_on for each in last.letters), default=date.max)
+        return day > issued_on and day >= halfway(day_of(last.leads), self.rolls_on or day)
 
     def brings_forward(self, note: Note) -> bool:
         follows = self.owed[-1].follows

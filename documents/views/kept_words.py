@@ -69,13 +69,12 @@ def keep_box(request: SignedInRequest, document: Document, box: Box, about: str 
 
 def keep_check(request: SignedInRequest, document: Document, digest: str) -> None:
     """Keep only what this page changed, since another tab may have answered the rest."""
-    kept = kept_for(request, document).filter(box=Box.CHECK, about=digest).first()
+    controls, note = kept_for(request, document).file_check(digest)
     changed = changes_in(request.POST)
-    note = changed.pop("note", kept.words if kept else "")
-    controls = (kept.controls if kept else {}) | {name: [each] for name, each in changed.items()}
-    KeptWords(box=Box.CHECK, about=digest, words=note, controls=controls).keep(
-        document, request.user
-    )
+    note = changed.pop("note", note)
+    controls |= {name: [each] for name, each in changed.items()}
+    row = KeptWords(box=Box.CHECK, about=digest, words=note, controls=controls)
+    row.keep(document, request.user)
 
 
 def block_about(contents: Contents, first_key: str) -> Block | None:

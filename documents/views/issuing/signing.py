@@ -8,6 +8,7 @@ from django.http import HttpResponse
 from django.shortcuts import redirect, render
 
 from documents.contents import Entry
+from documents.contents.revisions import made_by
 from documents.contents.rows import HistoryRow, content
 from documents.forms.issuing import HandForm
 from documents.refusals import Code
@@ -80,8 +81,5 @@ def author_of(entry: Entry, history: list[HistoryRow]) -> str:
     """Whoever first gave the field this value, and anyone else who last brought it back."""
     runs = groupby((row for row in history if row.key == entry.key), content)
     given = [next(rows) for held, rows in runs if held == content(entry.stored)]
-    first, last = (
-        f"{'The assistant, for ' * row.by_assistant}{row.history_user}"
-        for row in (given[0], given[-1])
-    )
+    first, last = made_by(given[0]), made_by(given[-1])
     return first if first == last else f"{first}. Put back by: {last}"

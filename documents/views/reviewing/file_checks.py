@@ -11,7 +11,6 @@ from documents.choices import Answer, ReturnReason
 from documents.forms.file_checks import ChecklistForm, DecisionRequest, FileCheckForm
 from documents.models import Checklist, FileCheck, Review, Shelf
 from documents.models.file_checks import is_compulsory
-from documents.models.kept import Box
 from documents.rules.file_check import Assessment
 from documents.views.common import problem_with
 from documents.views.kept_words import kept_for
@@ -20,8 +19,7 @@ from sources.roles import Role, SignedInRequest, role_required
 
 def answers_so_far(request: SignedInRequest, review: Review) -> tuple[Checklist, FileCheckForm]:
     checklist = Checklist.objects.in_force(review.document.blueprint.spec)
-    kept = kept_for(request, review.document).filter(box=Box.CHECK, about=review.digest).first()
-    said = (kept.controls, kept.words) if kept else ({}, "")
+    said = kept_for(request, review.document).file_check(review.digest)
     return checklist, FileCheckForm(checklist.questions, *said)
 
 
