@@ -16,3 +16,11 @@ def calendar():
 @pytest.fixture
 def firm(calendar, adviser, reviewer, admin, paraplanner):
     return Firm(adviser, reviewer, admin, paraplanner, calendar)
+
+
+@pytest.fixture
+def due(firm):
+    """CL-1's review fell due on 1 March."""
+    firm.one_client()
+    firm.serve(last_review_on="2026-03-01")
+    return firm
